@@ -1,0 +1,39 @@
+"""Wave Function Collapse on 3D grids, in Python and numpy. The names here are the whole public API."""
+
+from .demands import Demand, Kept, Zone
+from .errors import Finding, GaveUp, InputError, Unsatisfiable, WfcError
+from .explain.check import check
+from .grid import Grid
+from .rotation.group import Rotation
+from .rotation.tile_rotation import TileRotation, TileRotationBuilder
+from .rules import Rules
+from .solver.solver import Result, Solver, Step, solve
+from .tiles.borders import Border, anchor, borders
+from .tiles.tileset import TileSet
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Border",
+    "Demand",
+    "Finding",
+    "GaveUp",
+    "Grid",
+    "InputError",
+    "Kept",
+    "Result",
+    "Rotation",
+    "Rules",
+    "Solver",
+    "Step",
+    "TileRotation",
+    "TileRotationBuilder",
+    "TileSet",
+    "Unsatisfiable",
+    "WfcError",
+    "Zone",
+    "anchor",
+    "borders",
+    "check",
+    "solve",
+]

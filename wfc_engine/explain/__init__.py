@@ -1,0 +1,1 @@
+"""Says in a tile set's own words why it fails, or will."""

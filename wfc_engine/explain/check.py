@@ -1,0 +1,147 @@
+"""Finds what is wrong with a tile set before anything is solved."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import Bools, to_flags
+from ..cells import CellShape
+from ..errors import Finding, closest, listing
+from ..grid import Grid
+from ..rules import Rules
+from ..solver.palettes import read_candidates
+from ..solver.problem import Problem, prepare, require_solvable_size
+from ..solver.recovery import Conflict
+from ..solver.snapshot import options_anywhere
+from ..solver.solver import Candidates
+from ..solver.wave import SETTLED
+from ..solver.work import finish
+from ..tiles.sockets import Label, socket_text
+from ..tiles.tileset import TileSet
+from .unsatisfiable import explain
+from .words import face_word, variant_words
+
+_LONGEST_CHAIN = 6
+
+
+def check(tiles: TileSet | Rules, grid: Grid | None = None, candidates: Candidates = None) -> list[Finding]:
+    """Lists likely mistakes. Without a grid it assumes 8 cells a side, and one layer if nothing can be stacked."""
+    rules = tiles.rules if isinstance(tiles, TileSet) else tiles
+    if grid is None:
+        cell = tiles.cell_shape.name if isinstance(tiles, TileSet) else "hex_flat" if len(rules.table) > 3 else "square"
+        grid = Grid((8, 8, 8 if len(rules.table) > 2 and rules.table[-1].any() else 1), cell=cell)
+    require_solvable_size(rules, grid)
+    given = read_candidates(candidates, rules, grid)
+    problem = finish(prepare(rules, grid, given, merge=True))
+    findings = list(_lonely_sockets(rules, grid.cell_shape, problem.layout.faces))
+    if problem.emptied != SETTLED:
+        error = finish(explain(problem, Conflict.at(problem.emptied, problem.start.cells, problem), given))
+        return [Finding("unsatisfiable", error.summary, cell=error.cell), *error.findings, *findings]
+    inner = np.logical_and.reduce([grid.inside, *(~grid.exposed(face) for face in problem.layout.faces)])
+    anywhere, inside = (_variants_in(problem, where) for where in (grid.inside, inner))
+    findings += _unplaceable(problem, anywhere, inside if inner.any() else anywhere)
+    return [*findings, *_islands(problem, anywhere)]
+
+
+def _variants_in(problem: Problem, where: Bools) -> Bools:
+    found = np.zeros(len(problem.rules), dtype=np.bool_)
+    found[problem.choices.variants_in(options_anywhere(problem, where))] = True
+    offered = 0
+    for palette in np.unique(problem.layout.view(problem.palettes.numbers)[where]).tolist():
+        offered |= problem.palettes.options(problem.palettes.all[palette])
+    return found & to_flags(offered, len(found))
+
+
+def _lonely_sockets(rules: Rules, shape: CellShape, faces: list[int]) -> Iterator[Finding]:
+    sockets = rules.sockets or ()
+    offers = [{label for each in sockets for label in each[shape.opposite(face)]} for face in shape.faces]
+    lonely: dict[str, dict[tuple[int, Label], None]] = defaultdict(dict)
+    for variant, each in enumerate(sockets):
+        if rules.name(variant) == rules.tile(variant):
+            for face, label in ((face, label) for face in faces for label in sorted(each[face], key=str)):
+                if label.partner() not in offers[face]:
+                    lonely[rules.tile(variant)][face, label] = None
+    for tile, found in lonely.items():
+        for face, label in {label.name: (face, label) for face, label in reversed(found)}.values():
+            text = f"{tile}: no tile offers '{label.partner()}' to the '{label}' on its {face_word(shape, face)}."
+            yield Finding("no_partner", text + _near_miss(label, offers[face]), tile=tile)
+
+
+def _near_miss(label: Label, offers: set[Label]) -> str:
+    if namesakes := frozenset(other for other in offers if other.name == label.name):
+        return f" '{socket_text(namesakes)}' is close, but does not join it."
+    near = closest(label.name, sorted({other.name for other in offers}), cutoff=0.75)
+    return f" Did you mean '{near}'?" if near else ""
+
+
+def _unplaceable(problem: Problem, anywhere: Bools, inside: Bools) -> Iterator[Finding]:
+    rules, chains = problem.rules, _Chains(problem)
+    by_tile = defaultdict(list)
+    for variant in range(len(rules)):
+        by_tile[rules.tile(variant)].append(variant)
+    for tile, variants in by_tile.items():
+        chain = chains.reason(variants[0])
+        if not anywhere[variants].any():
+            unasked = "its weight is 0, and no anchor or border asks for it" if not rules.weights[variants[0]] else ""
+            reason = unasked or chain or "the borders and anchors leave no cell for it"
+            yield Finding("never_appears", f"{tile} can never appear: {reason}.", tile=tile)
+        elif not inside[variants].any() and chain and rules.weights[variants[0]]:
+            yield Finding("border_only", f"{tile} can stand only at a border: {chain}.", tile=tile)
+
+
+class _Chains:
+    """Strikes out kinds that have a face which nothing fits, then those that needed them, and remembers why."""
+
+    def __init__(self, problem: Problem) -> None:
+        rules = self._rules = problem.rules
+        self._shape = problem.layout.grid.cell_shape
+        self._struck: dict[int, int] = {}
+        alive = np.bincount(rules.kind_of, rules.weights > 0) > 0
+        tables = {face: rules.across(self._shape, face) for face in problem.layout.faces}
+        partners = {face: table[:, alive].sum(axis=1) for face, table in tables.items()}
+        while True:
+            stuck = {kind: face for face in reversed(tables) for kind in np.flatnonzero(alive & (partners[face] == 0))}
+            if not stuck:
+                break
+            self._struck |= stuck
+            alive[list(stuck)] = False
+            for face, table in tables.items():
+                partners[face] -= table[:, list(stuck)].sum(axis=1)
+
+    def reason(self, variant: int) -> str:
+        rules, links, subject = self._rules, [], "its"
+        while len(links) < _LONGEST_CHAIN and (kind := rules.kind_of[variant]) in self._struck:
+            face = self._struck[kind]
+            needed = np.flatnonzero(rules.across(self._shape, face)[kind][rules.kind_of]).tolist()
+            where = f"{subject} {face_word(self._shape, face)}"
+            if not needed:
+                socket = f" ('{socket_text(rules.sockets[variant][face])}')" if rules.sockets else ""
+                links.append(f"nothing fits {where}{socket}")
+                break
+            variant = needed[0]
+            weightless = "" if rules.weights[variant] else ", of weight 0"
+            links.append(f"{where} needs {variant_words(rules, needed)}{weightless}")
+            subject = f"{rules.name(variant)}'s"
+        return "; ".join(links)
+
+
+def _islands(problem: Problem, usable: Bools) -> Iterator[Finding]:
+    rules = problem.rules
+    kinds = np.bincount(rules.kind_of, usable) > 0
+    meets = np.zeros(rules.table.shape[1:], dtype=np.bool_)
+    for face in problem.layout.faces:
+        meets |= rules.across(problem.layout.grid.cell_shape, face)
+    groups: dict[str, str] = {}
+    while kinds.any() and problem.layout.faces:
+        group = front = np.arange(len(kinds)) == kinds.argmax()
+        while (front := meets[front].any(axis=0) & kinds & ~group).any():
+            group = group | front
+        kinds &= ~group
+        tiles = list(dict.fromkeys(map(rules.tile, np.flatnonzero(group[rules.kind_of] & usable).tolist())))
+        groups[listing(tiles, most=5)] = tiles[0]
+    for names, tile in groups.items() if len(groups) > 1 else ():
+        text = f"These tiles never meet the others, so a result has only them or none of them: {names}."
+        yield Finding("separate_group", text, tile=tile)

@@ -1,0 +1,68 @@
+"""Finds out whether rules are loose enough to be filled in a random order.
+
+The answer depends on the rules alone, never on the size of the grid or the seed, so a tile set has one look.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect
+from random import Random
+
+from ..grid import Grid
+from .layout import Layout
+from .problem import Problem
+from .wave import SETTLED, make_wave
+from .work import Work
+
+_LONGEST_REACH = 12
+_MOST_SAMPLES = 64
+
+
+def scatter_reach(problem: Problem) -> Work[int | None]:
+    """How many cells away a choice is still felt; None if a random order would not do."""
+    reach = yield from _reach(problem)
+    return reach if reach is not None and (yield from _scatters(problem)) else None
+
+
+def _reach(problem: Problem) -> Work[int | None]:
+    by_face, singles = problem.support.by_face, problem.choices.singles
+    reach = 0
+    for face in range(len(problem.layout.faces)):
+        anything = problem.choices.everything
+        for _ in range(_LONGEST_REACH):
+            anything, previous = by_face(anything)[face], anything
+            if anything == previous:
+                break
+        for options in singles[:: 1 + len(singles) // _MOST_SAMPLES]:
+            steps = 0
+            while (options := by_face(options)[face]) and options & anything != anything:
+                steps += 1
+                if steps > _LONGEST_REACH:
+                    return None
+            reach = max(reach, steps)
+            yield
+    return reach
+
+
+def _scatters(problem: Problem) -> Work[bool]:
+    """Whether a small free patch can be filled in a random order without one contradiction."""
+    grid, picks = problem.layout.grid, problem.choices.picks
+    moves = [length > 1 or wraps for length, wraps in zip(grid.shape, grid.periodic, strict=True)]
+    side = 6 if all(moves) else 16
+    layout = Layout(Grid([side if free else 1 for free in moves], cell=grid.cell))
+    wave = yield from make_wave(layout, problem.choices, problem.support)
+    cells = wave.cells = [0] * layout.size
+    slots = [slot for row in layout.rows() for slot in row]
+    for slot in slots:
+        cells[slot] = problem.choices.by_palette[1]
+    random = Random(0).random
+    outcome = yield from wave.settle(slots.copy(), [])
+    for slot in sorted(slots, key=lambda _: random()):
+        if outcome != SETTLED:
+            break
+        if cells[slot].bit_count() > 1:
+            singles, ends = picks[cells[slot]]
+            cells[slot] = singles[bisect(ends, random())]
+            outcome = yield from wave.settle([slot], [])
+            yield
+    return outcome == SETTLED

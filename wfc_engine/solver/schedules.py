@@ -1,0 +1,164 @@
+"""Orders that are fixed before the first choice, as a series of fronts. No two cells of a front touch."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from ..arrays import Ints
+from .dice import Dice
+from .layout import Layout
+from .work import CHUNK
+
+
+class Schedule:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.reached = 0.0
+        """No cell of a later `rank` has had its turn yet."""
+
+    def rank(self, slot: int) -> float:
+        """Cells that are opened again are decided in this order."""
+        raise NotImplementedError
+
+    def fronts(self) -> Iterator[Ints]:
+        raise NotImplementedError
+
+    def _lines(self) -> tuple[int, list[Ints], Ints]:
+        """The grid as lines along its longest axis: that axis, and the coordinates and slot where each line starts."""
+        shape = list(self.layout.grid.shape)
+        axis = shape.index(max(shape))
+        shape[axis] = 1
+        coordinates = list(np.indices(shape).reshape(3, -1))
+        return axis, coordinates, np.dot(self.layout.strides, coordinates)
+
+
+class Rows(Schedule):
+    """The sweep, cell by cell."""
+
+    def rank(self, slot: int) -> float:
+        return slot
+
+
+class Diagonals(Schedule):
+    """The sweep, by fronts."""
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__(layout)
+        # On hexagons the cells of a plain diagonal touch, so the fronts lie flatter.
+        stagger = layout.grid.cell_shape.staggered_axis
+        self._pitch = (1, 1, 1) if stagger is None else ((1, 2, 1), (2, 1, 1))[stagger]
+
+    def rank(self, slot: int) -> float:
+        return sum(at * pitch for at, pitch in zip(self.layout.cell(slot), self._pitch, strict=True))
+
+    def fronts(self) -> Iterator[Ints]:
+        axis, coordinates, starts = self._lines()
+        heights = np.dot(self._pitch, coordinates)
+        order = heights.argsort(kind="stable")
+        heights, starts = heights[order], starts[order]
+        pitch, stride = self._pitch[axis], self.layout.strides[axis]
+        span = (self.layout.grid.shape[axis] - 1) * pitch
+        levels = np.arange(span + heights[-1] + 1)
+        for level, low, high in zip(
+            levels.tolist(), heights.searchsorted(levels - span), heights.searchsorted(levels, "right"), strict=True
+        ):
+            self.reached = level
+            along = level - heights[low:high]
+            if pitch == 1:
+                yield starts[low:high] + along * stride
+            else:
+                yield (starts[low:high] + along // pitch * stride)[along % pitch == 0]
+
+
+class Rings(Schedule):
+    """Growth from the middle outwards. No direction is favoured, and no hole is ever closed in."""
+
+    # Thinner than the least step outwards, so that every cell has a neighbour in a later ring.
+    _THICKNESS = 0.7
+
+    def __init__(self, layout: Layout, dice: Dice) -> None:
+        super().__init__(layout)
+        self._dice = dice
+        x, y, _ = layout.grid.shape
+        self._centre = (x * (0.25 + dice.random() / 2), y * (0.25 + dice.random() / 2), 0.0)
+
+    def rank(self, slot: int) -> float:
+        x, y, z = (at - middle for at, middle in zip(self.layout.cell(slot), self._centre, strict=True))
+        return math.sqrt(x * x + y * y + z * z) / self._THICKNESS
+
+    def fronts(self) -> Iterator[Ints]:
+        axis, coordinates, starts = self._lines()
+        length, middle = self.layout.grid.shape[axis], self._centre[axis]
+        aside = sum((coordinates[other] - self._centre[other]) ** 2 for other in range(3) if other != axis)
+        parity = np.sum(coordinates, axis=0)
+        low = high = np.full(len(starts), math.ceil(middle))
+        ring, rings = 0, max(1, min(CHUNK // (2 * len(starts)), 8192))
+        while (low > 0).any() or (high < length).any():
+            # The rings come a band at a time: on each line, what lies between the last band's ends and this one's.
+            reach = np.sqrt(np.maximum(((ring + rings) * self._THICKNESS) ** 2 - aside, 0))
+            ends = [np.clip(np.ceil(middle + side * reach), 0, length).astype(np.intp) for side in (-1, 1)]
+            lines, along = _spans(np.r_[ends[0], high], np.r_[low, ends[1]])
+            lines %= len(starts)
+            radii = np.sqrt((along - middle) ** 2 + np.take(aside, lines)) / self._THICKNESS
+            inner = np.clip(radii.astype(np.intp) - ring, 0, rings - 1)
+            first = self._dice.tickets(rings) & 1
+            keys = (2 * inner + ((along + parity[lines] + first[inner]) & 1)).astype(np.uint16)
+            order = keys.argsort(kind="stable")
+            slots, keys = (starts[lines] + along * self.layout.strides[axis])[order], keys[order]
+            cuts = np.flatnonzero(np.diff(keys.astype(np.int32), prepend=-1, append=-1)).tolist()
+            for start, stop in zip(cuts, cuts[1:], strict=False):
+                self.reached = ring + int(keys[start]) // 2 + 1.001
+                yield slots[start:stop]
+            (low, high), ring = ends, ring + rings
+
+
+class Scatter(Schedule):
+    """A random order, for rules so loose that a hole can always be filled.
+
+    The grid is cut into blocks, coloured like a chequerboard on each axis. A front takes one random cell from every
+    block of one colour, so its cells lie more than a block apart, out of each other's reach.
+    """
+
+    _SHUFFLES = 128
+
+    def __init__(self, layout: Layout, dice: Dice, reach: int) -> None:
+        super().__init__(layout)
+        self._dice = dice
+        self._block = [min(max(reach, 3), length) for length in layout.grid.shape]
+        self.front_count = math.prod(min(2 * max(reach, 3), length) for length in layout.grid.shape)
+
+    def rank(self, slot: int) -> float:
+        return -self._dice.random()
+
+    def fronts(self) -> Iterator[Ints]:
+        shape, block, dice = self.layout.grid.shape, self._block, self._dice
+        within = np.indices(block).reshape(3, -1)
+        volume = within.shape[1]
+        shuffles = dice.shuffled(volume, self._SHUFFLES).T.copy()
+        colours = []
+        for colour in product((0, 1), repeat=3):
+            spans = [np.arange(odd * side, n, 2 * side) for odd, side, n in zip(colour, block, shape, strict=True)]
+            y, z, x = (axis.ravel() for axis in np.meshgrid(spans[1], spans[2], spans[0], indexing="ij"))
+            if len(x):
+                room = [(axis, shape[axis] - at) for axis, at in enumerate((x, y, z)) if shape[axis] % block[axis]]
+                colours.append((np.dot(self.layout.strides, [x, y, z]), room, dice.tickets(len(x)) % self._SHUFFLES))
+                yield np.empty(0, dtype=np.intp)
+        offsets = np.dot(self.layout.strides, within)
+        for places, turns in zip(shuffles, dice.shuffled(len(colours), volume).tolist(), strict=True):
+            for corners, room, shuffle in map(colours.__getitem__, turns):
+                place = places.take(shuffle)
+                front = corners + offsets.take(place)
+                if room:
+                    front = front[np.logical_and.reduce([within[axis].take(place) < left for axis, left in room])]
+                yield front
+
+
+def _spans(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """Every number in each range, and which range it is from."""
+    lengths = stops - starts
+    owners = np.repeat(np.arange(len(starts)), lengths)
+    return owners, np.arange(len(owners)) + (stops - lengths.cumsum())[owners]

@@ -1,0 +1,260 @@
+"""The solver's public face: run it to the end, a step at a time, or a slice of time at a time."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Bools, Cell, Ints
+from ..demands import Requirement
+from ..errors import GaveUp, InputError, Unsatisfiable, WfcError, did_you_mean, listing
+from ..explain.gave_up import trouble_spots
+from ..explain.unsatisfiable import describe, explain
+from ..grid import Grid
+from ..rules import Rules
+from .dice import Dice
+from .palettes import read_candidates, slabs
+from .problem import Problem, prepare, require_solvable_size
+from .recovery import Proved
+from .search import ORDERS, Search
+from .snapshot import decided_variants, option_counts
+from .work import Work, finish, paused_collector
+
+Candidates = ArrayLike | Sequence[Requirement] | None
+
+_SECONDS_BETWEEN_REPORTS = 0.03
+# The exact orders weigh every variant for itself, unless there are too many to afford that.
+_MOST_KEPT_APART = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    cells: Ints
+    """`[x, y, z]`: variant numbers, and -1 outside the mask."""
+    order: str
+    """The order that finished the grid: "sweep" where "auto" fell back on it."""
+    backtracks: int
+    repairs: int
+    restarts: int
+
+
+@dataclass(frozen=True)
+class Step:
+    """One choice, and what followed from it."""
+
+    cell: Cell
+    variant: int
+    narrowed: tuple[Cell, ...]
+    """The other cells that lost options, in the order in which they did."""
+    contradiction: Cell | None
+    """The cell that was left with none. By the end of the step the solver has recovered from it."""
+
+
+class Solver:
+    """A solve that can be watched or paused. Only the time spent inside it counts towards `time_limit`."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        grid: Grid,
+        seed: int = 0,
+        candidates: Candidates = None,
+        constraints: Sequence[object] = (),
+        order: str = "auto",
+        time_limit: float | None = None,
+        *,
+        progress: Callable[[float], object] | None = None,
+        on_contradiction: str = "backtrack",
+    ) -> None:
+        if not isinstance(rules, Rules) or not isinstance(grid, Grid):
+            raise InputError("The solver takes Rules (for a tile set, its .rules) and then a Grid.")
+        if len(constraints):
+            raise InputError("This version has no constraints on the whole map. Leave 'constraints' empty.")
+        require_solvable_size(rules, grid)
+        self.rules, self.grid = rules, grid
+        self.result: Result | None = None
+        self.steps = 0
+        self._dice = Dice(seed)
+        restart = _one_of(on_contradiction, ("backtrack", "restart"), "on_contradiction") == "restart"
+        self._search = Search(_one_of(order, ORDERS, "order"), self._dice, restart)
+        self._time_limit, self._spent = _read_time_limit(time_limit), 0.0
+        self._progress, self._share_done = progress, 0.0
+        self._problem: Problem | None = None
+        self._proof: Unsatisfiable | None = None
+        self._failure: WfcError | None = None
+        self._work = self._solve(read_candidates(candidates, rules, grid))
+
+    def run(self) -> Result:
+        """Solves what is left."""
+        while (result := self.advance(math.inf)) is None:
+            pass
+        return result
+
+    def advance(self, seconds: float) -> Result | None:
+        """Works for about that long, and returns the result if it has come."""
+        self._search.journal.watched = False
+        self._resume(seconds)
+        return self.result
+
+    def step(self) -> Step | None:
+        """Makes one choice and spreads it. None once solved."""
+        cell = self.next_cell
+        if cell is None:
+            return None
+        self._resume(math.inf)
+        self.steps += 1
+        problem, journal = self._prepared(), self._search.journal
+        slot, *narrowed = dict.fromkeys(journal.changed)
+        variant = problem.choices.settle(np.array([journal.choice.bit_length() - 1]), np.array([slot]), self._dice)
+        emptied = None if journal.emptied is None else problem.layout.cell(journal.emptied)
+        return Step(cell, int(variant[0]), tuple(map(problem.layout.cell, narrowed)), emptied)
+
+    @property
+    def next_cell(self) -> Cell | None:
+        """The cell that the next step decides. None once solved."""
+        journal = self._search.journal
+        journal.watched = True
+        if journal.upcoming is None or self._failure:
+            self._resume(math.inf)
+        return None if journal.upcoming is None else self._prepared().layout.cell(journal.upcoming)
+
+    @property
+    def backtracks(self) -> int:
+        return self._search.history.backtracks
+
+    @property
+    def restarts(self) -> int:
+        return self._search.history.restarts
+
+    @property
+    def share_done(self) -> float:
+        """An estimate from 0 to 1, from a sample of the cells. It never falls."""
+        cells = self._search.journal.cells
+        if self.result:
+            self._share_done = 1.0
+        elif self._problem and cells is not None:
+            size = self._problem.layout.size
+            sample = [cells[int(n * 0.6180339887 % 1 * size)].bit_count() for n in range(200)]
+            self._share_done = max(self._share_done, sample.count(1) / (1 + sum(map(bool, sample))))
+        return self._share_done
+
+    def decided(self) -> Ints:
+        """`[x, y, z]`: the variants so far, and -1 for the rest."""
+        problem = self._prepared()
+        return finish(decided_variants(problem, self._search.journal.cells or problem.start.cells, self._dice))
+
+    def option_counts(self) -> Ints:
+        """`[x, y, z]`: how many variants each cell may still be."""
+        problem = self._prepared()
+        return finish(option_counts(problem, self._search.journal.cells or problem.start.cells))
+
+    def options(self, cell: Cell) -> list[int]:
+        """The variants that a cell may still be."""
+        problem = self._prepared()
+        if cell not in self.grid:
+            return []
+        slot = problem.layout.slot(cell)
+        options = (self._search.journal.cells or problem.start.cells)[slot]
+        if options.bit_count() == 1:
+            return [int(problem.choices.settle(np.array([options.bit_length() - 1]), np.array([slot]), self._dice)[0])]
+        return problem.choices.variants_in(options)
+
+    def _prepared(self) -> Problem:
+        while self._problem is None:
+            self._resume(0)
+        return self._problem
+
+    def _solve(self, candidates: Bools | list[Requirement]) -> Work[None]:
+        search = self._search
+        merge = search.order in ("auto", "sweep") or len(self.rules) > _MOST_KEPT_APART
+        problem = self._problem = yield from prepare(self.rules, self.grid, candidates, merge)
+        yield
+        try:
+            solved = yield from search.run(problem)
+        except Proved as proof:
+            conflict = proof.conflict
+        else:
+            cells = yield from decided_variants(problem, solved, self._dice)
+            for part in slabs(self.grid):
+                if (self.grid.inside[part] & (cells[part] < 0)).any():
+                    raise WfcError("The solver left a cell undecided. This is a fault in the engine: please report it.")
+            history = search.history
+            self.result = Result(cells, search.order, history.backtracks, history.repairs, history.restarts)
+            return
+        # Should time run out while the explanation is worked on, this plainer one stands.
+        self._proof = describe(problem, conflict, candidates if isinstance(candidates, list) else [])
+        raise (yield from explain(problem, conflict, candidates))
+
+    def _resume(self, seconds: float) -> None:
+        """Works until that time is up, the search waits for a watcher, or the end."""
+        if self._failure:
+            raise self._failure
+        clock, journal = time.perf_counter, self._search.journal
+        started = clock()
+        deadline, report = started + self._time_limit - self._spent, started
+        try:
+            with paused_collector():
+                for _ in self._work:
+                    now = clock()
+                    if now > deadline and self.result is None:
+                        raise self._proof or self._gave_up()
+                    if self._progress and now >= report:
+                        report = now + _SECONDS_BETWEEN_REPORTS
+                        self._progress(self.share_done)
+                    if journal.upcoming is not None or now - started >= seconds:
+                        return
+        except WfcError as error:
+            self._failure = error
+            raise
+        finally:
+            self._spent += clock() - started
+        if self._progress:
+            self._progress(1.0)
+
+    def _gave_up(self) -> GaveUp:
+        conflicts = self._search.history.conflicts
+        advice = "Loosen the rules" if conflicts else "Use a smaller grid or the Fast order"
+        summary = f"No answer was found in {self._time_limit:g} s. {advice}, or allow more time."
+        findings = trouble_spots(self._problem, conflicts) if self._problem else []
+        nothing = partial(np.full, self.grid.shape, -1, dtype=np.int32)
+        return GaveUp(summary, findings, self.decided if self._problem else nothing)
+
+
+def solve(
+    rules: Rules,
+    grid: Grid,
+    seed: int = 0,
+    candidates: Candidates = None,
+    constraints: Sequence[object] = (),
+    order: str = "auto",
+    time_limit: float | None = None,
+    *,
+    progress: Callable[[float], object] | None = None,
+    on_contradiction: str = "backtrack",
+) -> Result:
+    """Fills the grid, or raises `Unsatisfiable` or `GaveUp`. To cancel, raise from `progress`."""
+    return Solver(
+        rules, grid, seed, candidates, constraints, order, time_limit, progress=progress, on_contradiction=on_contradiction
+    ).run()
+
+
+def _one_of(word: str, known: Sequence[str], argument: str) -> str:
+    folded = str(word).strip().lower()
+    if folded not in known:
+        raise InputError(f"'{argument}' is {listing(known, last='or')}, not {word!r}.{did_you_mean(folded, known)}")
+    return folded
+
+
+def _read_time_limit(seconds: object) -> float:
+    if seconds is None:
+        return math.inf
+    if not isinstance(seconds, Real) or not float(seconds) >= 0:
+        raise InputError(f"'time_limit' is a number of seconds, or None for no limit, not {seconds!r}.")
+    return float(seconds)

@@ -1,0 +1,1 @@
+"""Tagged tiles, and the rules that their tags add up to."""

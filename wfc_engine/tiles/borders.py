@@ -1,0 +1,99 @@
+"""Borders and anchors: demands that are stated in a tile set's own words."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from ..arrays import Bools
+from ..demands import Demand
+from ..errors import InputError, listing
+from ..grid import Grid
+from .sockets import joins, read_one_socket, socket_text
+from .tileset import TileSet
+
+SIDES = ("-z", "+z", "-x", "+x", "-y", "+y")
+"""In order of precedence."""
+_TITLES = {"-z": "bottom", "+z": "top"}
+
+
+@dataclass(frozen=True)
+class Border:
+    """The `socket` that the outside presents, or the `tiles` that fill the outermost layer."""
+
+    socket: str = ""
+    tiles: str = ""
+
+
+def borders(kit: TileSet, grid: Grid, sides: Mapping[str, Border]) -> list[Demand]:
+    """Demands for the sides named `-x`, `+x`, `-y`, `+y`, `-z` and `+z`. With a mask, they follow its outline."""
+    for side in sides.keys() - SIDES:
+        raise InputError(f"'{side}' is not a side. Use {listing(SIDES, last='or')}.")
+    demands = []
+    filled: Bools = np.zeros(grid.shape, dtype=np.bool_)
+    for side in filter(sides.__contains__, SIDES):
+        name = f"the {_TITLES.get(side, side.upper())} border"
+        border, exposed = sides[side], dict(_exposed_faces(grid, side))
+        layer = reduce(operator.or_, exposed.values(), np.zeros_like(filled))
+        if not layer.any():
+            continue
+        try:
+            if border.socket.strip():
+                demands += [_facing(kit, name, border.socket, face, cells) for face, cells in exposed.items()]
+            if border.tiles.strip():
+                demands.append(Demand(name, layer & ~filled, kit.select(border.tiles)))
+                filled = filled | layer if side in _TITLES else filled
+        except InputError as error:
+            raise InputError(f"{name[0].upper()}{name[1:]}: {error}") from None
+    return demands
+
+
+def anchor(kit: TileSet, cell: Sequence[int], tiles: str, ban: bool = False) -> Demand:
+    """A demand that one cell holds one of `tiles`; with `ban`, that it holds none of them."""
+    x, y, z = map(int, cell)
+    name = f"the {'ban on' if ban else 'anchor'} {tiles} at {(x, y, z)}"
+    try:
+        chosen = kit.select(tiles)
+    except InputError as error:
+        raise InputError(f"The anchor at {(x, y, z)}: {error}") from None
+    return Demand(name, (x, y, z), ~chosen if ban else chosen, asks=not ban)
+
+
+def _facing(kit: TileSet, name: str, text: str, face: int, cells: Bools) -> Demand:
+    outside = read_one_socket(text, kit.cell_shape, vertical=face >= kit.cell_shape.sides)
+    offered = [sockets[face] for sockets in kit.rules.sockets or ()]
+    fits = np.array([joins(socket, outside) for socket in offered])
+    if not fits.any():
+        known = sorted({socket_text(socket) for socket in offered})
+        raise InputError(f"no tile has a socket that joins '{text}' on that side. They have {listing(known, most=10)}.")
+    return Demand(name, cells, fits, asks=not kit.rules.weights[fits].any(), facing=(face, outside))
+
+
+def _exposed_faces(grid: Grid, side: str) -> Iterator[tuple[int, Bools]]:
+    """Each cell face that can look out through a side of the grid, with the cells where it does."""
+    shape = grid.cell_shape
+    axis, sign = "xyz".index(side[1]), 1 if side[0] == "+" else -1
+    for face in shape.faces:
+        normal = shape.normal(face)
+        if normal[axis] * sign <= 0:
+            continue
+        cells = grid.exposed(face)
+        if abs(normal[axis]) < 1:
+            # A slanted face belongs to the side that it leaves the box by; at a mask, to the one it faces most.
+            leaves, leaves_other = _leaves_box(grid, face, axis), _leaves_box(grid, face, 1 - axis)
+            faces_most = abs(normal[axis]) > abs(normal[1 - axis])
+            cells = cells & (leaves | ~leaves_other if faces_most else leaves & ~leaves_other)
+        if cells.any():
+            yield face, cells
+
+
+def _leaves_box(grid: Grid, face: int, axis: int) -> Bools:
+    coordinates = np.indices(grid.shape, sparse=True)
+    even, odd = (grid.cell_shape.step(face, parity)[axis] for parity in (False, True))
+    reached = coordinates[axis] + np.where(coordinates[grid.cell_shape.staggered_axis or 0] % 2, odd, even)
+    leaves: Bools = ((reached < 0) | (reached >= grid.shape[axis])) & (not grid.periodic[axis])
+    return leaves

@@ -1,0 +1,183 @@
+"""Reads one tile's raw tags into plain data. Nothing here knows of other tiles."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from ..cells import CellShape
+from ..errors import InputError, closest, did_you_mean, listing, tag_error
+from ..rotation.group import Rotation, require_fit
+from ..rotation.letters import LETTERS, hexagon_letter_error, read_letter
+from ..rotation.tile_rotation import read_treatment
+from .names import Mention, read_mention, split_outside_quotes
+from .sockets import Socket, read_one_socket, read_socket, socket_words
+
+FaceLists = dict[int, list[Mention]]
+
+_ALIASES = {"wfc_neighbours": "wfc_neighbors"}
+_FACE_ALIASES = {"top": "+z", "bottom": "-z", "x": "+x", "y": "+y", "z": "+z"}
+_FLAGS = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(["0", "false", "no", "off"], False)
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},000")
+
+
+@dataclass(frozen=True)
+class Tags:
+    """None stands for a tag that is not set."""
+
+    tile: bool = True
+    weight: float | None = None
+    sides: tuple[Socket, ...] | None = None
+    top: Socket | None = None
+    bottom: Socket | None = None
+    neighbors: FaceLists | None = None
+    never: FaceLists | None = None
+    symmetry: str = "F"
+    becomes: tuple[tuple[Rotation, str], ...] = ()
+    treatment: str | None = None
+    invisible: bool | None = None
+
+
+def tag_name(key: object) -> str | None:
+    """The proper spelling of a key that is, or tries to be, a tag. None for other properties."""
+    name = re.sub(r"[\s_-]+", "_", str(key).strip().lower())
+    if name.startswith("wfc_") or (name != "wfc" and closest(name, TAG_NAMES, cutoff=0.88) and "_" in name):
+        return _ALIASES.get(name, name)
+    return None
+
+
+def is_switched_off(raw: Mapping[str, Any]) -> bool:
+    """Whether `wfc_tile` says that this is no tile."""
+    return any(tag_name(key) == "wfc_tile" and _FLAGS.get(_plain(value)) is False for key, value in raw.items())
+
+
+def read_tags(tile: str, raw: Mapping[str, Any], shape: CellShape) -> Tags:
+    if not isinstance(raw, Mapping):
+        raise tag_error(tile, "its tags", f"they must map names to values, as in {{'wfc_sides': 'road'}}: {raw!r}")
+    values: dict[str, Any] = {}
+    for key, value in raw.items():
+        name = tag_name(key)
+        if name is None:
+            if f"wfc_{key}" in _READERS:
+                raise tag_error(tile, key, f"there is no such tag. Did you mean 'wfc_{key}'?")
+            continue
+        if name not in _READERS:
+            hint = did_you_mean(name, TAG_NAMES) or f" The tags are {listing(TAG_NAMES, most=20)}."
+            raise tag_error(tile, key, f"there is no such tag.{hint}")
+        if value is None or (isinstance(value, str) and not value.strip()):
+            continue
+        try:
+            read = _READERS[name](_text(value), shape)
+            if name == "wfc_symmetry" and shape.sides != 4 and LETTERS[read]:
+                raise hexagon_letter_error(tile)
+        except InputError as error:
+            raise tag_error(tile, key, error) from None
+        if values.setdefault(name.removeprefix("wfc_"), read) != read:
+            raise tag_error(tile, key, f"it is a second spelling of {name}, with another value. Delete one.")
+    return Tags(**values)
+
+
+def _plain(value: object) -> str:
+    return str(value).strip().lower().removesuffix(".0")
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value.strip().strip("\ufeff\u200b")
+    if isinstance(value, bool | np.bool_):
+        return str(int(value))
+    if isinstance(value, Real):
+        return str(value).removesuffix(".0")
+    raise InputError(f"a tag holds text or one number, not {type(value).__name__}. Type it as one line of text.")
+
+
+def _flag(text: str, _: CellShape) -> bool:
+    if _plain(text) not in _FLAGS:
+        raise InputError(f"'{text}' is neither on nor off. Use 1 or 0.")
+    return _FLAGS[_plain(text)]
+
+
+def _weight(text: str, _: CellShape) -> float:
+    if _THOUSANDS.fullmatch(text):
+        raise InputError(f"'{text}' could be {text[:-4]} or {text[:-4]}000. Write it without the comma.")
+    try:
+        weight = float(text.replace(",", "."))
+    except ValueError:
+        weight = math.nan
+    if not 0 <= weight < math.inf:
+        raise InputError(f"'{text}' is not a weight. Use a number of 0 or more, such as 0.5.")
+    return weight
+
+
+def _sides(text: str, shape: CellShape) -> tuple[Socket, ...]:
+    sockets = tuple(read_socket(word, shape, vertical=False) for word in socket_words(text))
+    if len(sockets) not in (1, shape.sides):
+        raise InputError(
+            f"'{text}' is {len(sockets)} sockets. Give one for all sides, or {shape.sides}, clockwise: "
+            f"{', '.join(shape.side_names).upper()}. A label has no spaces."
+        )
+    return sockets * (shape.sides // len(sockets))
+
+
+def _vertical(text: str, shape: CellShape) -> Socket:
+    return read_one_socket(text, shape, vertical=True)
+
+
+def read_face_lists(text: str, shape: CellShape) -> FaceLists:
+    lists: FaceLists = {}
+    for clause in filter(None, split_outside_quotes(text, ";\n")):
+        *heads, body = split_outside_quotes(clause, ":")
+        if len(heads) > 1:
+            raise InputError(f"'{clause}' has two colons. Put ; between the lists, as in '+x: Door; -z: Roof'.")
+        mentions = [read_mention(name) for name in split_outside_quotes(body, ",") if name]
+        for face in _faces(heads[0] if heads else "sides", shape):
+            lists.setdefault(face, []).extend(mentions)
+    return lists
+
+
+def _faces(text: str, shape: CellShape) -> list[int]:
+    groups = {name: [face] for face, name in enumerate(shape.face_names)}
+    groups |= {"sides": list(range(shape.sides)), "all": list(shape.faces)}
+    signs_attached = re.sub(r"([-+])\s+", r"\1", text.lower().replace("\u2212", "-").replace("\u2013", "-"))
+    words = [_FACE_ALIASES.get(word, word) for word in signs_attached.replace(",", " ").split()]
+    if not words or any(word not in groups for word in words):
+        raise InputError(
+            f"'{text}' is not a face. Use {listing(groups, most=12, last='or')}. "
+            "A name that holds a colon goes in double quotes."
+        )
+    return [face for word in words for face in groups[word]]
+
+
+def read_becomes(text: str, shape: CellShape) -> tuple[tuple[Rotation, str], ...]:
+    found = []
+    for clause in filter(None, split_outside_quotes(text, ";,\n")):
+        parts = split_outside_quotes(clause, ":")
+        if len(parts) != 2 or not parts[1]:
+            raise InputError(f"'{clause}' must be a turn, a colon and a tile, as in '!90: Corner SE'.")
+        rotation, target = require_fit(Rotation.parse(parts[0]), shape), read_mention(parts[1])
+        # "Turned by g, this is B!h" says that B is this one turned by g and then back by h.
+        back = require_fit(target.rotation or Rotation(), shape).inverse()
+        found.append((rotation.then(back), target.tile))
+    return tuple(found)
+
+
+_READERS: dict[str, Callable[[str, CellShape], Any]] = {
+    "wfc_tile": _flag,
+    "wfc_weight": _weight,
+    "wfc_sides": _sides,
+    "wfc_top": _vertical,
+    "wfc_bottom": _vertical,
+    "wfc_neighbors": read_face_lists,
+    "wfc_never": read_face_lists,
+    "wfc_symmetry": lambda text, _: read_letter(text),
+    "wfc_becomes": read_becomes,
+    "wfc_treatment": lambda text, _: read_treatment(text),
+    "wfc_invisible": _flag,
+}
+TAG_NAMES = tuple(_READERS)
