@@ -71,7 +71,9 @@ class ClashFinder:
         if len(suspects) <= 1:
             return suspects
         first, second = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
-        from_second = [] if (yield from self._fails(given + first)) else (yield from self._needed(given + first, second))
+        from_second = (
+            [] if (yield from self._fails(given + first)) else (yield from self._needed(given + first, second))
+        )
         if from_second and (yield from self._fails(given + from_second)):
             return from_second
         return (yield from self._needed(given + from_second, first)) + from_second

@@ -173,4 +173,4 @@ class PackedCells:
 
 def _distinct(numbers: Ints) -> list[int]:
     """Long arrays are mostly runs of one value, and dropping those first is far cheaper than sorting."""
-    return sorted(set(numbers[np.r_[True, numbers[1:] != numbers[:-1]]].tolist()))
+    return sorted({int(numbers[0]), *numbers[1:][numbers[1:] != numbers[:-1]].tolist()})

@@ -1,4 +1,4 @@
-"""Finds out whether rules are loose enough to be filled in a random order.
+"""Finds out how loose the rules are.
 
 The answer depends on the rules alone, never on the size of the grid or the seed, so a tile set has one look.
 """
@@ -18,13 +18,8 @@ _LONGEST_REACH = 12
 _MOST_SAMPLES = 64
 
 
-def scatter_reach(problem: Problem) -> Work[int | None]:
-    """How many cells away a choice is still felt; None if a random order would not do."""
-    reach = yield from _reach(problem)
-    return reach if reach is not None and (yield from _scatters(problem)) else None
-
-
-def _reach(problem: Problem) -> Work[int | None]:
+def reach_of_a_choice(problem: Problem) -> Work[int | None]:
+    """How many cells away a choice is still felt; None if that is far."""
     by_face, singles = problem.support.by_face, problem.choices.singles
     reach = 0
     for face in range(len(problem.layout.faces)):
@@ -44,8 +39,11 @@ def _reach(problem: Problem) -> Work[int | None]:
     return reach
 
 
-def _scatters(problem: Problem) -> Work[bool]:
-    """Whether a small free patch can be filled in a random order without one contradiction."""
+def scatters(problem: Problem) -> Work[bool]:
+    """Whether a small free patch can be filled in a random order without one contradiction.
+
+    Rules that lead to many different sets of options are not loose, even if a small patch gets away with it.
+    """
     grid, picks = problem.layout.grid, problem.choices.picks
     moves = [length > 1 or wraps for length, wraps in zip(grid.shape, grid.periodic, strict=True)]
     side = 6 if all(moves) else 16
@@ -57,12 +55,15 @@ def _scatters(problem: Problem) -> Work[bool]:
         cells[slot] = problem.choices.by_palette[1]
     random = Random(0).random
     outcome = yield from wave.settle(slots.copy(), [])
+    seen, few = set[int](), 64 + 4 * len(problem.choices)
     for slot in sorted(slots, key=lambda _: random()):
-        if outcome != SETTLED:
-            break
+        if outcome != SETTLED or len(seen) > few:
+            return False
         if cells[slot].bit_count() > 1:
             singles, ends = picks[cells[slot]]
             cells[slot] = singles[bisect(ends, random())]
-            outcome = yield from wave.settle([slot], [])
+            before: list[int] = []
+            outcome = yield from wave.settle([slot], before)
+            seen.update(before)
             yield
     return outcome == SETTLED

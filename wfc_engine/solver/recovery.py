@@ -120,7 +120,9 @@ class Recovery:
     def _repair(self, conflict: Conflict) -> Work[None]:
         """Clears a box round the conflict. The box grows each time that the same place fails again."""
         layout = self._problem.layout
-        near = (count for slot, count in self._recent_repairs if layout.distance(slot, conflict.slot) <= _radius(count) + 1)
+        near = (
+            count for slot, count in self._recent_repairs if layout.distance(slot, conflict.slot) <= _radius(count) + 1
+        )
         failures = max(near, default=0) + 1
         self._recent_repairs.append((conflict.slot, failures))
         if failures % _REPAIRS_BETWEEN_PROOFS == 0:

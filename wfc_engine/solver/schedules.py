@@ -1,10 +1,11 @@
-"""Orders that are fixed before the first choice, as a series of fronts. No two cells of a front touch."""
+"""Orders that are fixed before the first choice."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, pairwise, product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,17 +15,24 @@ from .layout import Layout
 from .work import CHUNK
 
 
+class Stage(NamedTuple):
+    slots: Ints
+    rank: float
+    """Once it is done, no cell of a higher rank has had its turn."""
+
+
 class Schedule:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.reached = 0.0
-        """No cell of a later `rank` has had its turn yet."""
+        """The rank of the stage being decided."""
 
     def rank(self, slot: int) -> float:
         """Cells that are opened again are decided in this order."""
         raise NotImplementedError
 
-    def fronts(self) -> Iterator[Ints]:
+    def fronts(self) -> Iterator[Stage]:
+        """Stages in which no two cells touch."""
         raise NotImplementedError
 
     def _lines(self) -> tuple[int, list[Ints], Ints]:
@@ -42,6 +50,16 @@ class Rows(Schedule):
     def rank(self, slot: int) -> float:
         return slot
 
+    def slices(self) -> Iterator[Stage]:
+        """One upright slice of the grid after another, each from its bottom row up."""
+        x, y, z = self.layout.grid.shape
+        first = (np.arange(z)[:, None] * self.layout.strides[2] + np.arange(x)).ravel()
+        for start in range(0, y * self.layout.strides[1], self.layout.strides[1]):
+            # A slice too large to undo in an instant is cut up.
+            for part in range(0, len(first), CHUNK):
+                slots = first[part : part + CHUNK] + start
+                yield Stage(slots, int(slots[-1]))
+
 
 class Diagonals(Schedule):
     """The sweep, by fronts."""
@@ -55,7 +73,7 @@ class Diagonals(Schedule):
     def rank(self, slot: int) -> float:
         return sum(at * pitch for at, pitch in zip(self.layout.cell(slot), self._pitch, strict=True))
 
-    def fronts(self) -> Iterator[Ints]:
+    def fronts(self) -> Iterator[Stage]:
         axis, coordinates, starts = self._lines()
         heights = np.dot(self._pitch, coordinates)
         order = heights.argsort(kind="stable")
@@ -66,12 +84,11 @@ class Diagonals(Schedule):
         for level, low, high in zip(
             levels.tolist(), heights.searchsorted(levels - span), heights.searchsorted(levels, "right"), strict=True
         ):
-            self.reached = level
             along = level - heights[low:high]
             if pitch == 1:
-                yield starts[low:high] + along * stride
+                yield Stage(starts[low:high] + along * stride, level)
             else:
-                yield (starts[low:high] + along // pitch * stride)[along % pitch == 0]
+                yield Stage((starts[low:high] + along // pitch * stride)[along % pitch == 0], level)
 
 
 class Rings(Schedule):
@@ -90,7 +107,7 @@ class Rings(Schedule):
         x, y, z = (at - middle for at, middle in zip(self.layout.cell(slot), self._centre, strict=True))
         return math.sqrt(x * x + y * y + z * z) / self._THICKNESS
 
-    def fronts(self) -> Iterator[Ints]:
+    def fronts(self) -> Iterator[Stage]:
         axis, coordinates, starts = self._lines()
         length, middle = self.layout.grid.shape[axis], self._centre[axis]
         aside = sum((coordinates[other] - self._centre[other]) ** 2 for other in range(3) if other != axis)
@@ -110,9 +127,8 @@ class Rings(Schedule):
             order = keys.argsort(kind="stable")
             slots, keys = (starts[lines] + along * self.layout.strides[axis])[order], keys[order]
             cuts = np.flatnonzero(np.diff(keys.astype(np.int32), prepend=-1, append=-1)).tolist()
-            for start, stop in zip(cuts, cuts[1:], strict=False):
-                self.reached = ring + int(keys[start]) // 2 + 1.001
-                yield slots[start:stop]
+            for start, stop in pairwise(cuts):
+                yield Stage(slots[start:stop], ring + int(keys[start]) // 2 + 1.001)
             (low, high), ring = ends, ring + rings
 
 
@@ -134,7 +150,7 @@ class Scatter(Schedule):
     def rank(self, slot: int) -> float:
         return -self._dice.random()
 
-    def fronts(self) -> Iterator[Ints]:
+    def fronts(self) -> Iterator[Stage]:
         shape, block, dice = self.layout.grid.shape, self._block, self._dice
         within = np.indices(block).reshape(3, -1)
         volume = within.shape[1]
@@ -146,7 +162,7 @@ class Scatter(Schedule):
             if len(x):
                 room = [(axis, shape[axis] - at) for axis, at in enumerate((x, y, z)) if shape[axis] % block[axis]]
                 colours.append((np.dot(self.layout.strides, [x, y, z]), room, dice.tickets(len(x)) % self._SHUFFLES))
-                yield np.empty(0, dtype=np.intp)
+                yield Stage(np.empty(0, dtype=np.intp), 0)
         offsets = np.dot(self.layout.strides, within)
         for places, turns in zip(shuffles, dice.shuffled(len(colours), volume).tolist(), strict=True):
             for corners, room, shuffle in map(colours.__getitem__, turns):
@@ -154,7 +170,12 @@ class Scatter(Schedule):
                 front = corners + offsets.take(place)
                 if room:
                     front = front[np.logical_and.reduce([within[axis].take(place) < left for axis, left in room])]
-                yield front
+                yield Stage(front, 0)
+
+
+def joined(fronts: Iterator[Stage], count: int) -> Iterator[Stage]:
+    while group := list(islice(fronts, count)):
+        yield Stage(np.concatenate([front.slots for front in group]), group[-1].rank)
 
 
 def _spans(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:

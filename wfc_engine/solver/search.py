@@ -3,22 +3,28 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from itertools import count
 
+from ..grid import Grid
 from .attempt import Attempt
+from .bands import Bands
 from .dice import Dice
+from .fronts import fill_by_fronts
 from .journal import Journal
-from .probe import scatter_reach
+from .probe import reach_of_a_choice, scatters
 from .problem import Problem
 from .ranking import entropies, option_counts
 from .recovery import Conflict, History, Proved, StartAgain
-from .schedules import Rings, Scatter
+from .schedules import Diagonals, Rings, Rows, Scatter, Stage, joined
 from .wave import SETTLED, Cells
 from .work import Work
 
 ORDERS = ("auto", "sweep", "entropy", "fewest")
 _PLAIN_RESTARTS = 32
-_WIDE_FRONT = 100
+_LEAPING_STARTS = 3
+"""A leap keeps no record to undo, so only attempts without them can end in a proof."""
+_LEVELS = {"entropy": entropies, "fewest": option_counts}
 
 
 class Search:
@@ -34,32 +40,66 @@ class Search:
         self.journal.cells = problem.start.cells
         if problem.emptied != SETTLED:
             raise Proved(Conflict.at(problem.emptied, problem.start.cells, problem))
-        reach = (yield from scatter_reach(problem)) if self.order == "auto" else None
+        could_use_numpy = self.order == "auto" or (self.order == "sweep" and _is_wide(problem.layout.grid))
+        reach = (yield from reach_of_a_choice(problem)) if could_use_numpy else None
+        scatter = self.order == "auto" and reach is not None and (yield from scatters(problem))
         # Restarting at once can never prove anything, so after a while the usual recovery takes over.
         for starts in count(-self._plain_restarts):
-            attempt = Attempt(problem, self._dice, self.history, self.journal, max(starts, 0))
-            attempt.may_undo, attempt.may_leap = starts >= 0, starts <= 1
+            attempt = Attempt(problem, self._dice, self.history, self.journal, starts)
             try:
-                yield from self._fill(attempt, problem, reach)
+                if self.order in _LEVELS:
+                    yield from attempt.by_rank(_LEVELS[self.order](problem.choices))
+                elif scatter:
+                    yield from _scatter(attempt, reach or 0)
+                else:
+                    fill = _sweep if self.order == "sweep" else _grow
+                    yield from fill(attempt, loose=reach is not None, leap=starts < _LEAPING_STARTS)
                 break
             except StartAgain:
                 self.history.restarts += 1
                 if starts >= 0 and self.order == "auto":
-                    self.order, reach = "sweep" if reach is None else "auto", None
+                    self.order, scatter = "auto" if scatter else "sweep", False
             yield
         return attempt.wave.cells
 
-    def _fill(self, attempt: Attempt, problem: Problem, reach: int | None) -> Work[None]:
-        layout, choices = problem.layout, problem.choices
-        cells = math.prod(layout.grid.shape)
-        if self.order == "entropy":
-            return attempt.by_rank(entropies(choices))
-        if self.order == "fewest":
-            return attempt.by_rank(option_counts(choices))
-        wide = cells // max(layout.grid.shape) > _WIDE_FRONT
-        if self.order == "sweep":
-            return attempt.by_sweep(wide)
-        if reach is None:
-            return attempt.by_fronts(Rings(layout, self._dice), wide)
-        scatter = Scatter(layout, self._dice, reach)
-        return attempt.by_fronts(scatter, cells > scatter.front_count * _WIDE_FRONT // 2)
+
+def _sweep(attempt: Attempt, loose: bool, leap: bool) -> Work[None]:
+    layout = attempt.problem.layout
+    if leap and loose and _is_wide(layout.grid):
+        attempt.schedule = Diagonals(layout)
+        if (yield from fill_by_fronts(attempt, attempt.schedule.fronts())):
+            return
+    rows = attempt.schedule = Rows(layout)
+    yield from attempt.use_list()
+    yield from Bands(attempt, in_rows=True).fill(rows.slices()) if leap else _carefully(attempt, rows.slices())
+
+
+def _grow(attempt: Attempt, loose: bool, leap: bool) -> Work[None]:
+    attempt.schedule = Rings(attempt.problem.layout, attempt.dice)
+    fronts = attempt.schedule.fronts()
+    if leap and loose and _is_wide(attempt.problem.layout.grid) and (yield from fill_by_fronts(attempt, fronts)):
+        return
+    yield from attempt.use_list()
+    yield from Bands(attempt, in_rows=False).fill(joined(fronts, 3)) if leap else _carefully(attempt, fronts)
+
+
+def _scatter(attempt: Attempt, reach: int) -> Work[None]:
+    layout = attempt.problem.layout
+    schedule = attempt.schedule = Scatter(layout, attempt.dice, reach)
+    fronts = schedule.fronts()
+    if math.prod(layout.grid.shape) > 40 * schedule.front_count and (yield from fill_by_fronts(attempt, fronts)):
+        return
+    yield from attempt.use_list()
+    yield from _carefully(attempt, fronts)
+
+
+def _carefully(attempt: Attempt, stages: Iterator[Stage]) -> Work[None]:
+    for stage in stages:
+        attempt.schedule.reached = stage.rank
+        yield from attempt.decide_all(stage.slots.tolist())
+        yield
+
+
+def _is_wide(grid: Grid) -> bool:
+    """Whether a front holds enough cells to repay a call to numpy."""
+    return math.prod(grid.shape) // max(grid.shape) >= 250

@@ -241,7 +241,15 @@ def solve(
 ) -> Result:
     """Fills the grid, or raises `Unsatisfiable` or `GaveUp`. To cancel, raise from `progress`."""
     return Solver(
-        rules, grid, seed, candidates, constraints, order, time_limit, progress=progress, on_contradiction=on_contradiction
+        rules,
+        grid,
+        seed,
+        candidates,
+        constraints,
+        order,
+        time_limit,
+        progress=progress,
+        on_contradiction=on_contradiction,
     ).run()
 
 

@@ -41,17 +41,17 @@ class Wave:
 
     def __init__(self, cells: Cells, effects: list[Effects], stint: int) -> None:
         self.cells = cells
-        self._effects = effects
+        self.effects = effects
         self.stint = stint
         """How many changed cells to look at between two yields."""
 
-    def over(self, cells: Cells) -> Wave:
-        """The same rules and grid, with other contents."""
-        return Wave(cells, self._effects, self.stint)
+    def over(self, cells: Cells, effects: list[Effects] | None = None) -> Wave:
+        """The same grid, with other contents."""
+        return Wave(cells, self.effects if effects is None else effects, self.stint)
 
     def spread(self, changed: list[int], before: list[int], waiting: Iterable[int]) -> int:
         """The hot loop: narrows the neighbours of up to `stint` cells of `waiting`, which runs along `changed`."""
-        cells, effects = self.cells, self._effects
+        cells, effects = self.cells, self.effects
         for slot in islice(waiting, self.stint):
             for offset, allowed in effects[slot][cells[slot]]:
                 old = cells[slot + offset]

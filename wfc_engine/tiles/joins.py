@@ -80,6 +80,8 @@ class _ListReader:
             kinds = self._kinds[family]
             if pose in kinds:
                 named[kinds[pose]] = True
-            elif pose is None or (len(kinds) == 1 and self._rotation.treatment(next(iter(family.poses))) == "unchanged"):
+            elif pose is None or (
+                len(kinds) == 1 and self._rotation.treatment(next(iter(family.poses))) == "unchanged"
+            ):
                 named[list(kinds.values())] = True
         return named
