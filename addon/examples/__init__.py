@@ -1,0 +1,15 @@
+"""The bundled example kits. They are built by script, and their models are CC0."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from . import castle, ladder, pipes
+from .kit import Example
+
+EXAMPLES: dict[str, tuple[str, str, Callable[[], Example]]] = {
+    "CASTLE": ("Castle", "A moated castle with walls, towers, a keep and a village, stacked in 3D", castle.example),
+    "PIPES": ("Pipes", "Two circuits of 3D pipework with no open ends", pipes.example),
+    "LADDER": ("Ladder", "A flat map from neighbor lists: deep, water, sand, grass, forest", ladder.example),
+}
+"""For each key: the menu's label, its tooltip, and what makes the kit."""
