@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
@@ -16,10 +18,10 @@ from numpy.typing import NDArray
 _THREE_QUARTER_VIEW = (math.radians(58), 0.0, math.radians(32))
 _SUN_DIRECTION = (math.radians(48), 0.0, math.radians(-38))
 _LENS, _SENSOR = 70.0, 36.0
-_MARGIN = 1.05
+_MARGIN = 1.04
 _BACKDROP = (0.66, 0.77, 0.86, 1.0)
 _SKY_LIGHT = (0.52, 0.62, 0.82, 1.0)
-_SAMPLES = 16
+_SAMPLES = 8
 
 
 def render_picture(
@@ -40,11 +42,36 @@ def render_picture(
             camera = _add_camera(undo, scene, corners, width / height, top_view)
             _light(undo, scene)
             _use_quick_cycles(undo, scene, width, height)
+            if not top_view:
+                _zoom_to_silhouette(scene, camera)
+        _render(scene, camera, Path(path))
+
+
+def _render(scene: bpy.types.Scene, camera: Any, path: Path) -> None:
+    with ExitStack() as undo:
         _override(undo, scene, camera=camera)
-        _override(undo, scene.render, filepath=str(Path(path).absolute()), use_file_extension=False)
+        _override(undo, scene.render, filepath=str(path.absolute()), use_file_extension=False)
         undo.enter_context(_png_output(scene))
         undo.callback(_remove_new_render_results, {image.name for image in bpy.data.images})
         bpy.ops.render.render(write_still=True, scene=scene.name)
+
+
+def _zoom_to_silhouette(scene: Any, camera: Any) -> None:
+    """A box's upper corners are mostly empty. A thumbnail shows what is really there, whatever it is made of."""
+    with ExitStack() as undo:
+        path = Path(undo.enter_context(TemporaryDirectory())) / "thumbnail.png"
+        _override(undo, scene.render, film_transparent=True, resolution_percentage=20)
+        _override(undo, scene.cycles, samples=2, use_denoising=False)
+        _render(scene, camera, path)
+        thumbnail: Any = bpy.data.images.load(str(path))
+        undo.callback(bpy.data.images.remove, thumbnail)
+        width, height = thumbnail.size
+        covered = np.argwhere(np.array(thumbnail.pixels[:]).reshape(height, width, 4)[:, :, 3] > 0)[:, ::-1]
+    if len(covered):
+        size, low, high = np.array([width, height]), covered.min(axis=0), covered.max(axis=0) + 1
+        zoom = float(np.clip((size / (high - low)).min() / _MARGIN**2, 1, 2))
+        camera.data.lens *= zoom
+        camera.data.shift_x, camera.data.shift_y = ((low + high - size) / 2 / width * zoom).tolist()
 
 
 def _override(undo: ExitStack, owner: object, **values: object) -> None:
@@ -65,6 +92,7 @@ def _png_output(scene: bpy.types.Scene) -> Iterator[None]:
         if "media_type" in before:
             settings.media_type = "IMAGE"
         settings.file_format = "PNG"
+        settings.color_mode = "RGBA"
         yield
     finally:
         for name, value in before.items():
@@ -134,6 +162,8 @@ def _light(undo: ExitStack, scene: bpy.types.Scene) -> None:
         glow.inputs[0].default_value, glow.inputs[1].default_value = colour, strength
         links.new(glow.outputs[0], mix.inputs[slot])
     links.new(mix.outputs[0], output.inputs[0])
+    # An even sky is found well enough by chance, which leaves every light sample for the sun.
+    world.cycles.sampling_method = "NONE"
     _override(undo, scene, world=world)
 
 
@@ -142,8 +172,10 @@ def _use_quick_cycles(undo: ExitStack, scene: Any, width: int, height: int) -> N
     _override(undo, scene.render, pixel_aspect_x=1, pixel_aspect_y=1, use_border=False, film_transparent=False)
     _override(undo, scene.render, use_compositing=False, use_sequencer=False, use_persistent_data=False)
     _override(undo, scene.view_settings, look="None", view_transform="Standard", exposure=0, gamma=1)
-    # The denoiser is missing from some builds, and on two cores takes longer than the samples it saves.
-    _override(undo, scene.cycles, device="CPU", samples=_SAMPLES, use_denoising=False, filter_width=1.2)
+    denoise = bool(import_module("_cycles").with_openimagedenoise)
+    _override(undo, scene.cycles, device="CPU", samples=_SAMPLES if denoise else 2 * _SAMPLES, use_denoising=denoise)
+    _override(undo, scene.cycles, filter_width=1.2, denoising_prefilter="NONE", denoising_quality="BALANCED")
+    _override(undo, scene.cycles, use_light_tree=False, use_adaptive_sampling=False)
     _override(
         undo, scene.cycles, max_bounces=3, diffuse_bounces=2, caustics_reflective=False, caustics_refractive=False
     )

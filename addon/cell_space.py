@@ -1,0 +1,77 @@
+"""Where cells lie in a generator's own space."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from bpy.types import Object
+
+from wfc_engine import Grid
+from wfc_engine.arrays import Cell, Floats, Ints
+
+from .settings import settings_of
+
+
+@dataclass(frozen=True)
+class CellSpace:
+    shape: Cell
+    cell: str
+    size: tuple[float, float, float]
+    origin: str
+
+    @staticmethod
+    def of(generator: Object) -> CellSpace:
+        settings = settings_of(generator)
+        return CellSpace(tuple(settings.size), settings.cell.lower(), tuple(settings.cell_size), settings.origin)
+
+    @property
+    def floor(self) -> float:
+        """The height of a cell's floor above its pivot."""
+        return -self.size[2] / 2 if self.origin == "CENTER" else 0.0
+
+    @property
+    def tile_offset(self) -> Floats:
+        """From a cell's pivot to the origin of a tile that is not turned."""
+        return np.array([*self.outline().min(axis=0), 0.0]) if self.origin == "CORNER" else np.zeros(3)
+
+    def pivots(self, cells: Ints) -> Floats:
+        return Grid((1, 1, 1), cell=self.cell).positions(cells, self.size)
+
+    def centres(self, cells: Ints) -> Floats:
+        return self.pivots(cells) + np.array([0, 0, self.floor + self.size[2] / 2])
+
+    def outline(self) -> Floats:
+        """`[corners, 2]`: a cell from above, round its pivot."""
+        if self.cell == "square":
+            return np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * np.array(self.size[:2]) / 2
+        angles = np.radians(np.arange(0, 360, 60) + (0 if self.cell == "hex_flat" else 30))
+        return np.column_stack([np.cos(angles), np.sin(angles)]) * self.size[0] / math.sqrt(3)
+
+    def bounds(self) -> tuple[Floats, Floats]:
+        # On hexagons the second row or column can stick out further than the last.
+        ends = [{0, min(1, length - 1), length - 1} for length in self.shape]
+        pivots, outline = self.pivots(np.array(list(product(*ends)))), self.outline()
+        low, high = [*outline.min(axis=0), self.floor], [*outline.max(axis=0), self.floor + self.size[2]]
+        return pivots.min(axis=0) + low, pivots.max(axis=0) + high
+
+    def corners(self) -> Floats:
+        return np.array(list(product(*zip(*self.bounds(), strict=True))))
+
+    def nearest(self, point: Floats) -> Cell:
+        """The cell, inside the grid or not, whose pivot is nearest."""
+        pitch = self.pivots(np.array([[2, 2, 2]]))[0] / 2
+        around = np.rint(point / pitch).astype(np.intp) + np.array(list(product((-1, 0, 1), (-1, 0, 1), (0,))))
+        x, y, z = around[np.linalg.norm(self.pivots(around) - point, axis=1).argmin()].tolist()
+        return x, y, z
+
+    def holds(self, cell: Cell) -> bool:
+        return all(0 <= at < length for at, length in zip(cell, self.shape, strict=True))
+
+
+def transformed(matrix: object, points: Floats) -> Floats:
+    rows = np.array(matrix, dtype=np.float64)
+    moved: Floats = points @ rows[:3, :3].T + rows[:3, 3]
+    return moved

@@ -1,0 +1,5 @@
+"""Geomorph libraries in Blender."""
+
+from typing import Any
+
+CLASSES: tuple[Any, ...] = ()

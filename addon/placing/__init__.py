@@ -1,0 +1,1 @@
+"""From a solved grid to objects in the scene."""

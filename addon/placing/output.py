@@ -1,0 +1,136 @@
+"""Replaces a generator's output. All that can fail is done before the old one is touched."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import bpy
+import numpy as np
+from bpy.types import NodeTree, Object, Scene
+from mathutils import Matrix
+
+from wfc_engine.arrays import Floats, Ints
+from wfc_engine.limits import MAX_MEMORY, require_at_most
+
+from ..cell_space import CellSpace
+from ..generators import mark_as_made
+from ..meshes.arrays import joined
+from ..meshes.transfer import write_mesh
+from . import ownership
+from .instances import make_instancer, set_points
+from .ownership import Batch
+from .stamps import Stamp, Stamps
+
+MAX_OBJECTS = 50_000
+_AUTO_OBJECTS = 2_000
+_BYTES_PER_CORNER = 200
+
+
+def require_few_objects(count: int) -> None:
+    require_at_most(count, MAX_OBJECTS, "separate objects", "Set Output to Instances or One Mesh.")
+
+
+def place(scene: Scene, generator: Object, stamps: Stamps, space: CellSpace, cells: Ints, method: str) -> str:
+    """Returns the method used, which differs only for AUTO."""
+    pivots, indices = points_of(cells, stamps.solid, space)
+    if method == "AUTO":
+        method = "OBJECTS" if len(pivots) <= _AUTO_OBJECTS else "INSTANCES"
+    lit_pivots, lit_indices = points_of(cells, stamps.lit, space)
+    lights = [stamps.lights(variant) for variant in stamps.lit]
+    require_few_objects(sum(len(lights[n]) for n in lit_indices.tolist()) + len(pivots) * (method == "OBJECTS"))
+    name = f"{generator.name} Result"
+    with Batch() as batch:
+        tree = None
+        if method == "OBJECTS":
+            placed = list(_copies([[stamps.mesh(variant, batch)] for variant in stamps.solid], pivots, indices))
+        elif method == "INSTANCES":
+            tree, points = make_instancer(generator.name, stamps, batch), batch.add(bpy.data.meshes.new(name), name)
+            set_points(points, pivots, indices)
+            placed = [Stamp(points, np.eye(4))]
+        else:
+            placed = _one_mesh(name, stamps, pivots, indices, batch)
+        objects = _swap(scene, generator, placed + list(_copies(lights, lit_pivots, lit_indices)), tree)
+    if placed:
+        objects[0].name = _tile_name(generator, 0) if method == "OBJECTS" else name
+    return method
+
+
+def clear(generator: Object) -> None:
+    old = ownership.output_of(generator)
+    ownership.spare_children(generator, old)
+    ownership.remove(old, ownership.used_by(old))
+
+
+def points_of(cells: Ints, variants: list[int], space: CellSpace) -> tuple[Floats, Ints]:
+    """The pivots of the cells that hold one of `variants`, and which of them each holds."""
+    index_of = np.full(max([int(cells.max()), *variants]) + 2, -1)
+    index_of[variants] = np.arange(len(variants))
+    indices = index_of[cells]
+    return space.pivots(np.argwhere(indices >= 0)), indices[indices >= 0]
+
+
+def _copies(stamps: list[list[Stamp]], pivots: Floats, indices: Ints) -> Iterator[Stamp]:
+    for pivot, index in zip(pivots, indices.tolist(), strict=True):
+        for data, matrix in stamps[index]:
+            moved = matrix.copy()
+            moved[:3, 3] += pivot
+            yield Stamp(data, moved)
+
+
+def _one_mesh(name: str, stamps: Stamps, pivots: Floats, indices: Ints, batch: Batch) -> list[Stamp]:
+    used = {index: stamps.arrays(stamps.solid[index]) for index in np.unique(indices).tolist()}
+    if not used:
+        return []
+    counts = np.bincount(indices)
+    corners = sum(arrays.count("CORNER") * int(counts[index]) for index, arrays in used.items())
+    require_at_most(corners * _BYTES_PER_CORNER >> 20, MAX_MEMORY >> 20, "MB for one mesh", "Set Output to Instances.")
+    whole = joined([arrays.repeated(pivots[indices == index]) for index, arrays in used.items()])
+    return [Stamp(batch.add(write_mesh(name, whole), name), np.eye(4))]
+
+
+def _swap(scene: Scene, generator: Object, placed: list[Stamp], tree: NodeTree | None) -> list[Object]:
+    """Old objects are used again, since Blender takes quadratic time to remove them."""
+    old = ownership.output_of(generator)
+    old_data = ownership.used_by(old)
+    ownership.spare_children(generator, old)
+    spare = {kind: [obj for obj in reversed(old) if obj.type == kind] for kind in ("MESH", "LIGHT")}
+    home = ownership.home_for(scene, generator, old) if placed else scene.collection
+    objects = []
+    for number, (data, matrix) in enumerate(placed):
+        kind = "MESH" if isinstance(data, bpy.types.Mesh) else "LIGHT"
+        if spare[kind]:
+            obj = spare[kind].pop()
+            _reset(obj)
+            obj.data = data
+        else:
+            obj = bpy.data.objects.new(_tile_name(generator, number), data)
+            mark_as_made(obj)
+            obj.parent = generator
+            home.objects.link(obj)
+        obj.matrix_basis = Matrix(matrix.tolist())
+        objects.append(obj)
+    if tree:
+        objects[0].modifiers.new("WFC Tiles", "NODES").node_group = tree
+    kept = set(objects)
+    ownership.remove([obj for obj in old if obj not in kept], old_data)
+    return objects
+
+
+def _tile_name(generator: Object, number: int) -> str:
+    """Ascending and padded, or Blender takes quadratic time to find a place for each name."""
+    return f"{generator.name[:40]} Tile {number:05}"
+
+
+def _reset(obj: Object) -> None:
+    """Takes back what the user may have done to a tile of the old result."""
+    for stack in (obj.modifiers, obj.constraints):
+        if stack:
+            stack.clear()
+    for slot in obj.material_slots:
+        if slot.link == "OBJECT":
+            slot.material, slot.link = None, "DATA"
+    if obj.animation_data:
+        obj.animation_data_clear()
+    if obj.hide_viewport or obj.hide_render:
+        obj.hide_viewport = obj.hide_render = False
+    obj.matrix_parent_inverse.identity()

@@ -1,0 +1,59 @@
+"""What a tile looks like: itself, its children and its modifiers, as it stands in the world but about its own origin."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from bpy.types import Light, Mesh, Object, Scene
+
+from wfc_engine.arrays import Floats
+
+from ..meshes.arrays import MeshArrays
+from ..meshes.transfer import read_mesh
+from .evaluation import evaluated
+from .tiles import with_children
+
+
+@dataclass
+class TileGeometry:
+    pieces: list[MeshArrays] = field(default_factory=list)
+    lights: list[tuple[Light, Floats]] = field(default_factory=list)
+    own_mesh: tuple[Mesh, Floats] | None = None
+    """The tile's mesh and its matrix, where those alone are the tile, so that copies can link to it."""
+
+
+def read_geometry(scene: Scene, tiles: list[Object]) -> dict[str, TileGeometry]:
+    parts = with_children(tiles)
+    owners = {part: tile for tile, family in parts.items() for part in family if not _is_helper(part, tile)}
+    found = {tile: TileGeometry() for tile in tiles}
+    with evaluated(scene, owners) as depsgraph:
+        matrices = {tile: np.array(tile.evaluated_get(depsgraph).matrix_world) for tile in tiles}
+        # Curves, text, collections and Geometry Nodes all turn up here as meshes.
+        for instance in depsgraph.object_instances:
+            obj = instance.object
+            tile = owners.get((instance.parent if instance.is_instance else obj).original)
+            if tile is None or not instance.show_self:
+                continue
+            matrix = np.array(instance.matrix_world)
+            matrix[:3, 3] -= matrices[tile][:3, 3]
+            if obj.type == "LIGHT":
+                found[tile].lights.append((obj.data.original, matrix))
+            elif obj.type == "MESH" and len(obj.data.polygons) + len(obj.data.edges):
+                found[tile].pieces.append(read_mesh(obj).moved(matrix))
+                if obj.original == tile and len(parts[tile]) == 1 and _is_plain(tile, matrix):
+                    found[tile].own_mesh = (tile.data, matrix)
+    return {tile.name: geometry for tile, geometry in found.items()}
+
+
+def _is_helper(part: Object, tile: Object) -> bool:
+    """A child that does not render, such as a Boolean's cutter. Hiding a whole tile from renders makes no helpers."""
+    return part != tile and part.hide_render and (not tile.hide_render or part.display_type in {"WIRE", "BOUNDS"})
+
+
+def _is_plain(tile: Object, matrix: Floats) -> bool:
+    axes = matrix[:3, :3]
+    lengths = np.linalg.norm(axes, axis=0)
+    upright = np.linalg.det(axes) > 0 and np.allclose((axes / lengths).T @ (axes / lengths), np.eye(3), atol=1e-5)
+    own_materials = any(slot.link == "OBJECT" for slot in tile.material_slots)
+    return bool(upright) and not (tile.modifiers or own_materials or tile.instance_type != "NONE")

@@ -1,0 +1,105 @@
+"""All that a generator asks of the engine, as plain data. It holds no reference into the scene."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from wfc_engine import Border, Demand, Grid, InputError, Solver, TileSet, Zone, anchor, borders
+from wfc_engine.demands import Requirement
+from wfc_engine.tiles.names import quoted
+
+from ..cell_space import CellSpace
+from ..settings import BORDERS, settings_of
+from . import geomorphs
+from .tiles import read_tiles
+from .volumes import cells_inside
+
+
+@dataclass(frozen=True)
+class Job:
+    kit: TileSet
+    grid: Grid
+    space: CellSpace
+    requirements: list[Requirement]
+    seed: int
+    order: str
+    time_limit: float | None
+    on_contradiction: str
+
+    def solver(self, extra: Sequence[Requirement] = ()) -> Solver:
+        return Solver(
+            self.kit.rules,
+            self.grid,
+            self.seed,
+            [*self.requirements, *extra],
+            order=self.order,
+            time_limit=self.time_limit,
+            on_contradiction=self.on_contradiction,
+        )
+
+
+def read_job(scene: Scene, generator: Object) -> Job:
+    settings, space = settings_of(generator), CellSpace.of(generator)
+    grid = Grid(space.shape, tuple(settings.periodic), cell=space.cell)
+    kit, objects = read_tiles(scene, generator)
+    _require_room_to_turn(kit, space)
+    if settings.shape:
+        grid = Grid(grid.shape, grid.periodic, cells_inside(scene, generator, settings.shape), grid.cell)
+        if not grid.cell_count:
+            raise InputError(f"No cell's centre lies inside the Fill Shape '{settings.shape.name}'. Move or enlarge it.")
+    requirements: list[Requirement] = [
+        *borders(kit, grid, dict(_borders(generator))),
+        *geomorphs.sealed_border(generator, kit, grid),
+        *_anchors(generator, kit, grid, objects),
+        *_zones(scene, generator, kit),
+    ]
+    limit = settings.time_limit or None
+    return Job(kit, grid, space, requirements, settings.seed, settings.order, limit, settings.on_contradiction)
+
+
+def _require_room_to_turn(kit: TileSet, space: CellSpace) -> None:
+    width, depth, _ = space.size
+    turned = any(variant.rotation.degrees % 180 for variant in kit.poses)
+    if turned and space.cell == "square" and not np.isclose(width, depth, rtol=1e-4):
+        raise InputError(
+            f"Quarter turns need a cell as wide as it is deep, and this one is {width:g} x {depth:g}. "
+            "Make the Cell Size's X and Y equal, or set Turns to Half or None."
+        )
+
+
+def _borders(generator: Object) -> Iterator[tuple[str, Border]]:
+    for side, (setting, label) in BORDERS.items():
+        border = getattr(settings_of(generator), setting)
+        if border.mode != "FREE":
+            field = border.mode.lower()
+            if not getattr(border, field).strip():
+                raise InputError(f"The {label} border names no {field}. Fill that in, or set the border to Free.")
+            yield side, Border(**{field: getattr(border, field)})
+
+
+def _anchors(generator: Object, kit: TileSet, grid: Grid, objects: dict[str, Object]) -> Iterator[Demand]:
+    """An anchor outside the grid rests until the grid grows to hold it again."""
+    for each in settings_of(generator).anchors:
+        cell = tuple(each.cell)
+        if cell not in grid:
+            continue
+        if each.tile is None or objects.get(each.tile.name) != each.tile:
+            subject = f"'{each.tile.name}', which is no longer a tile" if each.tile else "a tile that was deleted"
+            raise InputError(f"The anchor at {cell} names {subject}. Erase that anchor, or press Clear Anchors.")
+        yield anchor(kit, cell, quoted(each.tile.name) + each.turn, each.ban)
+
+
+def _zones(scene: Scene, generator: Object, kit: TileSet) -> Iterator[Zone]:
+    for number, zone in enumerate(settings_of(generator).zones, 1):
+        if zone.volume is None or not zone.tiles.strip():
+            raise InputError(f"Zone {number} needs a volume and some tiles. Fill them in, or remove the zone.")
+        try:
+            chosen = kit.select(zone.tiles)
+        except InputError as error:
+            raise InputError(f"The zone '{zone.volume.name}': {error}") from None
+        inside = cells_inside(scene, generator, zone.volume)
+        yield Zone(f"the zone '{zone.volume.name}'", inside, np.where(chosen, zone.factor, 1.0))

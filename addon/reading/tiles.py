@@ -1,0 +1,105 @@
+"""Finds a generator's tiles, and reads their tags."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import bpy
+from bpy.types import Object, Scene
+
+from wfc_engine import InputError, TileSet
+from wfc_engine.cells import cell_shape
+from wfc_engine.errors import did_you_mean, tag_error
+from wfc_engine.tiles.names import Names
+from wfc_engine.tiles.tags import is_switched_off, read_tags, tag_name
+
+from ..generators import is_generator, was_made
+from ..settings import settings_of
+from . import geomorphs
+
+RawTags = dict[str, Any]
+
+_tag_name = lru_cache(maxsize=1024)(tag_name)
+
+
+def raw_tags(obj: Object) -> RawTags:
+    """The custom properties that are tags, or misspelt ones."""
+    return {key: _plain(obj[key]) for key in obj.keys() if _tag_name(key)}  # noqa: SIM118
+
+
+def tagged_objects(scene: Scene, generator: Object) -> dict[Object, RawTags]:
+    """The generator's tiles, in the order of their names. Nothing here can fail, so a panel may call it."""
+    collection = settings_of(generator).tiles
+    pool = [obj for obj in (collection.all_objects if collection else scene.objects) if not was_made(obj)]
+    found = {obj: raw_tags(obj) for obj in pool if not is_generator(obj)}
+    geomorphs.add_codes(found, collection or scene.collection)
+    for obj in _named_as_replacements(found, settings_of(generator).cell):
+        found[obj] = found[obj] or {"wfc_tile": 1}
+    tiles = {obj: tags for obj, tags in found.items() if tags and not is_switched_off(tags)}
+    roots = [obj for obj in tiles if not any(parent in tiles for parent in ancestors(obj))]
+    return {obj: tiles[obj] for obj in sorted(roots, key=lambda obj: obj.name)}
+
+
+def read_tiles(scene: Scene, generator: Object) -> tuple[TileSet, dict[str, Object]]:
+    settings, tagged = settings_of(generator), tagged_objects(scene, generator)
+    place = f"the collection '{settings.tiles.name}'" if settings.tiles else "the scene"
+    if not tagged:
+        raise InputError(f"There are no tiles in {place}. Select some meshes there and press Tag Selected.")
+    objects = {obj.name: obj for obj in tagged}
+    for twin in (obj for obj in tagged if objects[obj.name] != obj):
+        raise InputError(f"Two tiles are named '{twin.name}', one of them linked from another file. Rename one.")
+    frozen = tuple((obj.name, tuple(tags.items())) for obj, tags in tagged.items())
+    kit = _compile(frozen, settings.rotations, settings.mirror, settings.cell.lower(), settings.geomorph_base)
+    for name, tags in kit.tags.items():
+        for _, target in tags.becomes:
+            if target not in objects:
+                raise tag_error(name, "wfc_becomes", f"{place} has no tile '{target}'.{did_you_mean(target, objects)}")
+    return kit, objects
+
+
+def ancestors(obj: Object) -> Iterator[Object]:
+    while obj.parent:
+        obj = obj.parent
+        yield obj
+
+
+def with_children(tiles: list[Object]) -> dict[Object, list[Object]]:
+    """Each tile and all that hangs from it. `Object.children` searches the whole file on every call."""
+    children = defaultdict(list)
+    for obj in bpy.data.objects:
+        if obj.parent and not was_made(obj) and not is_generator(obj):
+            children[obj.parent].append(obj)
+    parts = {tile: [tile] for tile in tiles}
+    for family in parts.values():
+        for part in family:
+            family += children.get(part, [])
+    return parts
+
+
+@lru_cache(maxsize=4)
+def _compile(
+    tiles: tuple[tuple[str, tuple[tuple[str, Any], ...]], ...], rotations: int, mirror: bool, cell: str, base: int
+) -> TileSet:
+    return TileSet({name: dict(tags) for name, tags in tiles}, rotations, mirror, cell, **geomorphs.keywords(base))
+
+
+def _plain(value: Any) -> Any:
+    """Arrays and groups become an empty tuple, which can be hashed and which the engine refuses by name."""
+    return value if isinstance(value, str | int | float) else ()
+
+
+def _named_as_replacements(found: dict[Object, RawTags], cell: str) -> Iterator[Object]:
+    claims = [{key: value} for tags in found.values() for key, value in tags.items() if _tag_name(key) == "wfc_becomes"]
+    if not claims:
+        return
+    by_name = {obj.name: obj for obj in found}
+    names = Names(by_name, cell_shape(cell))
+    for claim in claims:
+        try:
+            targets = [names.find(target) for _, target in read_tags("", claim, cell_shape(cell)).becomes]
+        except InputError:
+            continue  # reported when the tile set is compiled
+        yield from (by_name[target] for target in targets if target)

@@ -1,0 +1,42 @@
+"""Which cells lie inside an object."""
+
+from __future__ import annotations
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from wfc_engine import InputError
+from wfc_engine.arrays import Bools
+from wfc_engine.volume import inside_surface
+
+from ..cell_space import CellSpace, transformed
+from .evaluation import evaluated
+
+
+def cells_inside(scene: Scene, generator: Object, volume: Object) -> Bools:
+    """`[x, y, z]`: whether a cell's centre is inside a closed mesh, or inside the cube or sphere that an Empty shows."""
+    space = CellSpace.of(generator)
+    x, y, z = space.shape
+    columns = space.centres(np.indices((x, y, 1)).reshape(3, -1).T).reshape(x, y, 3)
+    heights = columns[0, 0, 2] + np.arange(z) * space.size[2]
+    with evaluated(scene, [generator, volume]) as depsgraph:
+        solid = volume.evaluated_get(depsgraph)
+        matrix = generator.evaluated_get(depsgraph).matrix_world.inverted_safe() @ solid.matrix_world
+        if volume.type == "EMPTY":
+            to_local, size = np.array(matrix.inverted_safe()), volume.empty_display_size
+            floor = transformed(to_local, columns.reshape(-1, 3)).reshape(x, y, 3)
+            norm = 2 if volume.empty_display_type == "SPHERE" else np.inf
+            rises = (heights - heights[0])[:, None] * to_local[:3, 2]
+            return np.stack([np.linalg.norm(floor + rise, norm, axis=2) <= size for rise in rises], axis=2)
+        if volume.type != "MESH":
+            raise InputError(f"'{volume.name}' has no inside. Use a closed mesh, or a cube or sphere Empty.")
+        mesh = solid.data
+        mesh.calc_loop_triangles()
+        points, corners = np.empty(3 * len(mesh.vertices), np.float32), np.empty(3 * len(mesh.loop_triangles), np.int32)
+        mesh.vertices.foreach_get("co", points)
+        mesh.loop_triangles.foreach_get("vertices", corners)
+    triangles = transformed(matrix, points.reshape(-1, 3).astype(np.float64))[corners.reshape(-1, 3)]
+    inside = inside_surface(triangles, columns[:, :, :2], heights)
+    if inside is None:
+        raise InputError(f"'{volume.name}' is not closed, so it has no inside. Fill its holes (Mesh > Clean Up).")
+    return inside

@@ -1,0 +1,55 @@
+"""Everything that the add-on hooks into Blender."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from . import geomorphs, headless, reports, settings
+from .ui import generate, operators, overlay, panels, report_panel, tile_panel
+
+_CLASSES = (
+    *settings.CLASSES,
+    *operators.CLASSES,
+    *generate.CLASSES,
+    *panels.CLASSES,
+    *report_panel.CLASSES,
+    *geomorphs.CLASSES,
+    *tile_panel.CLASSES,
+)
+_undo = ExitStack()
+
+
+def register() -> None:
+    for cls in _CLASSES:
+        bpy.utils.register_class(cls)
+        _undo.callback(bpy.utils.unregister_class, cls)
+    _attach(bpy.types.Object, "wfc", settings.GeneratorSettings)
+    _attach(bpy.types.Scene, "wfc_tile_editor", tile_panel.TileEditor)
+    _listen(bpy.app.handlers.load_pre, _forget_runs)
+    _undo.callback(_forget_runs)
+    _undo.enter_context(overlay.drawing())
+    if hasattr(bpy.utils, "register_cli_command"):
+        _undo.callback(bpy.utils.unregister_cli_command, bpy.utils.register_cli_command("wfc", headless.main))
+
+
+def unregister() -> None:
+    _undo.close()
+
+
+def _attach(owner: type, name: str, group: type[bpy.types.PropertyGroup]) -> None:
+    setattr(owner, name, bpy.props.PointerProperty(type=group))
+    _undo.callback(delattr, owner, name)
+
+
+def _listen(handlers: list[Any], handler: Callable[..., None]) -> None:
+    handlers.append(persistent(handler))
+    _undo.callback(handlers.remove, handler)
+
+
+def _forget_runs(*_: object) -> None:
+    reports.forget_all()

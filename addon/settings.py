@@ -1,0 +1,238 @@
+"""`obj.wfc`: all that a generator stores in the .blend. Enum items are numbered, since the numbers are what is saved."""
+
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    BoolVectorProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    IntVectorProperty,
+    PointerProperty,
+    StringProperty,
+)
+
+from wfc_engine.cells import cell_shape
+
+BORDERS = {
+    "+z": ("border_top", "Top"),
+    "-z": ("border_bottom", "Bottom"),
+    "-x": ("border_x_min", "-X"),
+    "+x": ("border_x_max", "+X"),
+    "-y": ("border_y_min", "-Y"),
+    "+y": ("border_y_max", "+Y"),
+}
+"""For each side, its setting and its label."""
+
+_TURNS = {
+    1: ("None", "Tiles stand as they are drawn"),
+    2: ("Half", "Tiles may also be turned by 180 degrees"),
+    3: ("Thirds", "Tiles may be turned in steps of 120 degrees"),
+    4: ("Quarters", "Tiles may be turned in steps of 90 degrees"),
+    6: ("Sixths", "Tiles may be turned in steps of 60 degrees"),
+}
+# Blender keeps no copy of the strings that a callback returns, so the lists must live on.
+_TURN_ITEMS = {
+    cell: [(str(count), *_TURNS[count], count) for count in cell_shape(cell).turn_counts]
+    for cell in ("SQUARE", "HEX_FLAT", "HEX_POINTY")
+}
+
+
+def _redraw(_: object, context: bpy.types.Context) -> None:
+    for area in context.screen.areas if context.screen else ():
+        area.tag_redraw()
+
+
+def _fit_turns_to_cell(settings: Any, context: bpy.types.Context) -> None:
+    counts = cell_shape(settings.cell).turn_counts
+    if settings.rotations not in counts:
+        settings.rotations = counts[-1]
+    _redraw(settings, context)
+
+
+def _has_volume(_: object, obj: bpy.types.Object) -> bool:
+    return obj.type in {"MESH", "EMPTY"}
+
+
+class BorderSettings(bpy.types.PropertyGroup):
+    mode: EnumProperty(
+        name="Border",
+        description="What happens at this side of the grid",
+        items=[
+            ("FREE", "Free", "Any tile may stand at this side", 0),
+            ("SOCKET", "Socket", "The outside presents a socket, which tiles at this side must join", 1),
+            ("TILES", "Tiles", "The outermost layer is filled with the tiles that you name", 2),
+        ],
+    )
+    socket: StringProperty(name="Socket", description="The socket that the outside presents, such as air")
+    tiles: StringProperty(name="Tiles", description="The tiles that fill this layer, with commas between: Ground, Pond")
+
+
+class Anchor(bpy.types.PropertyGroup):
+    cell: IntVectorProperty(name="Cell", description="The cell that the anchor holds", size=3)
+    tile: PointerProperty(name="Tile", description="The tile that the anchor asks for", type=bpy.types.Object)
+    turn: StringProperty(name="Turn", description="The tile's turn, such as !90 or !x0. Empty leaves it free")
+    ban: BoolProperty(name="Ban", description="Keep the tile out of the cell, rather than pin it there")
+
+
+class ZoneSettings(bpy.types.PropertyGroup):
+    volume: PointerProperty(
+        name="Volume",
+        description="A closed mesh, or a cube or sphere Empty. The zone is the cells inside it",
+        type=bpy.types.Object,
+        poll=_has_volume,
+    )
+    tiles: StringProperty(name="Tiles", description="The tiles whose weight changes, with commas between")
+    factor: FloatProperty(
+        name="Factor",
+        description="What their weights are multiplied by inside the zone. 0 keeps them out",
+        default=5,
+        min=0,
+        soft_max=100,
+    )
+
+
+class StoredTile(bpy.types.PropertyGroup):
+    """Follows a tile of the stored result through renames."""
+
+    tile: PointerProperty(name="Tile", description="The object that the stored name stood for", type=bpy.types.Object)
+
+
+class GeneratorSettings(bpy.types.PropertyGroup):
+    tiles: PointerProperty(
+        name="Tiles",
+        description="The collection that holds the tiles, child collections included. Empty: every tagged object",
+        type=bpy.types.Collection,
+    )
+    size: IntVectorProperty(
+        name="Size",
+        description="Cells along X, Y and Z",
+        default=(10, 10, 1),
+        min=1,
+        soft_max=256,
+        subtype="XYZ",
+        update=_redraw,
+    )
+    cell_size: FloatVectorProperty(
+        name="Cell Size",
+        description="A cell's size along X, Y and Z. On hexagons, X is the distance across the flat sides",
+        default=(2, 2, 2),
+        min=1e-4,
+        subtype="XYZ_LENGTH",
+        update=_redraw,
+    )
+    cell: EnumProperty(
+        name="Shape",
+        description="The shape of a cell, seen from above",
+        items=[
+            ("SQUARE", "Square", "Four sides", 0),
+            ("HEX_FLAT", "Hexagon, Flat Top", "Six sides, one of them facing +Y", 1),
+            ("HEX_POINTY", "Hexagon, Pointy Top", "Six sides, with a corner towards +Y", 2),
+        ],
+        update=_fit_turns_to_cell,
+    )
+    origin: EnumProperty(
+        name="Origin",
+        description="Where a tile's origin lies in its cell",
+        items=[
+            ("BOTTOM", "Bottom", "At the centre of the cell's floor", 0),
+            ("CENTER", "Center", "At the centre of the cell", 1),
+            ("CORNER", "Corner", "At the cell's corner of least X, Y and Z", 2),
+        ],
+        update=_redraw,
+    )
+    seed: IntProperty(name="Seed", description="The same seed gives the same result")
+    order: EnumProperty(
+        name="Order",
+        description="Which cell is decided next",
+        items=[
+            ("AUTO", "Natural", "No grain, and the same look at every size. Changes tack if it gets stuck", 0),
+            ("SWEEP", "Fast", "From one side to the other. The fastest, but it can leave a diagonal grain", 1),
+            ("ENTROPY", "Lowest Entropy", "The classic: always the cell whose tile is the most certain", 2),
+            ("FEWEST", "Fewest Options", "Always the cell with the fewest tiles left", 3),
+        ],
+    )
+    periodic: BoolVectorProperty(
+        name="Wrap",
+        description="Make the two ends of this axis fit together, so that the result can be repeated",
+        size=3,
+        subtype="XYZ",
+    )
+    time_limit: FloatProperty(
+        name="Time Limit",
+        description="Give up after this many seconds. 0 is no limit",
+        default=60,
+        min=0,
+        subtype="TIME_ABSOLUTE",
+    )
+    rotations: IntProperty(
+        name="Turns",
+        description="In how many directions a tile may face: 1, 2 or 4, and on hexagons 1, 2, 3 or 6",
+        default=4,
+        min=1,
+        max=6,
+    )
+    turns_menu: EnumProperty(
+        name="Turns",
+        description="How tiles may be turned about the vertical axis",
+        items=lambda self, _: _TURN_ITEMS[self.cell],
+        get=lambda self: self.rotations,
+        set=lambda self, value: setattr(self, "rotations", value),
+    )
+    mirror: BoolProperty(name="Mirrors", description="Tiles may also be placed as their mirror images")
+    geomorph_base: IntProperty(
+        name="Base",
+        description="The base of geomorph codes: 2, 4, 8 or 32. 0 takes the least that fits all codes",
+        min=0,
+        max=32,
+    )
+    output: EnumProperty(
+        name="Output",
+        description="What the result is made of",
+        items=[
+            ("AUTO", "Auto", "Objects for a small result, instances for a large one", 0),
+            ("OBJECTS", "Objects", "One object for each tile, with linked meshes. Easy to edit, slow in bulk", 1),
+            ("INSTANCES", "Instances", "One object that instances the tiles with Geometry Nodes. The lightest", 2),
+            ("MESH", "One Mesh", "All the tiles joined in one mesh", 3),
+        ],
+    )
+    border_top: PointerProperty(name="Top", description="The border at +Z", type=BorderSettings)
+    border_bottom: PointerProperty(name="Bottom", description="The border at -Z", type=BorderSettings)
+    border_x_min: PointerProperty(name="-X", description="The border at -X", type=BorderSettings)
+    border_x_max: PointerProperty(name="+X", description="The border at +X", type=BorderSettings)
+    border_y_min: PointerProperty(name="-Y", description="The border at -Y", type=BorderSettings)
+    border_y_max: PointerProperty(name="+Y", description="The border at +Y", type=BorderSettings)
+
+    anchors: CollectionProperty(name="Anchors", description="Cells that are pinned to a tile, or ban one", type=Anchor)
+    zones: CollectionProperty(name="Zones", description="Volumes in which weights differ", type=ZoneSettings)
+    shape: PointerProperty(
+        name="Fill Shape",
+        description="A closed mesh, or a cube or sphere Empty. Only the cells whose centres lie inside it are filled",
+        type=bpy.types.Object,
+        poll=_has_volume,
+    )
+    on_contradiction: EnumProperty(
+        name="On Contradiction",
+        description="What the solver does when a cell has no tile left",
+        items=[
+            ("BACKTRACK", "Backtrack", "Undo the last choices, and repair around the cell", 0),
+            ("RESTART", "Restart", "Start again from a clean grid. After 32 restarts it backtracks instead", 1),
+        ],
+    )
+
+    stored_result: StringProperty(name="Result", description="The solved grid, packed", options={"HIDDEN"})
+    stored_tiles: CollectionProperty(
+        name="Result's Tiles", description="The tiles that the solved grid names", type=StoredTile, options={"HIDDEN"}
+    )
+
+
+def settings_of(generator: bpy.types.Object) -> GeneratorSettings:
+    settings: GeneratorSettings = generator.wfc  # type: ignore[attr-defined]
+    return settings
+
+
+CLASSES = (BorderSettings, Anchor, ZoneSettings, StoredTile, GeneratorSettings)

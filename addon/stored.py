@@ -1,0 +1,72 @@
+"""The solved grid, as the .blend keeps it. A later release may solve differently, so a seed alone would not do."""
+
+from __future__ import annotations
+
+import base64
+import json
+import zlib
+
+import numpy as np
+from bpy.types import Object
+
+from wfc_engine import InputError, Rotation, TileSet
+from wfc_engine.arrays import Ints
+from wfc_engine.tiles.names import Mention
+
+from .settings import settings_of
+
+FORMAT_VERSION = 1
+_PARTIAL = '"partial": true'
+
+
+def store(generator: Object, kit: TileSet, objects: dict[str, Object], cells: Ints, partial: bool) -> None:
+    settings = settings_of(generator)
+    used = np.flatnonzero(np.bincount(cells.ravel() + 1)[1:])
+    numbers = np.full(len(kit.poses) + 1, -1, dtype="<i4")
+    numbers[used] = np.arange(len(used))
+    poses = [kit.poses[variant] for variant in used]
+    forget(generator)
+    for name in dict.fromkeys(pose.tile for pose in poses):
+        entry = settings.stored_tiles.add()
+        entry.name, entry.tile = name, objects[name]
+    document = {
+        "version": FORMAT_VERSION,
+        "partial": partial,
+        "size": cells.shape,
+        "variants": [[pose.tile, str(pose.rotation)] for pose in poses],
+        "cells": base64.b64encode(zlib.compress(numbers[cells].tobytes(), 1)).decode(),
+    }
+    settings.stored_result = json.dumps(document)
+
+
+def forget(generator: Object) -> None:
+    settings_of(generator).stored_result = ""
+    settings_of(generator).stored_tiles.clear()
+
+
+def is_partial(generator: Object) -> bool:
+    return _PARTIAL in settings_of(generator).stored_result[:40]
+
+
+def load(generator: Object, kit: TileSet, shape: tuple[int, int, int]) -> Ints:
+    """`[x, y, z]` in `kit`'s numbers, cut or padded to `shape`. -1 where there was nothing, or its tile is gone."""
+    settings = settings_of(generator)
+    if not settings.stored_result:
+        raise InputError(f"'{generator.name}' has no result yet. Press Generate first.")
+    document = json.loads(settings.stored_result)
+    if document["version"] > FORMAT_VERSION:
+        raise InputError(f"The result of '{generator.name}' was saved by a newer WFC Tiles. Update the add-on.")
+    renamed = {entry.name: entry.tile.name for entry in settings.stored_tiles if entry.tile}
+    numbers = [_number(kit, renamed.get(tile, tile), turn) for tile, turn in document["variants"]]
+    saved = np.frombuffer(zlib.decompress(base64.b64decode(document["cells"])), "<i4").reshape(document["size"])
+    overlap = tuple(slice(min(old, new)) for old, new in zip(saved.shape, shape, strict=True))
+    cells = np.full(shape, -1, dtype=np.int32)
+    cells[overlap] = np.array([*numbers, -1])[saved[overlap]]
+    return cells
+
+
+def _number(kit: TileSet, tile: str, turn: str) -> int:
+    try:
+        return kit.numbers(kit.names.resolve(Mention(tile, Rotation.parse(turn))))[0]
+    except InputError:
+        return -1

@@ -1,0 +1,66 @@
+"""Shows each generator's grid in the viewport."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import combinations
+
+import bpy
+import gpu
+import numpy as np
+from bpy.types import Object
+
+from .. import reports
+from ..cell_space import CellSpace
+from ..generators import current_generator, generators_in
+from ..settings import settings_of
+from . import pen
+
+_BOUNDS = (0.35, 0.75, 1.0)
+_TROUBLE = (1.0, 0.15, 0.1, 1.0)
+_MOST_FLOOR_CELLS = 10_000
+
+
+@contextmanager
+def drawing() -> Iterator[None]:
+    handle = bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW")
+    try:
+        yield
+    finally:
+        bpy.types.SpaceView3D.draw_handler_remove(handle, "WINDOW")
+
+
+def _draw() -> None:
+    context = bpy.context
+    if not context.space_data.overlay.show_overlays:
+        return
+    current = current_generator(context)
+    gpu.state.blend_set("ALPHA")
+    for generator in generators_in(context.scene):
+        if generator.visible_get():
+            with gpu.matrix.push_pop():
+                gpu.matrix.multiply_matrix(generator.matrix_world)
+                gpu.state.depth_test_set("LESS_EQUAL")
+                _draw_grid(generator, 1.0 if generator == current else 0.4)
+                gpu.state.depth_test_set("NONE")
+                _draw_trouble(generator)
+    gpu.state.blend_set("NONE")
+
+
+def _draw_grid(generator: Object, strength: float) -> None:
+    space = CellSpace.of(generator)
+    corners = space.corners()
+    edges = [pair for pair in combinations(range(8), 2) if (pair[0] ^ pair[1]).bit_count() == 1]
+    pen.lines(corners[np.ravel(edges)], (*_BOUNDS, 0.8 * strength), 1.5)
+    x, y, _ = space.shape
+    if x * y <= _MOST_FLOOR_CELLS and not settings_of(generator).stored_result:
+        pen.outlines(space, np.indices((x, y, 1)).reshape(3, -1).T, (*_BOUNDS, 0.12 * strength))
+
+
+def _draw_trouble(generator: Object) -> None:
+    report = reports.latest(generator)
+    if report and report.error:
+        cells = [finding.cell for finding in report.findings if finding.kind == "hot_spot"]
+        cells += filter(None, [getattr(report.error, "cell", None)])
+        pen.frames(CellSpace.of(generator), np.array(cells), _TROUBLE, 3)

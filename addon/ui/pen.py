@@ -1,0 +1,67 @@
+"""Draws lines and fills in a generator's space."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+import bpy
+import gpu
+import numpy as np
+from gpu_extras.batch import batch_for_shader
+
+from wfc_engine.arrays import Floats, Ints
+
+from ..cell_space import CellSpace
+
+Colour = tuple[float, float, float, float]
+
+
+def lines(points: Floats, colour: Colour, width: float = 1.0) -> None:
+    """`points[2 n, 3]`: the two ends of each line."""
+    shader = _shader("POLYLINE_UNIFORM_COLOR")
+    shader.bind()
+    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    shader.uniform_float("lineWidth", width * (bpy.context.preferences.system.ui_scale or 1))
+    shader.uniform_float("color", colour)
+    if len(points):
+        batch_for_shader(shader, "LINES", {"pos": points.astype(np.float32)}).draw(shader)
+
+
+def frames(space: CellSpace, cells: Ints, colour: Colour, width: float = 1.0, scale: float = 1.0) -> None:
+    """The edges of each cell."""
+    floor, ceiling = _ring(space, space.floor, scale), _ring(space, space.floor + space.size[2], scale)
+    pairs = [(floor, np.roll(floor, -1, axis=0)), (ceiling, np.roll(ceiling, -1, axis=0)), (floor, ceiling)]
+    lines(_at_each(space, cells, np.concatenate([np.stack(pair, axis=1) for pair in pairs])), colour, width)
+
+
+def outlines(space: CellSpace, cells: Ints, colour: Colour) -> None:
+    """The edges of each cell's floor."""
+    floor = _ring(space, space.floor, 1.0)
+    lines(_at_each(space, cells, np.stack([floor, np.roll(floor, -1, axis=0)], axis=1)), colour)
+
+
+def fills(space: CellSpace, cells: Ints, colours: Floats, scale: float = 0.94) -> None:
+    """Each cell's floor, in `colours[n, 4]`."""
+    floor = _ring(space, space.floor, scale)
+    fan = np.array([(floor[0], floor[n], floor[n + 1]) for n in range(1, len(floor) - 1)])
+    if len(cells):
+        shader = _shader("FLAT_COLOR")
+        shader.bind()
+        each = np.repeat(colours, 3 * len(fan), axis=0).astype(np.float32)
+        points = _at_each(space, cells, fan).astype(np.float32)
+        batch_for_shader(shader, "TRIS", {"pos": points, "color": each}).draw(shader)
+
+
+def _ring(space: CellSpace, height: float, scale: float) -> Floats:
+    outline = space.outline() * scale
+    return np.column_stack([outline, np.full(len(outline), height)])
+
+
+def _at_each(space: CellSpace, cells: Ints, points: Floats) -> Floats:
+    return (space.pivots(cells)[:, None] + points.reshape(-1, 3)).reshape(-1, 3)
+
+
+@cache
+def _shader(name: Any) -> Any:
+    return gpu.shader.from_builtin(name if bpy.app.version >= (3, 5) else f"3D_{name}")

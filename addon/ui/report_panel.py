@@ -1,0 +1,74 @@
+"""Shows what the last Generate or Check had to say. A click selects the tile, or frames the cell."""
+
+import numpy as np
+from bpy.props import IntVectorProperty, StringProperty
+from bpy.types import Context, Object, Operator, UILayout
+
+from wfc_engine import GaveUp
+
+from .. import reports
+from ..cell_space import CellSpace, transformed
+from ..generators import select_only
+from .base import GeneratorOperator, Status, frame_view, paragraph
+from .operators import InObjectMode
+
+_MOST_FINDINGS = 12
+
+
+def draw_report(context: Context, layout: UILayout, generator: Object) -> None:
+    report = reports.latest(generator)
+    if report is None:
+        return
+    box = layout.box()
+    head = box.column()
+    head.alert = report.error is not None
+    paragraph(context, head, report.summary, "CANCEL" if report.error else "INFO")
+    # The panel shows misfits all the time.
+    findings = [finding for finding in report.findings if finding.kind != "misfit"]
+    for finding in findings[:_MOST_FINDINGS]:
+        row = box.row()
+        paragraph(context, row, finding.text, margin=26 if finding.cell or finding.tile else 0)
+        if finding.cell or finding.tile:
+            buttons = row.column(align=True)
+            if finding.cell:
+                buttons.operator("wfc.frame_cell", text="", icon="VIEWZOOM").cell = finding.cell
+            if finding.tile:
+                buttons.operator("wfc.select", text="", icon="RESTRICT_SELECT_OFF").name = finding.tile
+    if len(findings) > _MOST_FINDINGS:
+        paragraph(context, box, f"And {len(findings) - _MOST_FINDINGS} more, listed in the Info editor.")
+    if isinstance(report.error, GaveUp):
+        box.operator("wfc.show_partial", icon="HIDE_OFF")
+
+
+class WFC_OT_select(InObjectMode, Operator):
+    bl_idname = "wfc.select"
+    bl_label = "Select"
+    bl_description = "Select this object"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    name: StringProperty(name="Name", description="The object's name")
+
+    def execute(self, context: Context) -> Status:
+        obj = context.view_layer.objects.get(self.name)
+        if obj is None:
+            self.report({"ERROR"}, f"'{self.name}' is not in this view layer. Enable its collection in the Outliner.")
+            return {"CANCELLED"}
+        select_only(context, obj)
+        return {"FINISHED"}
+
+
+class WFC_OT_frame_cell(GeneratorOperator, Operator):
+    bl_idname = "wfc.frame_cell"
+    bl_label = "Frame Cell"
+    bl_description = "Move the view to this cell"
+    bl_options = {"INTERNAL"}
+
+    cell: IntVectorProperty(name="Cell", description="The cell to look at", size=3)
+
+    def act(self, context: Context, generator: Object) -> None:
+        space = CellSpace.of(generator)
+        centre = transformed(generator.matrix_world, space.centres(np.array([self.cell])))[0]
+        frame_view(context, centre, 3 * max(space.size) * max(generator.matrix_world.to_scale()))
+
+
+CLASSES = (WFC_OT_select, WFC_OT_frame_cell)

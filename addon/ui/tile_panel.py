@@ -1,0 +1,205 @@
+"""The panel that tags objects, and edits the active tile's tags."""
+
+from contextlib import suppress
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
+from bpy.types import Context, Object, Operator, Panel, PropertyGroup, UILayout
+
+from wfc_engine import InputError, TileSet
+from wfc_engine.cells import SQUARE, CellShape, cell_shape
+from wfc_engine.rotation.letters import read_letter
+from wfc_engine.rotation.tile_rotation import read_treatment
+from wfc_engine.tiles.tags import read_tags
+
+from ..generators import generators_in
+from ..reading.tiles import ancestors, raw_tags, read_tiles, tagged_objects
+from ..settings import settings_of
+from ..tagging import can_be_tagged, get_tag, is_tagged, set_side, set_tag, sides_of, tag_objects, untag_objects
+from .base import SidebarPanel, Status, paragraph
+
+_SYMMETRIES = {
+    "F": ("F: None", "Every turn and mirror looks different"),
+    "N": ("N: Half Turn", "A half turn leaves it unchanged"),
+    "cyclic": ("Cyclic: Quarter Turn", "A quarter turn leaves it unchanged, but a mirror does not"),
+    "T": ("T: Left-Right", "Mirroring X leaves it unchanged"),
+    "E": ("E: Front-Back", "Mirroring Y leaves it unchanged"),
+    "L": ("L: Corner", "It is the same either side of the diagonal through +X +Y"),
+    "Q": ("Q: Other Corner", "It is the same either side of the diagonal through -X +Y"),
+    "I": ("I: Straight", "Mirroring X or Y leaves it unchanged"),
+    "\\": ("\\: Diagonal", "It is the same either side of both diagonals"),
+    "X": ("X: Full", "Every turn and mirror leaves it unchanged"),
+}
+_TREATMENTS = {
+    "generated": ("Turned Copy", "Place a turned copy of the tile"),
+    "unchanged": ("Unchanged", "Use the tile as it is drawn"),
+    "missing": ("Missing", "There is no such tile"),
+}
+
+
+def _tile() -> Any:
+    return bpy.context.view_layer.objects.active
+
+
+def _text_tag(tag: str, name: str, description: str, default: str = "") -> Any:
+    return StringProperty(
+        name=name,
+        description=f"{description} ({tag})",
+        get=lambda _: str(get_tag(_tile(), tag, default)),
+        set=lambda _, text: set_tag(_tile(), tag, text.strip()),
+    )
+
+
+def _menu_tag(tag: str, name: str, description: str, items: dict[str, tuple[str, str]], read: Any) -> Any:
+    def get(_: object) -> int:
+        with suppress(InputError):
+            return list(items).index(read(get_tag(_tile(), tag)))
+        return 0
+
+    return EnumProperty(
+        name=name,
+        description=f"{description} ({tag})",
+        items=[(str(number), *texts) for number, texts in enumerate(items.values())],
+        get=get,
+        set=lambda _, number: set_tag(_tile(), tag, list(items)[number] if number else None),
+    )
+
+
+def _side_tag(count: int, side: int) -> Any:
+    return StringProperty(
+        name="Side",
+        description=(
+            "This side's socket, by the world's axes. Equal labels join. 'wall>' joins only 'wall<', "
+            "and 'sand|grass' joins either (wfc_sides)"
+        ),
+        get=lambda _: (sides_of(_tile(), count) or [""] * count)[side],
+        set=lambda _, text: set_side(_tile(), count, side, text),
+    )
+
+
+def _read(tag: str, default: Any) -> Any:
+    with suppress(InputError):
+        value = getattr(read_tags("", {tag: get_tag(_tile(), tag)}, SQUARE), tag.removeprefix("wfc_"))
+        return default if value is None else value
+    return default
+
+
+class TileEditor(PropertyGroup):
+    """It stores nothing: each field reads and writes a tag of the active object."""
+
+    weight: FloatProperty(
+        name="Weight",
+        description="How often the tile is chosen. 0: only where an anchor or a border asks for it (wfc_weight)",
+        min=0,
+        soft_max=100,
+        precision=3,
+        get=lambda _: _read("wfc_weight", 1.0),
+        set=lambda _, weight: set_tag(_tile(), "wfc_weight", float(f"{weight:.6g}")),
+    )
+    sides: _text_tag("wfc_sides", "Sides", "The side sockets, clockwise from +Y")
+    top: _text_tag("wfc_top", "Top", "The top socket. 'stair!0' joins only a bottom that faces the same way", "air")
+    bottom: _text_tag("wfc_bottom", "Bottom", "The bottom socket. 'stair!0' joins only a top that faces the same way", "air")
+    geomorph: _text_tag("wfc_geomorph", "Geomorph", "An edge code such as 0303, in place of the side sockets")
+    neighbors: _text_tag("wfc_neighbors", "Only Beside", "Only these tiles may touch it: 'water, sand' or '+z: Roof'")
+    never: _text_tag("wfc_never", "Never Beside", "These tiles may not touch it: '+x: Door, Balcony; -z: Roof'")
+    becomes: _text_tag("wfc_becomes", "Becomes", "Drawn tiles that stand for this one when turned: '!90: Corner SE'")
+    symmetry: _menu_tag("wfc_symmetry", "Symmetry", "Which turns look the same", _SYMMETRIES, read_letter)
+    treatment: _menu_tag("wfc_treatment", "Other Turns", "What any other turn gives", _TREATMENTS, read_treatment)
+    invisible: BoolProperty(
+        name="Invisible",
+        description="The tile takes part, but nothing is placed for it (wfc_invisible)",
+        get=lambda _: _read("wfc_invisible", False),
+        set=lambda _, hidden: set_tag(_tile(), "wfc_invisible", 1 if hidden else None),
+    )
+
+
+TileEditor.__annotations__.update(
+    {f"side_{side}_of_{count}": _side_tag(count, side) for count in (4, 6) for side in range(count)}
+)
+
+
+class WFC_OT_tag_selected(Operator):
+    bl_idname = "wfc.tag_selected"
+    bl_label = "Tag Selected"
+    bl_description = "Make each selected object a tile, with its children. An Empty with no children is air"
+    bl_options = {"UNDO"}
+
+    def execute(self, context: Context) -> Status:
+        count = tag_objects(context.selected_objects)
+        if not count:
+            self.report({"ERROR"}, "Select the meshes that are to be tiles first.")
+            return {"CANCELLED"}
+        self.report({"INFO"}, f"{count} tile{'s' * (count > 1)} tagged")
+        return {"FINISHED"}
+
+
+class WFC_OT_untag_selected(Operator):
+    bl_idname = "wfc.untag_selected"
+    bl_label = "Untag"
+    bl_description = "Stop using the selected objects as tiles. Their sockets are kept for later"
+    bl_options = {"UNDO"}
+
+    def execute(self, context: Context) -> Status:
+        untag_objects(context.selected_objects)
+        return {"FINISHED"}
+
+
+class WFC_PT_tile(SidebarPanel, Panel):
+    bl_label = "Tile"
+
+    def draw(self, context: Context) -> None:
+        layout, tile = self.layout, _tile()
+        row = layout.row(align=True)
+        row.operator("wfc.tag_selected")
+        row.operator("wfc.untag_selected")
+        scene = context.scene
+        generator = next((each for each in generators_in(scene) if tile in tagged_objects(scene, each)), None)
+        whole = next(filter(is_tagged, ancestors(tile)), None) if tile else None
+        if whole:
+            paragraph(context, layout, f"This is part of the tile '{whole.name}'.")
+        elif tile is None or not (generator or is_tagged(tile)):
+            paragraph(context, layout, "Select a tile to edit its sockets.")
+        else:
+            layout.label(text=tile.name, icon="MESH_CUBE", translate=False)
+            shape = cell_shape(settings_of(generator).cell) if generator else SQUARE
+            _draw_tags(layout.column(), scene.wfc_tile_editor, tile, shape)
+            _draw_variants(context, layout.box(), tile, generator)
+
+
+def _draw_tags(layout: UILayout, editor: TileEditor, tile: Object, shape: CellShape) -> None:
+    layout.use_property_split, layout.use_property_decorate = True, False
+    layout.enabled = can_be_tagged(tile)
+    sockets = layout.column(align=True)
+    if get_tag(tile, "wfc_geomorph") != "":
+        sockets.prop(editor, "geomorph")
+    elif sides_of(tile, shape.sides):
+        for side, name in enumerate(shape.side_names):
+            sockets.prop(editor, f"side_{side}_of_{shape.sides}", text=f"Side {name.upper()}")
+    else:
+        sockets.prop(editor, "sides")
+    sockets.prop(editor, "top")
+    sockets.prop(editor, "bottom")
+    layout.separator()
+    for name in ("weight", "neighbors", "never", "symmetry", "becomes", "treatment", "invisible"):
+        if name != "symmetry" or shape.sides == 4 or get_tag(tile, "wfc_symmetry"):
+            layout.prop(editor, name)
+
+
+def _draw_variants(context: Context, layout: UILayout, tile: Object, generator: Object | None) -> None:
+    try:
+        if generator:
+            kit = read_tiles(context.scene, generator)[0]
+        else:
+            own = {key: value for key, value in raw_tags(tile).items() if "neighbo" not in key and "never" not in key}
+            kit = TileSet({tile.name: own})
+    except InputError as error:
+        layout.alert = True
+        paragraph(context, layout, str(error), "ERROR")
+        return
+    names = [variant.name for variant in kit.rotation.variants(tile.name)]
+    layout.label(text=f"{len(names)} variant{'s' * (len(names) > 1)}", icon="MOD_MIRROR")
+    paragraph(context, layout, ", ".join(names))
+
+
+CLASSES = (TileEditor, WFC_OT_tag_selected, WFC_OT_untag_selected, WFC_PT_tile)

@@ -1,0 +1,42 @@
+"""A solved grid as JSON, for a game or a script to place tiles from."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+
+from ..arrays import Ints
+from ..grid import Grid
+from ..tiles.tileset import TileSet
+
+FORMAT_VERSION = 1
+
+
+def result_json(kit: TileSet, grid: Grid, cells: Ints, details: Mapping[str, object]) -> str:
+    """`details` are further entries, such as the seed and the cell size."""
+    variants = [
+        {
+            "name": pose.name,
+            "tile": pose.tile,
+            "turn": pose.rotation.degrees,
+            "mirror": pose.rotation.mirror,
+            "invisible": invisible,
+        }
+        for pose, invisible in zip(kit.poses, kit.invisible, strict=True)
+    ]
+    document = {
+        "format": "wfc-result",
+        "version": FORMAT_VERSION,
+        "conventions": (
+            "cells[x][y][z] is a place in variants, or -1 for no cell. Z is up. A variant is its tile with x negated "
+            "if mirror is set, then turned clockwise, as seen from above, by turn degrees."
+        ),
+        "size": grid.shape,
+        "cell": grid.cell,
+        "periodic": grid.periodic,
+        **details,
+        "variants": variants,
+        "cells": cells.tolist(),
+    }
+    entries = (f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in document.items())
+    return "{\n" + ",\n".join(entries) + "\n}\n"
