@@ -21,7 +21,7 @@ _LENS, _SENSOR = 70.0, 36.0
 _MARGIN = 1.04
 _BACKDROP = (0.66, 0.77, 0.86, 1.0)
 _SKY_LIGHT = (0.52, 0.62, 0.82, 1.0)
-_SAMPLES = 8
+_SAMPLES = 12
 
 
 def render_picture(

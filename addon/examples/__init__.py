@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from . import castle, ladder, pipes
+from . import castle, hex_island, ladder, pipes
 from .kit import Example
 
 EXAMPLES: dict[str, tuple[str, str, Callable[[], Example]]] = {
     "CASTLE": ("Castle", "A moated castle with walls, towers, a keep and a village, stacked in 3D", castle.example),
     "PIPES": ("Pipes", "Two circuits of 3D pipework with no open ends", pipes.example),
     "LADDER": ("Ladder", "A flat map from neighbor lists: deep, water, sand, grass, forest", ladder.example),
+    "HEX_ISLAND": ("Hex Island", "An island on hexagons, with coasts and cliffs in six turns", hex_island.example),
 }
 """For each key: the menu's label, its tooltip, and what makes the kit."""

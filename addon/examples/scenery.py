@@ -70,7 +70,7 @@ def gable_roof(length: float, depth: float, eaves: float, rise: float, paints: P
         ]
     near = [(-depth / 2, eaves), *slope]
     outline = [*near, *((-y, z) for y, z in reversed(near[:-1])), (0, eaves + rise - 0.03)]
-    ridge = block(length + 0.03, 0.08, (eaves + rise, eaves + rise + 0.085), paints)
+    ridge = block(length, 0.08, (eaves + rise + 0.05, eaves + rise + 0.095), paints)
     return join(extruded(outline, (-length / 2, length / 2), paints), ridge)
 
 

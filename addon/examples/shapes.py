@@ -113,12 +113,12 @@ def prism(plan: Sequence[Pair], z: Pair, paints: Paint) -> Model:
 
 def extruded(profile: Sequence[Pair], x: Pair, paints: Paints) -> Model:
     """A (y, z) outline, drawn along x."""
-    return loft([[(end, y, z) for y, z in profile] for end in x], lambda _, edge: _pick(paints, edge))
+    return loft([[(end, y, z) for y, z in profile] for end in x], lambda _, edge: pick(paints, edge))
 
 
 def panel(outline: Sequence[Pair], y: Pair, paints: Paints) -> Model:
     """An (x, z) outline, drawn along y."""
-    return loft([[(x, end, z) for x, z in outline] for end in y], lambda _, edge: _pick(paints, edge))
+    return loft([[(x, end, z) for x, z in outline] for end in y], lambda _, edge: pick(paints, edge))
 
 
 def lathe(profile: Sequence[Pair], sides: int, paints: Paints, smooth: bool = False) -> Model:
@@ -129,14 +129,14 @@ def lathe(profile: Sequence[Pair], sides: int, paints: Paints, smooth: bool = Fa
         for odd in range(1, 2 * sides, 2)
     ]
     rings = [[(x * radius, y * radius, z) for x, y in spokes] for radius, z in profile]
-    return loft(rings, lambda band, _: _pick(paints, band), smooth)
+    return loft(rings, lambda band, _: pick(paints, band), smooth)
 
 
 def drum(radius: float, z: Pair, sides: int, paints: Paint) -> Model:
     return lathe([(radius, z[0]), (radius, z[1])], sides, paints)
 
 
-def _pick(paints: Paints, number: int) -> Paint:
+def pick(paints: Paints, number: int) -> Paint:
     return paints if isinstance(paints, Paint) else paints[number]
 
 
