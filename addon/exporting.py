@@ -33,7 +33,11 @@ def save_blend(path: Path) -> None:
 
 
 def save_json(path: Path, job: Job, cells: Ints) -> None:
-    details = {"cell_size": [round(length, 6) for length in job.space.size], "origin": job.space.origin, "seed": job.seed}
+    details = {
+        "cell_size": [round(length, 6) for length in job.space.size],
+        "origin": job.space.origin,
+        "seed": job.seed,
+    }
     with _whole(path) as draft:
         draft.write_text(result_json(job.kit, job.grid, cells, details), encoding="utf-8")
 

@@ -52,9 +52,9 @@ def select_only(context: Context, obj: Object) -> None:
 
 
 def current_generator(context: Context) -> Object | None:
-    """The active generator, or the one whose output is active, or the only one."""
+    """The active generator, or the one whose output or box is active, or the only one."""
     active = context.view_layer.objects.active
-    for candidate in (active, active.parent if active and was_made(active) else None):
+    for candidate in (active, active and active.parent):
         if candidate and is_generator(candidate):
             return candidate
     everyone = generators_in(context.scene)

@@ -10,7 +10,8 @@ import bpy
 from bpy.app.handlers import persistent
 
 from . import geomorphs, headless, reports, settings
-from .ui import generate, operators, overlay, panels, report_panel, tile_panel
+from .live import runs
+from .ui import brush, generate, live, operators, overlay, panels, report_panel, rework, tile_panel
 
 _CLASSES = (
     *settings.CLASSES,
@@ -18,6 +19,9 @@ _CLASSES = (
     *generate.CLASSES,
     *panels.CLASSES,
     *report_panel.CLASSES,
+    *live.CLASSES,
+    *brush.CLASSES,
+    *rework.CLASSES,
     *geomorphs.CLASSES,
     *tile_panel.CLASSES,
 )
@@ -31,7 +35,12 @@ def register() -> None:
     _attach(bpy.types.Object, "wfc", settings.GeneratorSettings)
     _attach(bpy.types.Scene, "wfc_tile_editor", tile_panel.TileEditor)
     _listen(bpy.app.handlers.load_pre, _forget_runs)
+    _listen(bpy.app.handlers.undo_pre, _forget_runs)
+    _listen(bpy.app.handlers.redo_pre, _forget_runs)
+    _listen(bpy.app.handlers.depsgraph_update_post, runs.end_stale)
     _undo.callback(_forget_runs)
+    _undo.callback(brush.put_brush_down)
+    _undo.enter_context(live.following_the_mouse())
     _undo.enter_context(overlay.drawing())
     if hasattr(bpy.utils, "register_cli_command"):
         _undo.callback(bpy.utils.unregister_cli_command, bpy.utils.register_cli_command("wfc", headless.main))
@@ -52,4 +61,5 @@ def _listen(handlers: list[Any], handler: Callable[..., None]) -> None:
 
 
 def _forget_runs(*_: object) -> None:
+    runs.end_all()
     reports.forget_all()

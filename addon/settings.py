@@ -17,6 +17,7 @@ from bpy.props import (
 )
 
 from wfc_engine.cells import cell_shape
+from wfc_engine.tiles.tags import tag_name
 
 BORDERS = {
     "+z": ("border_top", "Top"),
@@ -40,6 +41,16 @@ _TURN_ITEMS = {
     cell: [(str(count), *_TURNS[count], count) for count in cell_shape(cell).turn_counts]
     for cell in ("SQUARE", "HEX_FLAT", "HEX_POINTY")
 }
+_BRUSH_TURN_ITEMS = {
+    count: [
+        ("ANY", "Any", "Leave the turn to the solver", 0),
+        *(
+            (str(angle), f"{angle}°", "Turned clockwise by this much", angle + 1)
+            for angle in range(0, 360, 360 // count)
+        ),
+    ]
+    for count in range(1, 7)
+}
 
 
 def _redraw(_: object, context: bpy.types.Context) -> None:
@@ -56,6 +67,10 @@ def _fit_turns_to_cell(settings: Any, context: bpy.types.Context) -> None:
 
 def _has_volume(_: object, obj: bpy.types.Object) -> bool:
     return obj.type in {"MESH", "EMPTY"}
+
+
+def _could_be_a_tile(settings: Any, obj: bpy.types.Object) -> bool:
+    return obj.name in settings.tiles.all_objects if settings.tiles else any(map(tag_name, obj.keys()))
 
 
 class BorderSettings(bpy.types.PropertyGroup):
@@ -223,6 +238,38 @@ class GeneratorSettings(bpy.types.PropertyGroup):
             ("RESTART", "Restart", "Start again from a clean grid. After 32 restarts it backtracks instead", 1),
         ],
     )
+
+    delay: FloatProperty(
+        name="Delay",
+        description="Seconds between two steps of Auto. Short delays take many steps a frame, and 0 as many as fit",
+        default=0.05,
+        min=0,
+        soft_max=1,
+        step=1,
+        precision=3,
+    )
+    show_entropy: BoolProperty(
+        name="Entropy", description="Show how many options each undecided cell has left", update=_redraw
+    )
+    layer: IntProperty(name="Layer", description="The layer that is numbered and painted on", min=0)
+    layer_slider: IntProperty(
+        name="Layer",
+        description="The layer that shows its numbers, and that the brush paints on. 0 is the bottom",
+        min=0,
+        get=lambda self: min(self.layer, self.size[2] - 1),
+        set=lambda self, value: setattr(self, "layer", min(value, self.size[2] - 1)),
+        update=_redraw,
+    )
+    brush_tile: PointerProperty(
+        name="Tile", description="The tile that the brush paints", type=bpy.types.Object, poll=_could_be_a_tile
+    )
+    brush_turn: EnumProperty(
+        name="Turn",
+        description="How the painted tile is turned",
+        items=lambda self, _: _BRUSH_TURN_ITEMS[self.rotations],
+    )
+    brush_mirror: BoolProperty(name="Mirrored", description="Paint the tile's mirror image")
+    brush_ban: BoolProperty(name="Ban", description="Keep the tile out of the painted cells, rather than pin it there")
 
     stored_result: StringProperty(name="Result", description="The solved grid, packed", options={"HIDDEN"})
     stored_tiles: CollectionProperty(

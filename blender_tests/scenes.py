@@ -154,9 +154,16 @@ def slab_grid(generator):
     into = np.array(generator.matrix_world.inverted())
     tops = [(face.centre @ into[:3, :3].T + into[:3, 3], face) for face in placed_faces(generator)]
     return {
-        (round(x / 2), round(y / 2), int(z // 2)): face.material for (x, y, z), face in tops if face.area_vector[2] > 0.1
+        (round(x / 2), round(y / 2), int(z // 2)): face.material
+        for (x, y, z), face in tops
+        if face.area_vector[2] > 0.1
     }
 
 
 def point_set(points):
     return {tuple(point) for point in (np.round(points, 3) + 0.0).tolist()}
+
+
+def skipped_rungs(grid, wrap=10**9):
+    pairs = [(cell, ((cell[0] + dx) % wrap, (cell[1] + dy) % wrap, 0)) for cell in grid for dx, dy in ((1, 0), (0, 1))]
+    return [(a, b) for a, b in pairs if b in grid and abs(RUNGS.index(grid[a]) - RUNGS.index(grid[b])) > 1]

@@ -148,14 +148,19 @@ def apt_install(packages: Sequence[str]) -> None:
     sudo = [] if os.geteuid() == 0 else ["sudo", "--non-interactive"]
     may = not sudo or (shutil.which("sudo") and not subprocess.run([*sudo, "true"], capture_output=True).returncode)
     if not (may and shutil.which("apt-get")):
-        raise SystemExit(f"Install these first, by their Debian and Ubuntu names:\n  apt-get install {' '.join(packages)}")
+        raise SystemExit(
+            f"Install these first, by their Debian and Ubuntu names:\n  apt-get install {' '.join(packages)}"
+        )
     run(*sudo, "apt-get", "update", "-qq")
     install = ("apt-get", "install", "-qq", "--yes", "--no-install-recommends", *packages)
     run(*sudo, "env", "DEBIAN_FRONTEND=noninteractive", *install)
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__.replace("_", "-"): task for task in (demo, test, lint, test_wheels, test_debian, click, bench, pictures)}
+    tasks = {
+        task.__name__.replace("_", "-"): task
+        for task in (demo, test, lint, test_wheels, test_debian, click, bench, pictures)
+    }
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="\n".join(f"  {name:12} {task.__doc__}" for name, task in tasks.items()),

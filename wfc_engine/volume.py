@@ -19,7 +19,10 @@ def inside_surface(triangles: Floats, columns: Floats, heights: Floats) -> Bools
     # Nudged, so that no ray runs exactly along an edge.
     columns = columns + np.array([2**0.5, np.pi / 3]) * 1e-7 * scale
     low, high = triangles.min(axis=1), triangles.max(axis=1)
-    first_x, first_y = columns[..., 0].max(axis=1).searchsorted(low[:, 0]), columns[..., 1].max(axis=0).searchsorted(low[:, 1])
+    first_x, first_y = (
+        columns[..., 0].max(axis=1).searchsorted(low[:, 0]),
+        columns[..., 1].max(axis=0).searchsorted(low[:, 1]),
+    )
     wide = np.maximum(columns[..., 0].min(axis=1).searchsorted(high[:, 0]) - first_x, 0)
     deep = np.maximum(columns[..., 1].min(axis=0).searchsorted(high[:, 1]) - first_y, 0)
     ends = np.cumsum(wide * deep)

@@ -100,7 +100,9 @@ def joined(meshes: Sequence[MeshArrays]) -> MeshArrays:
     def together(name: str, numbered_by: str = "") -> Array:
         starts = np.cumsum([0, *(mesh.count(numbered_by) for mesh in meshes)]).tolist()
         parts = [getattr(mesh, name) for mesh in meshes]
-        return np.concatenate([part + start for part, start in zip(parts, starts, strict=False)] if numbered_by else parts)
+        return np.concatenate(
+            [part + start for part, start in zip(parts, starts, strict=False)] if numbered_by else parts
+        )
 
     return MeshArrays(
         points=together("points"),

@@ -50,7 +50,12 @@ def read_mesh(obj: Object) -> MeshArrays:
 
 def write_mesh(name: str, arrays: MeshArrays) -> Mesh:
     mesh: Any = bpy.data.meshes.new(name)
-    for elements, domain in ((mesh.vertices, "POINT"), (mesh.edges, "EDGE"), (mesh.loops, "CORNER"), (mesh.polygons, "FACE")):
+    for elements, domain in (
+        (mesh.vertices, "POINT"),
+        (mesh.edges, "EDGE"),
+        (mesh.loops, "CORNER"),
+        (mesh.polygons, "FACE"),
+    ):
         elements.add(arrays.count(domain))
     _set(mesh.vertices, "co", arrays.points)
     _set(mesh.edges, "vertices", arrays.edges)
@@ -86,7 +91,9 @@ def _read_layers(mesh: Any) -> dict[Layer, Array]:
     rendered = colours[colours.render_color_index].name if 0 <= colours.render_color_index < len(colours) else ""
     for attribute in sorted(mesh.attributes, key=lambda attribute: attribute.name != rendered):
         name = attribute.name
-        if attribute.data_type in _FIELDS and not (name[:1] == "." or name in _CARRIED_OTHERWISE or name in mesh.uv_layers):
+        if attribute.data_type in _FIELDS and not (
+            name[:1] == "." or name in _CARRIED_OTHERWISE or name in mesh.uv_layers
+        ):
             field, width, dtype = _FIELDS[attribute.data_type]
             values = _get(attribute.data, field, dtype, width).reshape(-1, width)
             layers[Layer(name, attribute.domain, attribute.data_type)] = values

@@ -71,5 +71,7 @@ class Stamps:
 
     def lights(self, variant: int) -> list[Stamp]:
         pose = self._kit.poses[variant]
-        placed = [(light, pose_matrix(pose.rotation, self._space) @ at) for light, at in self._geometry[pose.tile].lights]
+        placed = [
+            (light, pose_matrix(pose.rotation, self._space) @ at) for light, at in self._geometry[pose.tile].lights
+        ]
         return [Stamp(light, at @ MIRROR_X if np.linalg.det(at) < 0 else at) for light, at in placed]

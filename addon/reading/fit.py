@@ -62,4 +62,6 @@ def _origin_misfits(boxes: Floats, space: CellSpace) -> list[str]:
     else:
         likely = "BOTTOM" if abs(lowest) < 0.05 or space.origin == "CORNER" else space.origin
     places = {"CORNER": "at a corner", "CENTER": "at their centres", "BOTTOM": "at the centre of their floors"}
-    return [] if likely == space.origin else [f"The tiles' origins are {places[likely]}. Set Origin to {likely.title()}."]
+    return (
+        [] if likely == space.origin else [f"The tiles' origins are {places[likely]}. Set Origin to {likely.title()}."]
+    )

@@ -50,7 +50,9 @@ def read_job(scene: Scene, generator: Object) -> Job:
     if settings.shape:
         grid = Grid(grid.shape, grid.periodic, cells_inside(scene, generator, settings.shape), grid.cell)
         if not grid.cell_count:
-            raise InputError(f"No cell's centre lies inside the Fill Shape '{settings.shape.name}'. Move or enlarge it.")
+            raise InputError(
+                f"No cell's centre lies inside the Fill Shape '{settings.shape.name}'. Move or enlarge it."
+            )
     requirements: list[Requirement] = [
         *borders(kit, grid, dict(_borders(generator))),
         *geomorphs.sealed_border(generator, kit, grid),

@@ -1,5 +1,6 @@
 """What the operators and panels share."""
 
+import re
 import textwrap
 from typing import Any
 
@@ -11,6 +12,7 @@ from wfc_engine import WfcError
 
 from .. import reports
 from ..generators import current_generator, find_generator
+from ..live.runs import redraw
 from ..reading.job import Job
 from ..reports import Report
 
@@ -19,6 +21,13 @@ Status = set[Any]
 NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM", "MOUSEROTATE"}
 NAVIGATION |= {"NDOF_MOTION", "HOME", "NUMPAD_PERIOD", *(f"NUMPAD_{digit}" for digit in range(10))}
 """Events that only move the view, and so may pass a modal operator."""
+
+
+class InObjectMode:
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("Switch to Object Mode first")  # type: ignore[attr-defined]
+        return context.mode == "OBJECT"
 
 
 class GeneratorOperator:
@@ -48,7 +57,7 @@ class GeneratorOperator:
                 reports.post(generator, Report.of(error, self.job_in_hand()))
             self.say("ERROR", str(error))
             status = {"CANCELLED"}
-        redraw(context)
+        redraw()
         return status
 
     def job_in_hand(self) -> Job | None:
@@ -83,27 +92,23 @@ class GeneratorSubPanel(SidebarPanel):
         raise NotImplementedError
 
 
-def redraw(context: Context) -> None:
-    for window in context.window_manager.windows:
-        for area in window.screen.areas:
-            if area.type == "VIEW_3D":
-                area.tag_redraw()
-
-
 def paragraph(context: Context, layout: UILayout, text: str, icon: Any = "NONE", margin: int = 0) -> None:
     """Blender's labels do not wrap."""
     width = context.region.width / (context.preferences.system.ui_scale or 1) - 50 - margin - 22 * (icon != "NONE")
     column = layout.column(align=True)
     column.scale_y = 0.8
-    for number, line in enumerate(textwrap.wrap(text, max(12, int(width / 6.3)))):
-        column.label(text=line, icon=icon if number == 0 or icon == "NONE" else "BLANK1", translate=False)
+    cells_unbroken = re.sub(r"(?<=\d,) (?=\d)", "\0", text)
+    for number, line in enumerate(textwrap.wrap(cells_unbroken, max(12, int(width / 6.1)))):
+        column.label(
+            text=line.replace("\0", " "), icon=icon if number == 0 or icon == "NONE" else "BLANK1", translate=False
+        )
 
 
 def frame_view(context: Context, centre: Any, radius: float, from_top: bool = False) -> None:
     for area in context.screen.areas if context.screen else ():
         space: Any = area.spaces.active
         if isinstance(space, bpy.types.SpaceView3D) and (view := space.region_3d):
-            view.view_location, view.view_distance = centre, 3 * radius
+            view.view_location, view.view_distance = centre, (3.3 if from_top else 2.7) * radius
             space.clip_end = max(space.clip_end, 10 * radius)
             if from_top:
                 view.view_rotation, view.view_perspective = (1, 0, 0, 0), "ORTHO"

@@ -9,10 +9,10 @@ from bpy.types import Context, Event, Object, Operator
 from wfc_engine import Result, Solver
 
 from .. import generation, reports
+from ..live import runs
 from ..reading.job import Job
 from ..settings import settings_of
-from .base import NAVIGATION, GeneratorOperator, Status, redraw
-from .operators import InObjectMode
+from .base import NAVIGATION, GeneratorOperator, InObjectMode, Status
 
 _SLICE = 0.05
 _LONGEST_SLICE = 0.15
@@ -28,8 +28,8 @@ class Solving(InObjectMode, GeneratorOperator):
         return job, job.solver()
 
     def finish(self, context: Context, generator: Object, job: Job, result: Result) -> None:
+        runs.end(generator.name)
         report = generation.finish(context.scene, generator, job, result)
-        settings_of(generator).seed = job.seed
         for finding in report.findings:
             self.say("WARNING", finding.text)
 
@@ -67,7 +67,7 @@ class Solving(InObjectMode, GeneratorOperator):
         reports.progress.pop(self.generator, None)
         if context.workspace:
             context.workspace.status_text_set(None)
-        redraw(context)
+        runs.redraw()
 
     def _begin(self, context: Context, generator: Object) -> Status | None:
         self.generator = generator.name
@@ -106,6 +106,10 @@ class WFC_OT_new_seed(Solving, Operator):
     def start(self, context: Context, generator: Object) -> tuple[Job, Solver]:
         job = with_new_seed(generation.begin(context.scene, generator))
         return job, job.solver()
+
+    def finish(self, context: Context, generator: Object, job: Job, result: Result) -> None:
+        super().finish(context, generator, job, result)
+        settings_of(generator).seed = job.seed
 
 
 CLASSES = (WFC_OT_generate, WFC_OT_new_seed)

@@ -9,14 +9,8 @@ from bpy.types import Context, Object, Operator
 from .. import generation, headless, kits
 from ..examples import EXAMPLES
 from ..generators import add_generator
-from .base import GeneratorOperator, Status, frame_view
-
-
-class InObjectMode:
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        cls.poll_message_set("Switch to Object Mode first")  # type: ignore[attr-defined]
-        return context.mode == "OBJECT"
+from ..live import runs
+from .base import GeneratorOperator, InObjectMode, Status, frame_view
 
 
 class WFC_OT_add_generator(InObjectMode, Operator):
@@ -56,6 +50,7 @@ class WFC_OT_clear(InObjectMode, GeneratorOperator, Operator):
     bl_description = "Remove this generator's result. Your own objects stay"
 
     def act(self, context: Context, generator: Object) -> None:
+        runs.end(generator.name)
         generation.clear(generator)
 
 

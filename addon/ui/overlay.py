@@ -15,20 +15,30 @@ from .. import reports
 from ..cell_space import CellSpace
 from ..generators import current_generator, generators_in
 from ..settings import settings_of
-from . import pen
+from . import live_overlay, pen
 
 _BOUNDS = (0.35, 0.75, 1.0)
-_TROUBLE = (1.0, 0.15, 0.1, 1.0)
 _MOST_FLOOR_CELLS = 10_000
 
 
 @contextmanager
 def drawing() -> Iterator[None]:
-    handle = bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW")
+    view = bpy.types.SpaceView3D
+    handles = [
+        view.draw_handler_add(draw, (), "WINDOW", when) for draw, when in ((_draw, "POST_VIEW"), (_write, "POST_PIXEL"))
+    ]
     try:
         yield
     finally:
-        bpy.types.SpaceView3D.draw_handler_remove(handle, "WINDOW")
+        for handle in handles:
+            view.draw_handler_remove(handle, "WINDOW")
+
+
+def _write() -> None:
+    context = bpy.context
+    generator = current_generator(context) if context.space_data.overlay.show_overlays else None
+    if generator and generator.visible_get():
+        live_overlay.draw_text(context, generator)
 
 
 def _draw() -> None:
@@ -44,6 +54,8 @@ def _draw() -> None:
                 gpu.state.depth_test_set("LESS_EQUAL")
                 _draw_grid(generator, 1.0 if generator == current else 0.4)
                 gpu.state.depth_test_set("NONE")
+                if generator == current:
+                    live_overlay.draw_marks(generator)
                 _draw_trouble(generator)
     gpu.state.blend_set("NONE")
 
@@ -63,4 +75,4 @@ def _draw_trouble(generator: Object) -> None:
     if report and report.error:
         cells = [finding.cell for finding in report.findings if finding.kind == "hot_spot"]
         cells += filter(None, [getattr(report.error, "cell", None)])
-        pen.frames(CellSpace.of(generator), np.array(cells), _TROUBLE, 3)
+        pen.frames(CellSpace.of(generator), np.array(cells), live_overlay.RED, 3)

@@ -5,6 +5,7 @@ from bpy.types import Context, Object, Panel, UILayout
 from .. import reports, stored
 from ..cell_space import CellSpace
 from ..generators import current_generator, generators_in
+from ..live import runs
 from ..reading.fit import misfits
 from ..reading.tiles import tagged_objects
 from ..settings import BORDERS, settings_of
@@ -24,14 +25,16 @@ class WFC_PT_generator(SidebarPanel, Panel):
         row.prop(generator, "name", text="", icon="MOD_BUILD")
         row.operator("wfc.add_generator", text="", icon="ADD")
         row.operator_menu_enum("wfc.add_example", "kit", text="", icon="ASSET_MANAGER")
-        layout.prop(settings_of(generator), "tiles", text="")
+        split = layout.split(factor=0.22)
+        split.label(text="Tiles")
+        split.prop(settings_of(generator), "tiles", text="")
         _draw_buttons(layout, generator)
         tiles = list(tagged_objects(context.scene, generator))
         if not tiles:
             paragraph(context, layout.box(), "No tiles yet. Select your meshes and press Tag Selected, below.", "INFO")
         for warning in misfits(tiles, CellSpace.of(generator)):
             paragraph(context, layout.box(), warning, "ERROR")
-        if stored.is_partial(generator):
+        if stored.is_partial(generator) and not runs.peek(generator):
             paragraph(context, layout.box(), "The grid shown is partial.", "ERROR")
         draw_report(context, layout, generator)
 
@@ -82,7 +85,9 @@ class WFC_PT_grid(GeneratorSubPanel, Panel):
         column = layout.column()
         column.prop(settings, "cell")
         column.prop(settings, "origin")
-        column.row(align=True).prop(settings, "periodic", toggle=True)
+        wraps = column.row(align=True, heading="Wrap")
+        for axis, letter in enumerate("XYZ"):
+            wraps.prop(settings, "periodic", index=axis, text=letter, toggle=True)
         column.prop(settings, "turns_menu")
         column.prop(settings, "mirror")
 

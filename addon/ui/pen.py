@@ -1,10 +1,12 @@
-"""Draws lines and fills in a generator's space."""
+"""Draws lines and fills in a generator's space, and text in pixels."""
 
 from __future__ import annotations
 
+import textwrap
 from functools import cache
 from typing import Any
 
+import blf
 import bpy
 import gpu
 import numpy as np
@@ -51,6 +53,37 @@ def fills(space: CellSpace, cells: Ints, colours: Floats, scale: float = 0.94) -
         each = np.repeat(colours, 3 * len(fan), axis=0).astype(np.float32)
         points = _at_each(space, cells, fan).astype(np.float32)
         batch_for_shader(shader, "TRIS", {"pos": points, "color": each}).draw(shader)
+
+
+def labels(texts: list[str], pixels: Floats, size: float) -> None:
+    """Each text centred on its pixel."""
+    blf.size(0, round(size))
+    blf.color(0, 1, 1, 1, 0.9)
+    halves = {text: [length / 2 for length in blf.dimensions(0, text)] for text in set(texts)}
+    for text, (x, y) in zip(texts, pixels.tolist(), strict=True):
+        blf.position(0, round(x - halves[text][0]), round(y - halves[text][1]), 0)
+        blf.draw(0, text)
+
+
+def note(paragraphs: list[str], pixel: tuple[int, int]) -> None:
+    """A small dark card beside a pixel."""
+    scale = bpy.context.preferences.system.ui_scale or 1
+    rows = [row for paragraph in paragraphs for row in textwrap.wrap(paragraph, 44)]
+    blf.size(0, round(12 * scale))
+    margin, pitch = 7 * scale, 16 * scale
+    left, top = pixel[0] + 22 * scale, pixel[1] - 16 * scale
+    right = left + 2 * margin + max(blf.dimensions(0, row)[0] for row in rows)
+    bottom = top - 1.4 * margin - pitch * len(rows)
+    shader = _shader("UNIFORM_COLOR")
+    shader.bind()
+    shader.uniform_float("color", (0.02, 0.02, 0.02, 0.88))
+    gpu.state.blend_set("ALPHA")
+    corners = [(left, top, 0), (right, top, 0), (left, bottom, 0), (right, bottom, 0)]
+    batch_for_shader(shader, "TRI_STRIP", {"pos": corners}).draw(shader)
+    blf.color(0, 1, 1, 1, 1)
+    for number, row in enumerate(rows, 1):
+        blf.position(0, round(left + margin), round(top - pitch * number), 0)
+        blf.draw(0, row)
 
 
 def _ring(space: CellSpace, height: float, scale: float) -> Floats:

@@ -9,8 +9,7 @@ from wfc_engine import GaveUp
 from .. import reports
 from ..cell_space import CellSpace, transformed
 from ..generators import select_only
-from .base import GeneratorOperator, Status, frame_view, paragraph
-from .operators import InObjectMode
+from .base import GeneratorOperator, InObjectMode, Status, frame_view, paragraph
 
 _MOST_FINDINGS = 12
 

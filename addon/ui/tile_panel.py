@@ -99,10 +99,12 @@ class TileEditor(PropertyGroup):
     )
     sides: _text_tag("wfc_sides", "Sides", "The side sockets, clockwise from +Y")
     top: _text_tag("wfc_top", "Top", "The top socket. 'stair!0' joins only a bottom that faces the same way", "air")
-    bottom: _text_tag("wfc_bottom", "Bottom", "The bottom socket. 'stair!0' joins only a top that faces the same way", "air")
+    bottom: _text_tag(
+        "wfc_bottom", "Bottom", "The bottom socket. 'stair!0' joins only a top that faces the same way", "air"
+    )
     geomorph: _text_tag("wfc_geomorph", "Geomorph", "An edge code such as 0303, in place of the side sockets")
-    neighbors: _text_tag("wfc_neighbors", "Only Beside", "Only these tiles may touch it: 'water, sand' or '+z: Roof'")
-    never: _text_tag("wfc_never", "Never Beside", "These tiles may not touch it: '+x: Door, Balcony; -z: Roof'")
+    neighbors: _text_tag("wfc_neighbors", "Neighbors", "Only these tiles may touch it: 'water, sand' or '+z: Roof'")
+    never: _text_tag("wfc_never", "Never", "These tiles may not touch it: '+x: Door, Balcony; -z: Roof'")
     becomes: _text_tag("wfc_becomes", "Becomes", "Drawn tiles that stand for this one when turned: '!90: Corner SE'")
     symmetry: _menu_tag("wfc_symmetry", "Symmetry", "Which turns look the same", _SYMMETRIES, read_letter)
     treatment: _menu_tag("wfc_treatment", "Other Turns", "What any other turn gives", _TREATMENTS, read_treatment)

@@ -1,0 +1,1 @@
+"""Watching a solve, and steering it."""

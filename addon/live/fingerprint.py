@@ -1,0 +1,40 @@
+"""A cheap summary of all that a run depends on, to notice when it has gone stale."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ..reading.tiles import tagged_objects, with_children
+from ..settings import BORDERS, settings_of
+
+_SETTINGS = ("cell", "origin", "seed", "order", "rotations", "mirror", "geomorph_base", "on_contradiction")
+
+
+def fingerprint(scene: Scene, generator: Object) -> list[Any]:
+    settings, tiles = settings_of(generator), tagged_objects(scene, generator)
+    borders = [getattr(settings, name) for name, _ in BORDERS.values()]
+    volumes = filter(None, [settings.shape, *(zone.volume for zone in settings.zones)])
+    return [
+        [getattr(settings, name) for name in _SETTINGS],
+        [*settings.size, *settings.cell_size, *settings.periodic],
+        [(border.mode, border.socket, border.tiles) for border in borders],
+        [(zone.tiles, zone.factor) for zone in settings.zones],
+        [(volume.name, np.array(volume.matrix_basis).tobytes(), _form(volume)) for volume in volumes],
+        [(tile.name, repr(tags)) for tile, tags in tiles.items()],
+        [_form(part) for parts in with_children(list(tiles)).values() for part in parts],
+    ]
+
+
+def anchor_list(generator: Object) -> set[tuple[Any, ...]]:
+    anchors = settings_of(generator).anchors
+    return {(tuple(each.cell), each.tile and each.tile.name, each.turn, each.ban) for each in anchors}
+
+
+def _form(obj: Any) -> tuple[Any, ...]:
+    points = np.empty(3 * len(obj.data.vertices) if obj.type == "MESH" else 0, dtype=np.float32)
+    if len(points):
+        obj.data.vertices.foreach_get("co", points)
+    return obj.mode, np.array(obj.matrix_basis.to_3x3()).tobytes(), len(obj.modifiers), hash(points.tobytes())

@@ -1,0 +1,69 @@
+"""Reads tiles back from a result made of objects, which the user may have swapped or turned by hand."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from bpy.types import ID, Object
+
+from wfc_engine import InputError, Rotation, TileSet
+from wfc_engine.arrays import Cell, Floats, Ints
+from wfc_engine.rotation.group import allowed_group
+from wfc_engine.tiles.names import Mention
+
+from ..cell_space import CellSpace
+from ..generators import was_made
+from ..placing.stamps import BAKED_FROM, BAKED_MIRRORED, MIRROR_X
+from ..settings import settings_of
+
+
+class PlacedReader:
+    def __init__(self, generator: Object, kit: TileSet, objects: dict[str, Object], solved: Ints) -> None:
+        """`solved` settles which tile is meant when several share a mesh."""
+        self._generator, self._kit, self._solved = generator, kit, solved
+        self._space = CellSpace.of(generator)
+        self._to_grid = np.array(generator.matrix_world.inverted_safe())
+        self._renamed = {entry.name: entry.tile.name for entry in settings_of(generator).stored_tiles if entry.tile}
+        self._turns = {turn: turn.matrix() for turn in allowed_group(kit.cell_shape.sides, mirror=True)}
+        self._by_mesh: dict[ID, list[Object]] = defaultdict(list)
+        for tile in objects.values():
+            self._by_mesh[tile.data].append(tile)
+
+    def tiles_among(self, objects: Iterable[Object]) -> list[Object]:
+        """Those that stand for one cell each: not the lamps, nor a result in one piece."""
+        ours = (obj for obj in objects if obj.parent == self._generator and was_made(obj) and obj.type == "MESH")
+        return [obj for obj in ours if BAKED_FROM in obj.data or not was_made(obj.data)]
+
+    def read(self, obj: Object) -> tuple[Cell, int]:
+        """The object's cell and variant."""
+        problem, found = "its mesh is no tile's. Give it the mesh of a tile", []
+        for tile, undo_bake in self._origins(obj):
+            pose = self._to_grid @ np.array(obj.matrix_world) @ undo_bake
+            turn = self._turn(pose)
+            cell = self._space.nearest(pose[:3, 3] - pose[:3, :3] @ self._space.tile_offset)
+            if turn is None or not self._space.holds(cell):
+                problem = "it is tilted, scaled, turned by an odd angle or off the grid. Put it back in a cell"
+                continue
+            try:
+                found.append((cell, self._kit.numbers(self._kit.names.resolve(Mention(tile, turn)))[0]))
+            except InputError as error:
+                problem = str(error).rstrip(".")
+        if not found:
+            raise InputError(f"'{obj.name}' cannot be read as a tile: {problem}.")
+        return next(((cell, variant) for cell, variant in found if self._solved[cell] == variant), found[0])
+
+    def _origins(self, obj: Object) -> Iterator[tuple[str, Floats]]:
+        """Each tile that the mesh may stand for, with the matrix from that tile as it is drawn to the mesh."""
+        if BAKED_FROM in obj.data:
+            name = obj.data[BAKED_FROM]
+            yield self._renamed.get(name, name), MIRROR_X if obj.data[BAKED_MIRRORED] else np.eye(4)
+        for tile in self._by_mesh.get(obj.data, ()):
+            yield tile.name, np.array(tile.matrix_world.to_3x3().inverted_safe().to_4x4())
+
+    def _turn(self, pose: Floats) -> Rotation | None:
+        upright = np.abs(pose[2, :3] - (0, 0, 1)).max() < 0.02
+        return next(
+            (turn for turn, at in self._turns.items() if upright and np.abs(pose[:2, :2] - at).max() < 0.05), None
+        )

@@ -1,0 +1,123 @@
+"""The command line, each run in a Blender of its own."""
+
+import json
+import struct
+import subprocess
+import sys
+
+import bpy
+import numpy as np
+import pytest
+
+from .conftest import MODULE
+from .scenes import RUNGS, add_generator, add_ladder, add_slab, set_border, slab_grid
+
+
+def wfc(*arguments, scene=None):
+    script = "import bpy; bpy.ops.wfc.cli()"
+    if bpy.app.binary_path:
+        command = [bpy.app.binary_path, "--background", "-noaudio", *filter(None, [scene])]
+        command += ["--python-exit-code", "1", "--python-expr", script]
+    else:
+        opening = f"bpy.ops.wm.open_mainfile(filepath={str(scene)!r})" if scene else ""
+        command = [
+            sys.executable,
+            "-c",
+            f"import bpy; bpy.ops.preferences.addon_enable(module={MODULE!r})\n{opening}\n{script}",
+        ]
+    return subprocess.run([*map(str, command), "--", *map(str, arguments)], capture_output=True, text=True, timeout=300)
+
+
+def saved(folder):
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "scene.blend"), copy=True)
+    return folder / "scene.blend"
+
+
+def glb_document(path):
+    data = path.read_bytes()
+    return json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
+
+
+def test_one_run_writes_the_same_result_in_every_format(tmp_path):
+    add_ladder()
+    add_generator().name = "other"
+    add_generator(output="INSTANCES").name = "map"
+    blend, glb, text = (tmp_path / "new folder" / f"out.{suffix}" for suffix in ("blend", "glb", "json"))
+    outs = ("--out", glb, "--out", blend, "--out", text)
+    run = wfc("--generator", "map", "--seed", 7, "--size", 5, 4, 1, *outs, scene=saved(tmp_path))
+    assert run.returncode == 0, run.stderr
+    assert sorted(blend.parent.iterdir()) == [blend, glb, text]
+
+    result = json.loads(text.read_text())
+    assert (result["version"], result["seed"], result["size"]) == (1, 7, [5, 4, 1])
+    listed = {cell: result["variants"][n]["tile"] for cell, n in np.ndenumerate(np.array(result["cells"]))}
+    bpy.ops.wm.open_mainfile(filepath=str(blend))
+    assert slab_grid(bpy.data.objects["map"]) == listed
+
+    document = glb_document(glb)
+    exported = {}
+    for node in filter(lambda node: "mesh" in node, document["nodes"]):
+        x, z, minus_y = node.get("translation", (0, 0, 0))
+        material = document["materials"][document["meshes"][node["mesh"]]["primitives"][0]["material"]]
+        exported[round(x / 2), round(-minus_y / 2), round(z / 2)] = material["name"]
+    assert exported == listed
+    assert len(document["nodes"]) == 21
+    assert not {node["name"] for node in document["nodes"]} & set(RUNGS)
+
+
+def test_the_source_tiles_stay_out_of_a_render(tmp_path, addon):
+    for name, colour, weight in (("lawn", (0, 1, 0, 1), 1), ("source only", (1, 0, 0, 1), 0)):
+        tile = add_slab(name, wfc_weight=weight)
+        material = tile.data.materials[0]
+        material.use_nodes, tile.location = True, (1, 1, 1 - weight)
+        material.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = colour
+    add_generator(size=(2, 2, 1))
+    assert addon("headless").main(["--render", str(tmp_path / "picture.png")]) == 0
+    pixels = np.array(bpy.data.images.load(str(tmp_path / "picture.png")).pixels[:]).reshape(-1, 4)
+    red, green = pixels[:, 0] - pixels[:, 1] > 0.25, pixels[:, 1] - pixels[:, 0] > 0.25
+    assert green.mean() > 0.1
+    assert not red.any()
+    assert not bpy.data.objects["source only"].hide_render
+
+
+def test_an_example_needs_no_file(tmp_path):
+    run = wfc("--example", "ladder", "--out", tmp_path / "ladder.blend")
+    assert run.returncode == 0, run.stderr
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "ladder.blend"))
+    assert set(slab_grid(bpy.data.objects["Ladder"]).values())
+    assert "Cube" not in bpy.data.objects
+
+
+def test_no_answer_exits_with_3_and_says_why(tmp_path):
+    add_ladder()
+    generator = add_generator(size=(3, 3, 1))
+    set_border(generator, "x_min", tiles="deep")
+    set_border(generator, "x_max", tiles="forest")
+    run = wfc("--out", tmp_path / "out.json", scene=saved(tmp_path))
+    assert run.returncode == 3
+    assert "-X border and the +X border" in run.stderr
+    assert not (tmp_path / "out.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        ("--help", 0, "--time-limit"),
+        ("--check", 0, "nothing looks wrong"),
+        ("--sede 1", 2, "--sede"),
+        ("--seed 99999999999", 2, "whole number"),
+        ("--size 0 1 1", 2, "whole number"),
+        ("--size 9000 9000 9", 2, "limit"),
+        ("--time-limit nan", 2, "seconds"),
+        ("--out result.fbx", 2, ".glb"),
+        ("--out {file}/below.json", 2, "folder"),
+        ("--generator Nobody", 2, "'Nobody'"),
+        ("--example palace", 2, "CASTLE"),
+        ("--size 900 900 1 --time-limit 0.000001", 4, "No answer was found"),
+    ],
+)
+def test_exit_statuses(arguments, status, words, addon, capsys):
+    add_ladder()
+    add_generator()
+    assert addon("headless").main([word.format(file=__file__) for word in arguments.split()]) == status
+    assert words in capsys.readouterr()[status != 0]

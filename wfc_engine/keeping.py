@@ -1,0 +1,39 @@
+"""Keeps as much of a grid as a changed demand leaves standing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .arrays import Cell, Ints
+from .demands import Kept, Requirement
+from .explain.clash import try_out
+from .grid import Grid
+from .rules import Rules
+from .solver.problem import prepare
+from .solver.wave import SETTLED
+from .solver.work import finish
+
+_MOST_CELLS_TO_SEARCH = 4096
+
+
+def keep_what_fits(
+    rules: Rules, grid: Grid, requirements: Sequence[Requirement], cells: Ints, changed: Sequence[Cell]
+) -> Ints:
+    """`cells`, with -1 in the smallest boxes round `changed` that let the requirements hold."""
+    kept, radius = np.where(grid.inside, cells, -1), 0
+    while radius < 2 * max(grid.shape):
+        for cell in changed:
+            axes = zip(cell, grid.shape, grid.periodic, strict=True)
+            spans = (np.arange(at - radius, at + radius + 1) for at in cell)
+            box = [span % n if wraps else span.clip(0, n - 1) for span, (_, n, wraps) in zip(spans, axes, strict=True)]
+            kept[np.ix_(*box)] = -1
+        if (kept < 0).all():
+            break
+        problem = finish(prepare(rules, grid, [*requirements, Kept("", kept)], merge=True))
+        too_large = grid.cell_count > _MOST_CELLS_TO_SEARCH
+        if problem.emptied == SETTLED and (too_large or finish(try_out(problem)).cells is not None):
+            return kept
+        radius += 1 + radius // 2
+    return np.full(grid.shape, -1)
