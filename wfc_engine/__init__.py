@@ -3,6 +3,9 @@
 from .demands import Demand, Kept, Zone
 from .errors import Finding, GaveUp, InputError, Unsatisfiable, WfcError
 from .explain.check import check
+from .geomorphs.coverage import coverage
+from .geomorphs.geomorph import Geomorph
+from .geomorphs.sealing import Entrance, sealed_border
 from .grid import Grid
 from .rotation.group import Rotation
 from .rotation.tile_rotation import TileRotation, TileRotationBuilder
@@ -16,8 +19,10 @@ __version__ = "0.1.0"
 __all__ = [
     "Border",
     "Demand",
+    "Entrance",
     "Finding",
     "GaveUp",
+    "Geomorph",
     "Grid",
     "InputError",
     "Kept",
@@ -35,5 +40,7 @@ __all__ = [
     "anchor",
     "borders",
     "check",
+    "coverage",
+    "sealed_border",
     "solve",
 ]

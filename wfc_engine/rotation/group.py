@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from numbers import Real
 
 import numpy as np
 
@@ -25,10 +26,13 @@ class Rotation:
     mirror: bool = False
 
     def __post_init__(self) -> None:
-        if isinstance(self.degrees, str) or self.degrees is None or (self.degrees % 60 and self.degrees % 90):
+        if not isinstance(self.degrees, Real) or (self.degrees % 60 and self.degrees % 90):
             raise InputError(f"A turn is a multiple of 90 degrees, or of 60 on hexagons, not {self.degrees!r}.")
         object.__setattr__(self, "degrees", int(self.degrees) % 360)
         object.__setattr__(self, "mirror", bool(self.mirror))
+
+    def __hash__(self) -> int:
+        return self.degrees + self.mirror
 
     def __repr__(self) -> str:
         return f"Rotation({self.degrees}{', mirror=True' * self.mirror})"
@@ -60,19 +64,21 @@ class Rotation:
         """The 2 x 2 matrix that moves column vectors (x, y)."""
         angle = math.radians(self.degrees)
         cos, sin, flip = round(math.cos(angle), 15), round(math.sin(angle), 15), -1 if self.mirror else 1
-        return np.array([[cos * flip, sin], [-sin * flip, cos]]) + 0.0
+        matrix: Floats = np.array([[cos * flip, sin], [-sin * flip, cos]]) + 0.0  # adding 0 turns -0.0 into 0.0
+        return matrix
 
 
+# Look-ups find a shared instance without comparing fields.
 _shared = cache(Rotation)
-IDENTITY = Rotation()
+IDENTITY = _shared(0, False)
 
 
 def allowed_group(turns: int, mirror: bool) -> tuple[Rotation, ...]:
     """Every rotation of the group, the identity first."""
-    if isinstance(turns, str) or turns not in (1, 2, 3, 4, 6):
+    if not isinstance(turns, Real) or turns not in (1, 2, 3, 4, 6):
         raise InputError(f"The number of turns is 1, 2 or 4 (on hexagons 1, 2, 3 or 6), not {turns!r}.")
     flips = (False, True) if mirror else (False,)
-    return tuple(Rotation(degrees, flip) for flip in flips for degrees in range(0, 360, 360 // int(turns)))
+    return tuple(_shared(degrees, flip) for flip in flips for degrees in range(0, 360, 360 // int(turns)))
 
 
 def generated_by(rotations: Iterable[Rotation]) -> frozenset[Rotation]:
@@ -82,6 +88,12 @@ def generated_by(rotations: Iterable[Rotation]) -> frozenset[Rotation]:
     while more := {element.then(generator) for element in group for generator in generators} - group:
         group |= more
     return frozenset(group)
+
+
+def require_rotation(rotation: object) -> Rotation:
+    if not isinstance(rotation, Rotation):
+        raise InputError(f"A turn is given as a Rotation, such as Rotation(90), not as {rotation!r}.")
+    return rotation
 
 
 def require_fit(rotation: Rotation, shape: CellShape) -> Rotation:

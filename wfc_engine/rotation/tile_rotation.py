@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from ..errors import InputError, did_you_mean, tag_error
 from .families import Fact, Family, find_families
-from .group import IDENTITY, Rotation, allowed_group
+from .group import IDENTITY, Rotation, allowed_group, require_rotation
 from .letters import LETTERS, hexagon_letter_error, read_letter
 
 TREATMENTS = ("unchanged", "generated", "missing")
 
 
-@dataclass(frozen=True)
-class Variant:
+class Variant(NamedTuple):
     """The drawn tile `tile`, moved by `rotation`."""
 
     name: str
@@ -28,14 +28,15 @@ class TileRotation:
     def __init__(self, rotations: int = 4, mirror: bool = False, treatment: str = "unchanged") -> None:
         self.group = allowed_group(rotations, mirror)
         self._default_treatment = read_treatment(treatment)
+        self._drawn: Container[str] = ()
         self._families: dict[str, Family] = {}
         self._treatments: dict[Family, str] = {}
         self._variants: dict[Family, dict[Rotation, Variant]] = {}
 
     def rotate(self, tile: str, rotation: Rotation) -> str | None:
         """The name of `tile` after `rotation`, or None where the turned tile is missing."""
-        drawn, before = self._split(tile)
-        variant = self.variant(drawn, before.then(rotation))
+        drawn, before = _split(tile, self._drawn)
+        variant = self.variant(drawn, before.then(require_rotation(rotation)))
         if variant is None and self.treatment(drawn) == "generated":
             raise InputError(
                 f"'{drawn}{before.then(rotation)}' is outside the allowed turns and mirrors. Allow more of them."
@@ -64,30 +65,19 @@ class TileRotation:
     def _variants_by_coset(self, tile: str) -> dict[Rotation, Variant]:
         family = self.family(tile)
         if family not in self._variants:
-            found: dict[Rotation, Variant] = {}
-            # The group's own order is the order of preference for names.
-            for rotation in self.group if self.treatment(tile) == "generated" else [IDENTITY]:
-                for drawn, pose in family.poses.items():
-                    coset = family.coset(pose.then(rotation))
-                    if coset not in found:
-                        found[coset] = Variant(self._name(drawn, rotation), drawn, rotation)
-            self._variants[family] = found
+            moves = self.group if self.treatment(tile) == "generated" else (IDENTITY,)
+            tiles = list(family.poses)
+            self._variants[family] = {
+                coset: Variant(self._name(tiles[index], suffix), tiles[index], rotation)
+                for coset, index, rotation, suffix in _cosets(tuple(family.poses.values()), family.symmetry, moves)
+            }
         return self._variants[family]
 
-    def _name(self, tile: str, rotation: Rotation) -> str:
-        if rotation == IDENTITY:
+    def _name(self, tile: str, suffix: str) -> str:
+        if not suffix:
             return tile
-        name = f"{tile}{rotation}"
-        return f'"{tile}"{rotation}' if name in self._families else name
-
-    def _split(self, name: str) -> tuple[str, Rotation]:
-        if name in self._families or not isinstance(name, str):
-            return name, IDENTITY
-        tile, mark, suffix = name.rpartition("!")
-        if not (tile and mark and suffix.lower().removeprefix("x").isdecimal()):
-            return name, IDENTITY
-        quoted = tile not in self._families and len(tile) > 2 and tile[0] == tile[-1] == '"'
-        return tile[1:-1] if quoted else tile, Rotation.parse(suffix)
+        name = f"{tile}{suffix}"
+        return '"{}"{}'.format(tile.replace('"', '""'), suffix) if name in self._drawn else name
 
 
 class TileRotationBuilder:
@@ -96,28 +86,33 @@ class TileRotationBuilder:
     def __init__(self, rotations: int = 4, mirror: bool = False, treatment: str = "unchanged") -> None:
         self._group = allowed_group(rotations, mirror)
         self._arguments = (rotations, mirror, read_treatment(treatment))
+        self._drawn: set[str] = set()
         self._facts: list[Fact] = []
         self._treatments: dict[str, str] = {}
 
+    def add_drawn(self, tile: str) -> None:
+        """States that a name is a drawn tile's, even if it looks generated, as `Door!90` does. Call this first."""
+        self._drawn.add(tile)
+
     def add(self, tile: str, rotation: Rotation, becomes: str) -> None:
         """States that `becomes` is `tile` moved by `rotation`. With the same tile twice, it states a symmetry."""
-        if not isinstance(rotation, Rotation):
-            raise InputError(f"A turn is given as a Rotation, such as Rotation(90), not as {rotation!r}.")
-        self._facts.append(Fact(tile, rotation, becomes, f"'{tile}' under {rotation} becomes '{becomes}'"))
+        self._state(tile, require_rotation(rotation), becomes, f"'{tile}' under {rotation} becomes '{becomes}'")
 
     def add_symmetry(self, tile: str, letter: str) -> None:
         letter = read_letter(letter)
         if LETTERS[letter] and any(rotation.degrees % 90 for rotation in self._group):
             raise hexagon_letter_error(tile)
-        self._facts += [Fact(tile, same, tile, f"'{tile}' has symmetry {letter}") for same in LETTERS[letter]]
+        for same in LETTERS[letter]:
+            self._state(tile, same, tile, f"'{tile}' has symmetry {letter}")
 
     def set_treatment(self, tile: str, treatment: str) -> None:
         """Sets what the turns that no declaration covers give, for the tile's whole family."""
-        self._treatments[tile] = read_treatment(treatment)
+        self._treatments[_split(tile, self._drawn)[0]] = read_treatment(treatment)
 
     def build(self) -> TileRotation:
         _require_one_kind_of_cell([*self._group, *(fact.rotation for fact in self._facts)])
         built = TileRotation(*self._arguments)
+        built._drawn = frozenset(self._drawn)
         built._families = {tile: family for family in find_families(self._facts) for tile in family.poses}
         for tile, treatment in self._treatments.items():
             family = built.family(tile)
@@ -127,6 +122,10 @@ class TileRotationBuilder:
                 raise tag_error(tile, "wfc_treatment", f"{problem} A family shares one treatment: keep one.")
         return built
 
+    def _state(self, tile: str, rotation: Rotation, becomes: str, wording: str) -> None:
+        (source, before), (target, after) = _split(tile, self._drawn), _split(becomes, self._drawn)
+        self._facts.append(Fact(source, before.then(rotation).then(after.inverse()), target, wording))
+
 
 def read_treatment(text: str) -> str:
     treatment = str(text).strip().lower()
@@ -135,6 +134,33 @@ def read_treatment(text: str) -> str:
             f"'{text}' is not a treatment. Use generated, unchanged or missing.{did_you_mean(treatment, TREATMENTS)}"
         )
     return treatment
+
+
+def _split(name: str, drawn: Container[str]) -> tuple[str, Rotation]:
+    """The drawn tile that a name such as `Door!90` is made from, and the move."""
+    moved = IDENTITY
+    while isinstance(name, str) and name not in drawn:
+        tile, _, suffix = name.rpartition("!")
+        if not (tile and suffix.lower().removeprefix("x").isdecimal()):
+            break
+        name, moved = tile, Rotation.parse(suffix).then(moved)
+        if name not in drawn and len(name) > 2 and name[0] == name[-1] == '"':
+            return name[1:-1].replace('""', '"'), moved
+    return name, moved
+
+
+@lru_cache(maxsize=1024)
+def _cosets(
+    poses: tuple[Rotation, ...], symmetry: frozenset[Rotation], moves: tuple[Rotation, ...]
+) -> list[tuple[Rotation, int, Rotation, str]]:
+    """Each coset that the moves reach: with the drawn tile that shows it, the move, and the end of its name."""
+    family, found = Family({}, symmetry), {}
+    # The group's own order is the order of preference for names.
+    for move in moves:
+        for index, pose in enumerate(poses):
+            if (coset := family.coset(pose.then(move))) not in found:
+                found[coset] = (coset, index, move, "" if move == IDENTITY else str(move))
+    return list(found.values())
 
 
 def _require_one_kind_of_cell(rotations: Sequence[Rotation]) -> None:

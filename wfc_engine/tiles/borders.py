@@ -31,13 +31,15 @@ class Border:
 
 def borders(kit: TileSet, grid: Grid, sides: Mapping[str, Border]) -> list[Demand]:
     """Demands for the sides named `-x`, `+x`, `-y`, `+y`, `-z` and `+z`. With a mask, they follow its outline."""
-    for side in sides.keys() - SIDES:
-        raise InputError(f"'{side}' is not a side. Use {listing(SIDES, last='or')}.")
+    require_same_cells(kit, grid)
+    sides = {read_side(side): border for side, border in sides.items()}
     demands = []
     filled: Bools = np.zeros(grid.shape, dtype=np.bool_)
     for side in filter(sides.__contains__, SIDES):
         name = f"the {_TITLES.get(side, side.upper())} border"
-        border, exposed = sides[side], dict(_exposed_faces(grid, side))
+        border, exposed = sides[side], dict(exposed_faces(grid, side))
+        if not (isinstance(border, Border) and isinstance(border.socket, str) and isinstance(border.tiles, str)):
+            raise InputError(f"Give {name} as Border(socket='air') or Border(tiles='Ground'), not as {border!r}.")
         layer = reduce(operator.or_, exposed.values(), np.zeros_like(filled))
         if not layer.any():
             continue
@@ -54,13 +56,31 @@ def borders(kit: TileSet, grid: Grid, sides: Mapping[str, Border]) -> list[Deman
 
 def anchor(kit: TileSet, cell: Sequence[int], tiles: str, ban: bool = False) -> Demand:
     """A demand that one cell holds one of `tiles`; with `ban`, that it holds none of them."""
-    x, y, z = map(int, cell)
+    try:
+        x, y, z = map(operator.index, cell)
+    except (TypeError, ValueError):
+        raise InputError(f"An anchor's cell is three whole numbers, such as (2, 3, 0), not {cell!r}.") from None
     name = f"the {'ban on' if ban else 'anchor'} {tiles} at {(x, y, z)}"
     try:
         chosen = kit.select(tiles)
     except InputError as error:
         raise InputError(f"The anchor at {(x, y, z)}: {error}") from None
     return Demand(name, (x, y, z), ~chosen if ban else chosen, asks=not ban)
+
+
+def read_side(text: str) -> str:
+    word = str(text).strip().lower()
+    side = next((side for side in SIDES if word in (side, _TITLES.get(side))), None)
+    if side is None:
+        raise InputError(f"'{text}' is not a side. Use {listing(SIDES, last='or')}.")
+    return side
+
+
+def require_same_cells(kit: TileSet, grid: Grid) -> None:
+    if kit.cell_shape != grid.cell_shape:
+        raise InputError(
+            f"The tiles are for '{kit.cell_shape.name}' cells, and the grid has '{grid.cell}'. Give both the same."
+        )
 
 
 def _facing(kit: TileSet, name: str, text: str, face: int, cells: Bools) -> Demand:
@@ -73,7 +93,7 @@ def _facing(kit: TileSet, name: str, text: str, face: int, cells: Bools) -> Dema
     return Demand(name, cells, fits, asks=not kit.rules.weights[fits].any(), facing=(face, outside))
 
 
-def _exposed_faces(grid: Grid, side: str) -> Iterator[tuple[int, Bools]]:
+def exposed_faces(grid: Grid, side: str) -> Iterator[tuple[int, Bools]]:
     """Each cell face that can look out through a side of the grid, with the cells where it does."""
     shape = grid.cell_shape
     axis, sign = "xyz".index(side[1]), 1 if side[0] == "+" else -1

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, field
+from functools import cache
+from operator import itemgetter
+from typing import NamedTuple, TypeVar
 
 from ..cells import CellShape
-from ..errors import InputError, tag_error
+from ..errors import InputError, listing, tag_error
 from ..rotation.families import Family
-from ..rotation.group import IDENTITY, Rotation, turned_faces
+from ..rotation.group import IDENTITY, Rotation, generated_by, turned_faces
+from ..rotation.letters import LETTERS
 from ..rotation.tile_rotation import TileRotation, Variant
 from . import sockets
 from .names import Names
@@ -18,32 +21,47 @@ from .tags import FaceLists, Tags
 
 Value = TypeVar("Value")
 
-Target = tuple[Family, Rotation | None]
-"""One coset of a family, or all of it."""
+Target = Family | Variant
 Lists = tuple[frozenset[Target] | None, ...]
 """For each face, the tiles listed; None where the face has no list."""
 
 
-@dataclass(frozen=True)
-class Faces:
+class Faces(NamedTuple):
     sockets: tuple[Socket, ...]
     only: Lists
     never: Lists
 
 
+@dataclass(frozen=True)
+class _Entry:
+    """A list's entry while it is being turned: one coset of a family, or all of it. The coset may have no variant."""
+
+    family: Family
+    coset: Rotation | None
+    named: str = field(compare=False)
+
+    def turned(self, rotation: Rotation) -> _Entry:
+        return _Entry(self.family, self.family.coset(self.coset.then(rotation)), self.named) if self.coset else self
+
+
+_Entries = tuple[frozenset[_Entry] | None, ...]
+
+
 def shared_value(family: Family, tag: str, stated: Callable[[str], Value | None]) -> Value | None:
     """The value that the family's tiles state for a tag. Those that state one must agree."""
-    values = {tile: value for tile in family.poses if (value := stated(tile)) is not None}
-    first = next(iter(values), None)
-    for tile, value in values.items():
-        if first is not None and value != values[first]:
+    first, shared = "", None
+    for tile in family.poses:
+        value = stated(tile)
+        if shared is None:
+            first, shared = tile, value
+        elif value is not None and value != shared:
             raise tag_error(
                 tile,
                 tag,
                 f"it disagrees with '{first}', of which wfc_becomes makes it a turned copy. "
                 "Delete the tag from one of them, which then inherits it, or correct wfc_becomes.",
             )
-    return None if first is None else values[first]
+    return shared
 
 
 class FaceReader:
@@ -52,19 +70,21 @@ class FaceReader:
     def __init__(self, tags: Mapping[str, Tags], rotation: TileRotation, names: Names, shape: CellShape) -> None:
         self._tags, self._rotation, self._names, self._shape = tags, rotation, names, shape
         self._no_lists: Lists = (None,) * len(shape.faces)
+        # Kits repeat their sockets, so each is turned once.
+        self._socket_turner = cache(self._make_socket_turner)
 
     def read(self, family: Family, variants: list[Variant]) -> list[Faces]:
         tags = self._tags
-        sides = shared_value(family, "wfc_sides", lambda tile: self._sides(family, tile))
+        sides_tag = "wfc_geomorph" if any(tags[tile].geomorph for tile in family.poses) else "wfc_sides"
+        sides = shared_value(family, sides_tag, lambda tile: self._sides(family, tile))
         top = shared_value(family, "wfc_top", lambda tile: _vertical(family, tile, tags[tile].top))
         bottom = shared_value(family, "wfc_bottom", lambda tile: _vertical(family, tile, tags[tile].bottom))
-        only = shared_value(family, "wfc_neighbors", lambda t: self._lists(t, "wfc_neighbors", tags[t].neighbors))
-        never = shared_value(family, "wfc_never", lambda t: self._lists(t, "wfc_never", tags[t].never))
-        all_sockets = (*(sides or (AIR,) * self._shape.sides), top or AIR, bottom or AIR)
-        poses = (family.poses[variant.tile].then(variant.rotation) for variant in variants)
+        only = shared_value(family, "wfc_neighbors", lambda t: self._entries(t, "wfc_neighbors", tags[t].neighbors))
+        never = shared_value(family, "wfc_never", lambda t: self._entries(t, "wfc_never", tags[t].never))
+        drawn = (*(sides or (AIR,) * self._shape.sides), top or AIR, bottom or AIR)
+        poses = [family.poses[variant.tile].then(variant.rotation) for variant in variants]
         return [
-            Faces(self._turn_sockets(all_sockets, pose), self._turn_lists(only, pose), self._turn_lists(never, pose))
-            for pose in poses
+            Faces(self._socket_turner(pose)(drawn), self._lists(only, pose), self._lists(never, pose)) for pose in poses
         ]
 
     def _sides(self, family: Family, tile: str) -> tuple[Socket, ...] | None:
@@ -74,56 +94,78 @@ class FaceReader:
         pose = family.poses[tile]
         for same in sorted(family.symmetry - {IDENTITY}):
             own = pose.inverse().then(same).then(pose)
-            if self._turn_sockets(drawn, own) != drawn:
+            if self._turn_sides(drawn, own) != drawn:
                 raise self._asymmetry_error(tile, drawn, own)
-        return self._turn_sockets(drawn, pose.inverse())
+        return self._turn_sides(drawn, pose.inverse())
 
     def _asymmetry_error(self, tile: str, drawn: tuple[Socket, ...], symmetry: Rotation) -> InputError:
-        letter = self._tags[tile].symmetry
-        tag, claim = ("wfc_becomes", "its declarations say") if letter == "F" else ("wfc_symmetry", f"{letter} says")
-        before, after = (" ".join(map(socket_text, sides)) for sides in (drawn, self._turn_sockets(drawn, symmetry)))
+        letter, geomorph = self._tags[tile].symmetry, self._tags[tile].geomorph
+        if symmetry in generated_by(LETTERS[letter]):
+            tag, claim = "wfc_symmetry", f"{letter} says"
+            fitting = (name for name, own in LETTERS.items() if all(self._turn_sides(drawn, g) == drawn for g in own))
+            mend = f"Use {listing(fitting, most=10, last='or')}"
+        else:
+            kin = listing(f"'{name}'" for name in self._rotation.family(tile).poses)
+            tag, claim, mend = "wfc_becomes", f"the turns and symmetries declared for {kin} say", "Correct those"
+        before, after = (" ".join(map(socket_text, sides)) for sides in (drawn, self._turn_sides(drawn, symmetry)))
         return tag_error(
             tile,
             tag,
             f"{claim} that {symmetry} leaves the tile unchanged, but it turns the sides '{before}' into '{after}'. "
-            f"Correct {tag} or wfc_sides.",
+            f"{mend}, or correct {'wfc_geomorph' if geomorph else 'wfc_sides'}.",
         )
 
-    def _lists(self, tile: str, tag: str, lists: FaceLists | None) -> Lists | None:
+    def _turn_sides(self, sides: tuple[Socket, ...], rotation: Rotation) -> tuple[Socket, ...]:
+        return self._socket_turner(rotation)((*sides, AIR, AIR))[:-2]
+
+    def _make_socket_turner(self, rotation: Rotation) -> Callable[[tuple[Socket, ...]], tuple[Socket, ...]]:
+        rearranged = itemgetter(*turned_faces(rotation.inverse(), self._shape))
+        turned = cache(lambda socket: sockets.turned(socket, rotation))
+        return lambda drawn: tuple(map(turned, rearranged(drawn)))
+
+    def _entries(self, tile: str, tag: str, lists: FaceLists | None) -> _Entries | None:
         if lists is None:
             return None
         try:
-            drawn = tuple(self._targets(lists, face) for face in self._shape.faces)
+            drawn = [self._entries_on(lists, face) for face in self._shape.faces]
         except InputError as error:
             raise tag_error(tile, tag, error) from None
         family = self._rotation.family(tile)
+        merged: dict[int, set[_Entry]] = {}
         # A list on a symmetric tile holds on every face that the symmetry carries it to.
-        images = [self._turn_lists(drawn, family.poses[tile].inverse().then(same)) for same in family.symmetry]
-        listed = ([targets for targets in on_face if targets is not None] for on_face in zip(*images, strict=True))
-        return tuple(frozenset().union(*targets) if targets else None for targets in listed)
+        for move in map(family.poses[tile].inverse().then, sorted(family.symmetry)):
+            for face, entries in zip(turned_faces(move, self._shape), drawn, strict=True):
+                if entries is not None:
+                    merged.setdefault(face, set()).update(entry.turned(move) for entry in entries)
+        return tuple(frozenset(merged[face]) if face in merged else None for face in self._shape.faces)
 
-    def _targets(self, lists: FaceLists, face: int) -> frozenset[Target] | None:
+    def _entries_on(self, lists: FaceLists, face: int) -> list[_Entry] | None:
         if face not in lists:
             return None
-        targets: set[Target] = set()
+        entries = []
         for mention in map(self._names.resolve, lists[face]):
             family = self._rotation.family(mention.tile)
-            pose = mention.rotation and family.coset(family.poses[mention.tile].then(mention.rotation))
-            targets.add((family, pose))
-        return frozenset(targets)
+            coset = mention.rotation and family.coset(family.poses[mention.tile].then(mention.rotation))
+            entries.append(_Entry(family, coset, mention.tile))
+        return entries
 
-    def _turn_sockets(self, drawn: tuple[Socket, ...], rotation: Rotation) -> tuple[Socket, ...]:
-        sources = turned_faces(rotation.inverse(), self._shape)[: len(drawn)]
-        return tuple([sockets.turned(drawn[source], rotation) for source in sources])
-
-    def _turn_lists(self, lists: Lists | None, rotation: Rotation) -> Lists:
-        if lists is None:
+    def _lists(self, entries: _Entries | None, rotation: Rotation) -> Lists:
+        if entries is None:
             return self._no_lists
-        moved = (lists[source] for source in turned_faces(rotation.inverse(), self._shape))
-        return tuple(
-            targets and frozenset((family, pose and family.coset(pose.then(rotation))) for family, pose in targets)
-            for targets in moved
-        )
+        moved = (entries[source] for source in turned_faces(rotation.inverse(), self._shape))
+        return tuple(None if listed is None else self._find_targets(listed, rotation) for listed in moved)
+
+    def _find_targets(self, entries: frozenset[_Entry], rotation: Rotation) -> frozenset[Target]:
+        return frozenset(filter(None, (self._target(entry, rotation) for entry in entries)))
+
+    def _target(self, entry: _Entry, rotation: Rotation) -> Target | None:
+        if entry.coset is None:
+            return entry.family
+        from_named = entry.family.poses[entry.named].inverse().then(entry.coset).then(rotation)
+        variant = self._rotation.variant(entry.named, from_named)
+        if variant is None and self._rotation.treatment(entry.named) == "unchanged":
+            return self._rotation.variant(entry.named, IDENTITY)
+        return variant
 
 
 def _vertical(family: Family, tile: str, socket: Socket | None) -> Socket | None:

@@ -9,11 +9,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..cells import CellShape
-from ..errors import InputError, did_you_mean
+from ..errors import InputError, did_you_mean, listing
 from ..rotation.group import Rotation, require_fit
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"\s*(!.*)?', re.DOTALL)
-_CURLY_QUOTES = str.maketrans("\u201c\u201d\u201e", '"""')
+_QUOTES = '"\u201c\u201d\u201e'
+_STRAIGHTENED = str.maketrans(_QUOTES, '"' * len(_QUOTES))
+_UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 
 
 @dataclass(frozen=True)
@@ -29,27 +31,29 @@ class Mention:
 
 def quoted(name: str) -> str:
     """The name as it is written in a list."""
-    plain = name == name.strip() and not any(mark in name for mark in ',;:!"\n')
+    plain = name == name.strip() and not any(mark in name for mark in ",;:!\n\r\t" + _QUOTES)
     return name if plain else '"{}"'.format(name.replace('"', '""'))
 
 
 def split_outside_quotes(text: str, separators: str) -> list[str]:
     """The pieces between separators, stripped; empty ones included."""
-    pieces, start, in_quotes = [], 0, False
+    pieces, start, closers = [], 0, ""
     for position, character in enumerate(text):
-        if character in '"\u201c\u201d\u201e':
-            in_quotes = not in_quotes
-        elif character in separators and not in_quotes:
+        if closers:
+            closers = "" if character in closers else closers
+        elif character in _QUOTES:
+            closers = '"' if character == '"' else _QUOTES
+        elif character in separators:
             pieces.append(text[start:position].strip())
             start = position + 1
-    if in_quotes:
-        raise InputError(f"A double quote is not closed in '{text}'.")
+    if closers:
+        raise InputError(f"A double quote is not closed in '{text}'. Close it; inside a quoted name, write it twice.")
     return [*pieces, text[start:].strip()]
 
 
 def read_mention(text: str) -> Mention:
     text = text.strip()
-    match = _QUOTED.fullmatch(text) or _QUOTED.fullmatch(text.translate(_CURLY_QUOTES))
+    match = _QUOTED.fullmatch(text) or _QUOTED.fullmatch(text.translate(_STRAIGHTENED))
     if match:
         return Mention(match[1].replace('""', '"'), Rotation.parse(match[2]) if match[2] else None)
     tile, mark, suffix = text.partition("!")
@@ -67,31 +71,46 @@ class Names:
         self._shape = shape
         self._by_folded = defaultdict(list)
         for tile in self._tiles:
-            self._by_folded[_folded(tile)].append(tile)
+            self._by_folded[folded(tile)].append(tile)
 
     def find(self, name: str) -> str | None:
         if name in self._tiles:
             return name
-        alike = self._by_folded.get(_folded(name), [])
+        alike = self._by_folded.get(folded(name), [])
         return alike[0] if len(alike) == 1 else None
 
     def resolve(self, mention: Mention) -> Mention:
         tile = self.find(mention.tile)
         if tile is None:
-            holder = next((name for name in self._tiles if quoted(name) != name and mention.tile in name), None)
-            hint = f" A name that holds , ; : or ! goes in double quotes: {quoted(holder)}." if holder else ""
-            raise InputError(f"There is no tile '{mention.tile}'.{hint or did_you_mean(mention.tile, self._tiles)}")
+            raise InputError(f"There is no tile '{mention.tile}'.{self._hint(mention.tile)}")
         return Mention(tile, mention.rotation and require_fit(mention.rotation, self._shape))
 
     def read(self, text: str) -> list[Mention]:
         """The tiles in a list with commas between. Text that is exactly one tile's name needs no quotes."""
+        if not isinstance(text, str):
+            raise InputError(f"Tiles are named in one line of text, as in 'Door, Wall!90', not as {text!r}.")
         tile, _, suffix = text.rpartition("!")
         if text in self._tiles:
             return [Mention(text)]
         if tile in self._tiles and suffix.lower().removeprefix("x").isdecimal():
             return [self.resolve(Mention(tile, Rotation.parse(suffix)))]
-        return [self.resolve(read_mention(piece)) for piece in split_outside_quotes(text, ",;\n") if piece]
+        return [self.resolve(read_mention(piece)) for piece in split_outside_quotes(text, ",;\n\r") if piece]
+
+    def _hint(self, unknown: str) -> str:
+        for tile in self._tiles:
+            if unknown in map(str.strip, re.split("[,;:!]", tile)):
+                return f" A name that holds , ; : or ! goes in double quotes: {quoted(tile)}."
+        words = re.split(r"[\s|/]+", unknown)
+        if len(words) > 1 and all(self.find(word.partition("!")[0]) for word in words):
+            return f" Put commas between names: '{', '.join(words)}'."
+        return did_you_mean(unknown, self._tiles) or f" The tiles are {listing(self._tiles)}."
 
 
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+def visible(text: str) -> str:
+    """The text without the marks of no width that pasting brings along."""
+    return text if text.isascii() else text.translate(_UNSEEN)
+
+
+def folded(text: str) -> str:
+    """The text with case, spacing and the spelling of accents made uniform."""
+    return " ".join(unicodedata.normalize("NFKC", visible(text)).casefold().split())

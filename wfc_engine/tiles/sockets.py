@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ..cells import CellShape
 from ..errors import InputError
 from ..rotation.group import Rotation, require_fit
+from .names import folded
 
 _OTHER_HAND = {"": "", ">": "<", "<": ">"}
-_LABEL = re.compile(r"([^\s<>!|,;:/\"]+)([<>]?)(!.*)?")
+_LABEL = re.compile(r"(?!['\u2018])([^\s<>!|,;:/\[\]\"\u201c\u201d]+)([<>]?)(!.*)?")
 _LOOSE_SPACE = re.compile(r"\s*([|!])\s*|\s+([<>])")
 
 
@@ -52,17 +52,30 @@ def partner(socket: Socket) -> Socket:
 
 @lru_cache(maxsize=4096)
 def turned(socket: Socket, rotation: Rotation) -> Socket:
-    return frozenset(label.turned(rotation) for label in socket)
+    return _shared(frozenset(label.turned(rotation) for label in socket))
+
+
+@lru_cache(maxsize=4096)
+def _shared(socket: Socket) -> Socket:
+    """One instance for equal sockets, which look-ups then find without comparing labels."""
+    return socket
 
 
 def joins(first: Socket, second: Socket) -> bool:
     return not partner(first).isdisjoint(second)
 
 
+@cache
+def ports_socket(bits: str) -> Socket:
+    """The socket of a geomorph's side. Ports that read differently backwards are a one-handed profile."""
+    least = min(bits, bits[::-1])
+    hand = "" if bits == bits[::-1] else ">" if bits == least else "<"
+    return _shared(frozenset([Label(f"ports_{least}", hand)]))
+
+
 def socket_words(text: str) -> list[str]:
     """Splits a list of sockets, however it is spaced, cased or punctuated."""
-    folded = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    tight = _LOOSE_SPACE.sub(lambda match: match[1] or match[2], folded)
+    tight = _LOOSE_SPACE.sub(lambda match: match[1] or match[2], folded(text))
     return tight.replace(",", " ").replace(";", " ").split()
 
 
@@ -82,7 +95,7 @@ def read_one_socket(text: str, shape: CellShape, vertical: bool) -> Socket:
 def _read_label(text: str, word: str, shape: CellShape, vertical: bool) -> Label:
     match = _LABEL.fullmatch(text)
     if not match:
-        raise InputError(f"'{word}' is not a socket. Write a label, such as road, wall>, stair!90 or sand|grass.")
+        raise InputError(f"'{word}' is not a socket. Write a bare label, such as road, wall>, stair!90 or sand|grass.")
     name, hand, suffix = match.groups()
     if hand and vertical:
         raise InputError(f"'{text}': < and > are for sides. On a top or bottom, give a turn, as in {name}!0.")

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -13,10 +14,11 @@ import numpy as np
 
 from ..cells import CellShape
 from ..errors import InputError, closest, did_you_mean, listing, tag_error
+from ..geomorphs.codes import TypedCode, read_code
 from ..rotation.group import Rotation, require_fit
 from ..rotation.letters import LETTERS, hexagon_letter_error, read_letter
 from ..rotation.tile_rotation import read_treatment
-from .names import Mention, read_mention, split_outside_quotes
+from .names import Mention, read_mention, split_outside_quotes, visible
 from .sockets import Socket, read_one_socket, read_socket, socket_words
 
 FaceLists = dict[int, list[Mention]]
@@ -42,12 +44,22 @@ class Tags:
     becomes: tuple[tuple[Rotation, str], ...] = ()
     treatment: str | None = None
     invisible: bool | None = None
+    geomorph: TypedCode | None = None
 
 
 def tag_name(key: object) -> str | None:
     """The proper spelling of a key that is, or tries to be, a tag. None for other properties."""
-    name = re.sub(r"[\s_-]+", "_", str(key).strip().lower())
-    if name.startswith("wfc_") or (name != "wfc" and closest(name, TAG_NAMES, cutoff=0.88) and "_" in name):
+    return _tag_name(str(key))
+
+
+@lru_cache(maxsize=1024)
+def _tag_name(key: str) -> str | None:
+    name = re.sub(r"[\s_.-]+", "_", visible(key).strip().lower())
+    if f"wfc_{name.removeprefix('wfc')}" in (*TAG_NAMES, *_ALIASES) and name.startswith("wfc"):
+        name = f"wfc_{name[3:]}"
+    prefix, _, rest = name.partition("_")
+    jumbled = sorted(prefix) == sorted("wfc") and f"wfc_{rest}" in TAG_NAMES
+    if rest and (prefix == "wfc" or jumbled or closest(name, TAG_NAMES, cutoff=0.88)):
         return _ALIASES.get(name, name)
     return None
 
@@ -70,7 +82,7 @@ def read_tags(tile: str, raw: Mapping[str, Any], shape: CellShape) -> Tags:
         if name not in _READERS:
             hint = did_you_mean(name, TAG_NAMES) or f" The tags are {listing(TAG_NAMES, most=20)}."
             raise tag_error(tile, key, f"there is no such tag.{hint}")
-        if value is None or (isinstance(value, str) and not value.strip()):
+        if value is None or (isinstance(value, str) and not visible(value).strip()):
             continue
         try:
             read = _READERS[name](_text(value), shape)
@@ -80,16 +92,18 @@ def read_tags(tile: str, raw: Mapping[str, Any], shape: CellShape) -> Tags:
             raise tag_error(tile, key, error) from None
         if values.setdefault(name.removeprefix("wfc_"), read) != read:
             raise tag_error(tile, key, f"it is a second spelling of {name}, with another value. Delete one.")
+    if "geomorph" in values and "sides" in values:
+        raise tag_error(tile, "wfc_geomorph", "a code stands in place of wfc_sides. Delete one of the two.")
     return Tags(**values)
 
 
 def _plain(value: object) -> str:
-    return str(value).strip().lower().removesuffix(".0")
+    return re.sub(r"[.,]0+$", "", visible(str(value)).strip().lower())
 
 
 def _text(value: object) -> str:
     if isinstance(value, str):
-        return value.strip().strip("\ufeff\u200b")
+        return visible(value).strip()
     if isinstance(value, bool | np.bool_):
         return str(int(value))
     if isinstance(value, Real):
@@ -131,7 +145,8 @@ def _vertical(text: str, shape: CellShape) -> Socket:
 
 def read_face_lists(text: str, shape: CellShape) -> FaceLists:
     lists: FaceLists = {}
-    for clause in filter(None, split_outside_quotes(text, ";\n")):
+    # A line that ends in a comma or a colon goes on, or the names after it would land on every side.
+    for clause in filter(None, split_outside_quotes(re.sub(r"([,:])\s*[\n\r]+(?!.*:)", r"\1 ", text), ";\n\r")):
         *heads, body = split_outside_quotes(clause, ":")
         if len(heads) > 1:
             raise InputError(f"'{clause}' has two colons. Put ; between the lists, as in '+x: Door; -z: Roof'.")
@@ -156,15 +171,23 @@ def _faces(text: str, shape: CellShape) -> list[int]:
 
 def read_becomes(text: str, shape: CellShape) -> tuple[tuple[Rotation, str], ...]:
     found = []
-    for clause in filter(None, split_outside_quotes(text, ";,\n")):
+    for clause in filter(None, split_outside_quotes(text, ";,\n\r")):
         parts = split_outside_quotes(clause, ":")
         if len(parts) != 2 or not parts[1]:
             raise InputError(f"'{clause}' must be a turn, a colon and a tile, as in '!90: Corner SE'.")
         rotation, target = require_fit(Rotation.parse(parts[0]), shape), read_mention(parts[1])
+        if not target.tile:
+            raise InputError(f"'{clause}' names no tile. Write it as in '!90: Corner SE'.")
         # "Turned by g, this is B!h" says that B is this one turned by g and then back by h.
         back = require_fit(target.rotation or Rotation(), shape).inverse()
         found.append((rotation.then(back), target.tile))
     return tuple(found)
+
+
+def _geomorph(text: str, shape: CellShape) -> TypedCode:
+    if shape.sides != 4:
+        raise InputError("geomorph codes are for squares. On hexagons, give six sockets in wfc_sides.")
+    return read_code(text)
 
 
 _READERS: dict[str, Callable[[str, CellShape], Any]] = {
@@ -178,6 +201,7 @@ _READERS: dict[str, Callable[[str, CellShape], Any]] = {
     "wfc_symmetry": lambda text, _: read_letter(text),
     "wfc_becomes": read_becomes,
     "wfc_treatment": lambda text, _: read_treatment(text),
+    "wfc_geomorph": _geomorph,
     "wfc_invisible": _flag,
 }
 TAG_NAMES = tuple(_READERS)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,14 @@ import numpy as np
 from ..arrays import Bools
 from ..cells import CellShape, cell_shape
 from ..errors import InputError, closest, listing, tag_error
+from ..geomorphs.codes import read_base
+from ..geomorphs.geomorph import Geomorph
 from ..rotation.families import Family
 from ..rotation.tile_rotation import TileRotation, TileRotationBuilder, Variant
 from .faces import FaceReader, Faces, shared_value
 from .joins import compile_rules
 from .names import Mention, Names
+from .sockets import ports_socket
 from .tags import Tags, is_switched_off, read_tags
 
 
@@ -23,11 +27,20 @@ class TileSet:
     """`tiles` maps each tile's name to its tags. `rules` is for the solver, and `variants` names its numbers."""
 
     def __init__(
-        self, tiles: Mapping[str, Mapping[str, Any]], rotations: int = 4, mirror: bool = False, cell: str = "square"
+        self,
+        tiles: Mapping[str, Mapping[str, Any]],
+        rotations: int = 4,
+        mirror: bool = False,
+        cell: str = "square",
+        geomorph_base: int = 0,
     ) -> None:
         self.cell_shape = cell_shape(cell)
         _require_turns_fit(rotations, self.cell_shape)
         self.tags = _with_replacements(_read_all(tiles, self.cell_shape), tiles, self.cell_shape)
+        self.geomorphs = _read_geomorphs(self.tags, read_base(geomorph_base))
+        """The tiles that are tagged with a code, all in one base."""
+        for tile, geomorph in self.geomorphs.items():
+            self.tags[tile] = replace(self.tags[tile], sides=tuple(map(ports_socket, geomorph.bits)))
         self.names = Names(self.tags, self.cell_shape)
         self.rotation = _build_rotation(self.tags, rotations, mirror)
         self.poses: list[Variant] = []
@@ -51,6 +64,8 @@ class TileSet:
         chosen = np.zeros(len(self.variants), dtype=np.bool_)
         for mention in self.names.read(names):
             chosen[self.numbers(mention)] = True
+        if not chosen.any():
+            raise InputError(f"No tile is named. Use {listing(self.tags, last='or')}.")
         return chosen
 
     def numbers(self, mention: Mention) -> list[int]:
@@ -72,7 +87,7 @@ class TileSet:
 
 
 def _require_turns_fit(rotations: int, shape: CellShape) -> None:
-    if rotations not in shape.turn_counts:
+    if not isinstance(rotations, Real) or rotations not in shape.turn_counts:
         cells = "Squares" if shape.sides == 4 else "Hexagons"
         raise InputError(f"{cells} allow {listing(shape.turn_counts, last='or')} turns, not {rotations!r}.")
 
@@ -102,22 +117,37 @@ def _with_replacements(tags: dict[str, Tags], given: Mapping[str, Any], shape: C
                 if target in given:
                     raise tag_error(tile, "wfc_becomes", f"'{target}' has wfc_tile off. Turn that on, or drop it here.")
                 if near := closest(target, unrelated, cutoff=0.8):
-                    raise tag_error(tile, "wfc_becomes", f"there is no tile '{target}'. Did you mean '{near}'?")
+                    raise tag_error(
+                        tile,
+                        "wfc_becomes",
+                        f"there is no tile '{target}'. Did you mean '{near}'? If not, tag it with wfc_tile.",
+                    )
                 settled[target] = Tags()
         if each.becomes:
             settled[tile] = replace(each, becomes=tuple((g, names.find(to) or to) for g, to in each.becomes))
     return settled
 
 
+def _read_geomorphs(tags: Mapping[str, Tags], base: int) -> dict[str, Geomorph]:
+    codes = {tile: each.geomorph for tile, each in tags.items() if each.geomorph}
+    least = max((code.least_base for code in codes.values()), default=0)
+    geomorphs = {}
+    for tile, code in codes.items():
+        try:
+            geomorphs[tile] = Geomorph.of_digits(code.digits_in(base or least, fitting=least), base or least)
+        except InputError as error:
+            raise tag_error(tile, "wfc_geomorph", error) from None
+    return geomorphs
+
+
 def _build_rotation(tags: Mapping[str, Tags], rotations: int, mirror: bool) -> TileRotation:
     builder = TileRotationBuilder(rotations, mirror, treatment="generated")
+    for tile in tags:
+        builder.add_drawn(tile)
     for tile, each in tags.items():
         builder.add_symmetry(tile, each.symmetry)
         for rotation, target in each.becomes:
             builder.add(tile, rotation, target)
         if each.treatment:
             builder.set_treatment(tile, each.treatment)
-    rotation = builder.build()
-    for tile in tags:
-        rotation.family(tile)  # so that no generated name can be taken for a drawn one
-    return rotation
+    return builder.build()
