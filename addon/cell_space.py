@@ -41,14 +41,17 @@ class CellSpace:
         return Grid((1, 1, 1), cell=self.cell).positions(cells, self.size)
 
     def centres(self, cells: Ints) -> Floats:
-        return self.pivots(cells) + np.array([0, 0, self.floor + self.size[2] / 2])
+        centres: Floats = self.pivots(cells) + np.array([0, 0, self.floor + self.size[2] / 2])
+        return centres
 
     def outline(self) -> Floats:
         """`[corners, 2]`: a cell from above, round its pivot."""
         if self.cell == "square":
-            return np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * np.array(self.size[:2]) / 2
+            x, y = self.size[0] / 2, self.size[1] / 2
+            return np.array([(-x, -y), (x, -y), (x, y), (-x, y)])
         angles = np.radians(np.arange(0, 360, 60) + (0 if self.cell == "hex_flat" else 30))
-        return np.column_stack([np.cos(angles), np.sin(angles)]) * self.size[0] / math.sqrt(3)
+        radius = self.size[0] / math.sqrt(3)
+        return np.column_stack([radius * np.cos(angles), radius * np.sin(angles)])
 
     def bounds(self) -> tuple[Floats, Floats]:
         # On hexagons the second row or column can stick out further than the last.

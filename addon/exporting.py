@@ -9,7 +9,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from bpy.types import Context, Object, Scene
+from bpy.types import Object, Scene
 
 from wfc_engine import InputError
 from wfc_engine.arrays import Ints
@@ -17,6 +17,7 @@ from wfc_engine.formats.results import result_json
 
 from . import generation
 from .generators import generators_in, select_only, was_made
+from .hints import Context
 from .kits import world_corners
 from .placing.ownership import output_of
 from .reading.job import Job

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import bpy
-from bpy.types import ID, Context, Object, Scene
+from bpy.types import ID, Object, Scene
 
 from wfc_engine import InputError
 from wfc_engine.errors import did_you_mean, listing
+
+from .hints import Context
 
 FORMAT_VERSION = 1
 """Of a generator's settings and anchors. A later release that changes their meaning migrates by this number."""
@@ -17,7 +19,7 @@ _MADE = "_wfc_made"
 
 
 def is_generator(obj: Object) -> bool:
-    return _GENERATOR in obj
+    return obj.get(_GENERATOR) is not None
 
 
 def mark_as_made(block: ID) -> None:
@@ -26,11 +28,11 @@ def mark_as_made(block: ID) -> None:
 
 
 def was_made(block: ID | None) -> bool:
-    return block is not None and _MADE in block
+    return block is not None and block.get(_MADE) is not None
 
 
 def generators_in(scene: Scene) -> list[Object]:
-    return [obj for obj in scene.objects if _GENERATOR in obj]
+    return [obj for obj in scene.objects if is_generator(obj)]
 
 
 def add_generator(context: Context, name: str = "WFC Generator") -> Object:

@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import NoReturn
 
 import bpy
-from bpy.types import Context, Object
+from bpy.types import Object
 
 from wfc_engine import GaveUp, InputError, Unsatisfiable, WfcError
 
 from . import exporting, generation
 from .examples import EXAMPLES
 from .generators import find_generator
+from .hints import Context, the_context
 from .kits import add_example
 from .settings import settings_of
 
@@ -34,7 +35,7 @@ def main(arguments: Sequence[str]) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
-        _run(bpy.context, options)
+        _run(the_context(), options)
     except WfcError as error:
         print(f"wfc: {error}", file=sys.stderr)
         return _STATUSES.get(type(error), _BAD_INPUT)

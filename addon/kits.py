@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from bpy.types import Context, Object, Scene
+from bpy.types import Object, Scene
 
 from wfc_engine import InputError
+from wfc_engine.arrays import Floats
 from wfc_engine.tiles.names import Mention, read_mention, split_outside_quotes
 
 from .cell_space import CellSpace, transformed
@@ -15,6 +16,7 @@ from .examples import EXAMPLES
 from .examples.build import add_tiles
 from .examples.kit import Example
 from .generators import add_generator, generators_in
+from .hints import Context
 from .reading.fit import tile_boxes
 from .reading.tiles import tagged_objects
 from .settings import BORDERS, settings_of
@@ -70,5 +72,5 @@ def lay_out(scene: Scene, generator: Object) -> int:
     return len(tiles)
 
 
-def world_corners(generator: Object) -> np.ndarray:
+def world_corners(generator: Object) -> Floats:
     return transformed(generator.matrix_world, CellSpace.of(generator).corners())

@@ -13,7 +13,7 @@ from . import geomorphs, headless, reports, settings
 from .live import runs
 from .ui import brush, generate, live, operators, overlay, panels, report_panel, rework, tile_panel
 
-_CLASSES = (
+_CLASSES: tuple[Any, ...] = (
     *settings.CLASSES,
     *operators.CLASSES,
     *generate.CLASSES,

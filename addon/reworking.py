@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import bpy
 import numpy as np
-from bpy.types import Context, Object, Scene
+from bpy.types import Object, Scene
 
 from wfc_engine import InputError, Kept
 from wfc_engine.arrays import Bools, Ints
@@ -17,6 +17,7 @@ from . import stored
 from .anchors import set_anchors
 from .cell_space import CellSpace
 from .generators import is_generator, select_only, was_made
+from .hints import Context
 from .placing.ownership import output_of
 from .reading.job import Job
 from .reading.placed import PlacedReader
@@ -71,7 +72,7 @@ def add_box(context: Context, generator: Object) -> Object:
     low, high = CellSpace.of(generator).bounds()
     box = bpy.data.objects.new("WFC Box", None)
     box.empty_display_type, box.show_in_front, box.parent = "CUBE", True, generator
-    box.location, box.scale = (low + high) / 2, (high - low) / (6, 6, 2)
+    box.location, box.scale = tuple((low + high) / 2), tuple((high - low) / (6, 6, 2))
     context.scene.collection.objects.link(box)
     select_only(context, box)
     return box

@@ -1,4 +1,5 @@
-"""`obj.wfc`: all that a generator stores in the .blend. Enum items are numbered, since the numbers are what is saved."""
+# mypy: disable-error-code="valid-type"
+"""`obj.wfc`: what a generator stores in the .blend. Enum items are numbered, since the numbers are what is saved."""
 
 from typing import Any
 

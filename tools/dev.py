@@ -20,7 +20,7 @@ from tools import sandbox  # noqa: E402
 
 VENVS = Path(os.environ.get("WFC_VENVS", ROOT / ".venvs"))
 PYTEST = "pytest>=8,<10"
-MAIN_PACKAGES = ("bpy==4.5.*", PYTEST, "hypothesis>=6,<7")
+MAIN_PACKAGES = ("bpy==4.5.*", PYTEST, "hypothesis>=6,<7", "pillow")
 # Pinned, since each release of these finds something new.
 LINT_PACKAGES = ("ruff==0.17.8", "mypy==2.5.0", "fake-bpy-module==20261026", "numpy==1.26.4", "pillow")
 LIBRARIES = {
@@ -69,7 +69,6 @@ def test_wheels(arguments: Sequence[str]) -> None:
 
 def test_debian(arguments: Sequence[str]) -> None:
     """run the add-on's tests in Debian's Blender, then click through its window under Xvfb"""
-    apt_install([name for name in DEBIAN_BLENDER if not is_installed(name)])
     inside = "import pytest, sys; sys.exit(pytest.main(sys.argv[sys.argv.index('--') + 1 :]))"
     tests = ("--background", "--python-exit-code", "1", "--python-expr", inside, "--", "-q", "blender_tests")
     run_debian_blender(*tests, *arguments)
@@ -78,22 +77,23 @@ def test_debian(arguments: Sequence[str]) -> None:
 
 def click(arguments: Sequence[str]) -> None:
     """only click through the window; screenshots go to dist/screenshots"""
-    apt_install([name for name in DEBIAN_BLENDER if not is_installed(name)])
-    window = ("--enable-event-simulate", "--window-geometry", "0", "0", "1400", "1000")
-    script = ("--python-exit-code", "1", "--python", ROOT / "blender_tests/gui/main.py", "--", *arguments)
-    run_debian_blender(*window, *script, before=("xvfb-run", "-a", "-s", "-screen 0 1400x1000x24"))
+    run_in_window("blender_tests/gui/main.py", arguments)
 
 
 def bench(arguments: Sequence[str]) -> None:
     """run a module of benchmarks/, as in `bench blender` or `bench solver --order sweep`"""
     name, *rest = arguments or ["solver"]
-    run(blender_venv("main", MAIN_PACKAGES), "-m", f"benchmarks.{name}", *rest)
+    if name == "blender_window":
+        run_in_window(f"benchmarks/{name}.py", rest)
+    else:
+        run(blender_venv("main", MAIN_PACKAGES), "-m", f"benchmarks.{name}", *rest)
 
 
 def pictures(arguments: Sequence[str]) -> None:
     """make the pictures in docs/images from the product"""
     click(())
-    run(blender_venv("pictures", ("bpy==4.5.*", "pillow")), "-m", "tools.pictures", *arguments)
+    click(["animation"])
+    run(blender_venv("main", MAIN_PACKAGES), "-m", "tools.pictures", *arguments)
 
 
 def run(*command: object, env: dict[str, str] | None = None) -> None:
@@ -104,10 +104,17 @@ def run(*command: object, env: dict[str, str] | None = None) -> None:
 
 
 def run_debian_blender(*arguments: object, before: Sequence[str] = ()) -> None:
+    apt_install([name for name in DEBIAN_BLENDER if not is_installed(name)])
     with tempfile.TemporaryDirectory() as home:
         # That Blender uses the first Python on the PATH, which must be Debian's.
         env = sandbox.environment(Path(home)) | {"PATH": "/usr/bin:/bin", "LIBGL_ALWAYS_SOFTWARE": "1"}
         run(*before, "/usr/bin/blender", "--factory-startup", "-noaudio", *arguments, env=env)
+
+
+def run_in_window(script: str, arguments: Sequence[str]) -> None:
+    window = ("--enable-event-simulate", "--window-geometry", "0", "0", "1400", "1000")
+    screen = ("xvfb-run", "-a", "-s", "-screen 0 1400x1000x24")
+    run_debian_blender(*window, "--python", ROOT / script, "--", *arguments, before=screen)
 
 
 def venv(name: str, packages: Sequence[str], base: str = sys.executable) -> Path:

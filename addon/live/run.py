@@ -6,9 +6,10 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Mesh, Object, Scene
 
 from wfc_engine import GaveUp, Kept, Solver, Unsatisfiable, WfcError
 from wfc_engine.arrays import Cell, Ints
@@ -132,5 +133,5 @@ class Run:
             output.place(scene, generator, stamps, job.space, self.decided, "INSTANCES")
             self._solid = stamps.solid
         else:
-            set_points(cloud.data, *output.points_of(self.decided, self._solid, job.space))
+            set_points(cast(Mesh, cloud.data), *output.points_of(self.decided, self._solid, job.space))
         stored.store(generator, job.kit, objects, self.decided, partial=self.next_cell is not None)

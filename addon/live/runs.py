@@ -11,6 +11,7 @@ from wfc_engine import WfcError
 from wfc_engine.arrays import Ints
 
 from .. import reports
+from ..hints import the_context
 from ..reports import Report
 from ..settings import settings_of
 from .fingerprint import anchor_list, fingerprint
@@ -78,7 +79,7 @@ def animate() -> None:
 
 
 def redraw() -> None:
-    for window in bpy.context.window_manager.windows:
+    for window in the_context().window_manager.windows:
         for area in window.screen.areas:
             if area.type == "VIEW_3D":
                 area.tag_redraw()
@@ -113,5 +114,5 @@ def _play(name: str, run: Run) -> None:
         run.playing = False
         reports.post(generator, Report.of(error))
     if run.finished:
-        with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
+        with the_context().temp_override(window=the_context().window_manager.windows[0]):
             bpy.ops.ed.undo_push(message="WFC Auto")

@@ -43,7 +43,7 @@ class MeshArrays:
     def moved(self, matrix: Floats) -> MeshArrays:
         """After a 4 x 4 matrix. If it mirrors, the faces are wound the other way, and so still face outwards."""
         axes = matrix[:3, :3]
-        normals = self.normals @ np.linalg.pinv(axes)
+        normals: Array = self.normals @ np.linalg.pinv(axes)
         normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
         points = self.points @ axes.T + matrix[:3, 3]
         moved = replace(self, points=points.astype(np.float32), normals=normals.astype(np.float32))
@@ -57,7 +57,7 @@ class MeshArrays:
 
         def renumbered(numbers: Ints, step: int) -> Ints:
             shifts = (np.arange(count, dtype=np.int32) * step).reshape(-1, *[1] * numbers.ndim)
-            return (numbers + shifts).reshape(-1, *numbers.shape[1:])
+            return np.reshape(numbers + shifts, (-1, *numbers.shape[1:]))
 
         return replace(
             self,

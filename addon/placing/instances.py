@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
@@ -26,7 +26,7 @@ def make_instancer(name: str, stamps: Stamps, batch: Batch) -> NodeTree:
         proxy = batch.add(bpy.data.objects.new(title, stamp.data), title)
         proxy.matrix_basis = Matrix(stamp.matrix.tolist())
         proxies.objects.link(proxy)
-    tree = batch.add(bpy.data.node_groups.new(name, "GeometryNodeTree"), name)
+    tree = batch.add(cast(NodeTree, bpy.data.node_groups.new(name, "GeometryNodeTree")), name)
     _wire(tree, proxies)
     return tree
 

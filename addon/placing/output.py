@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import cast
 
 import bpy
 import numpy as np
-from bpy.types import NodeTree, Object, Scene
+from bpy.types import NodesModifier, NodeTree, Object, Scene
 from mathutils import Matrix
 
 from wfc_engine.arrays import Floats, Ints
@@ -110,7 +111,7 @@ def _swap(scene: Scene, generator: Object, placed: list[Stamp], tree: NodeTree |
         obj.matrix_basis = Matrix(matrix.tolist())
         objects.append(obj)
     if tree:
-        objects[0].modifiers.new("WFC Tiles", "NODES").node_group = tree
+        cast(NodesModifier, objects[0].modifiers.new("WFC Tiles", "NODES")).node_group = tree
     kept = set(objects)
     ownership.remove([obj for obj in old if obj not in kept], old_data)
     return objects

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from types import TracebackType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import bpy
 from bpy.types import ID, Collection, Object, Scene
@@ -82,7 +82,7 @@ def remove(objects: list[Object], data: list[ID]) -> None:
         bpy.data.batch_remove(unused)
 
 
-def _dependencies(obj: Object) -> Iterator[ID]:
+def _dependencies(obj: Any) -> Iterator[ID]:
     if obj.data:
         yield obj.data
     for modifier in obj.modifiers:

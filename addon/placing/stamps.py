@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from bpy.types import ID, Mesh, Object, Scene
+from bpy.types import Light, Mesh, Object, Scene
 
 from wfc_engine import Rotation, TileSet
 from wfc_engine.arrays import Floats
@@ -25,7 +25,7 @@ MIRROR_X = np.diag([-1.0, 1.0, 1.0, 1.0])
 
 
 class Stamp(NamedTuple):
-    data: ID
+    data: Mesh | Light
     matrix: Floats
     """About the cell's pivot. It never mirrors, since game engines mishandle negative scales."""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import cast
 
 import bpy
 from bpy.types import Depsgraph, Object, Scene
@@ -23,7 +24,7 @@ def evaluated(scene: Scene, objects: Iterable[Object]) -> Iterator[Depsgraph]:
         for obj in disabled:
             obj.hide_viewport = False
         workshop.view_layers[0].update()
-        yield workshop.view_layers[0].depsgraph
+        yield cast(Depsgraph, workshop.view_layers[0].depsgraph)
     finally:
         for obj in disabled:
             obj.hide_viewport = True

@@ -1,8 +1,9 @@
-"""What a tile looks like: itself, its children and its modifiers, as it stands in the world but about its own origin."""
+"""What a tile looks like: with its children and modifiers, as it stands in the world but about its own origin."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any, cast
 
 import numpy as np
 from bpy.types import Light, Mesh, Object, Scene
@@ -31,8 +32,8 @@ def read_geometry(scene: Scene, tiles: list[Object]) -> dict[str, TileGeometry]:
         matrices = {tile: np.array(tile.evaluated_get(depsgraph).matrix_world) for tile in tiles}
         # Curves, text, collections and Geometry Nodes all turn up here as meshes.
         for instance in depsgraph.object_instances:
-            obj = instance.object
-            tile = owners.get((instance.parent if instance.is_instance else obj).original)
+            obj: Any = instance.object
+            tile = owners.get(cast(Any, instance.parent if instance.is_instance else obj).original)
             if tile is None or not instance.show_self:
                 continue
             matrix = np.array(instance.matrix_world)
@@ -42,7 +43,7 @@ def read_geometry(scene: Scene, tiles: list[Object]) -> dict[str, TileGeometry]:
             elif obj.type == "MESH" and len(obj.data.polygons) + len(obj.data.edges):
                 found[tile].pieces.append(read_mesh(obj).moved(matrix))
                 if obj.original == tile and len(parts[tile]) == 1 and _is_plain(tile, matrix):
-                    found[tile].own_mesh = (tile.data, matrix)
+                    found[tile].own_mesh = (cast(Mesh, tile.data), matrix)
     return {tile.name: geometry for tile, geometry in found.items()}
 
 

@@ -27,14 +27,14 @@ class PlacedReader:
         self._to_grid = np.array(generator.matrix_world.inverted_safe())
         self._renamed = {entry.name: entry.tile.name for entry in settings_of(generator).stored_tiles if entry.tile}
         self._turns = {turn: turn.matrix() for turn in allowed_group(kit.cell_shape.sides, mirror=True)}
-        self._by_mesh: dict[ID, list[Object]] = defaultdict(list)
+        self._by_mesh: dict[ID | None, list[Object]] = defaultdict(list)
         for tile in objects.values():
             self._by_mesh[tile.data].append(tile)
 
     def tiles_among(self, objects: Iterable[Object]) -> list[Object]:
         """Those that stand for one cell each: not the lamps, nor a result in one piece."""
         ours = (obj for obj in objects if obj.parent == self._generator and was_made(obj) and obj.type == "MESH")
-        return [obj for obj in ours if BAKED_FROM in obj.data or not was_made(obj.data)]
+        return [obj for obj in ours if _baked_from(obj) or not was_made(obj.data)]
 
     def read(self, obj: Object) -> tuple[Cell, int]:
         """The object's cell and variant."""
@@ -56,9 +56,8 @@ class PlacedReader:
 
     def _origins(self, obj: Object) -> Iterator[tuple[str, Floats]]:
         """Each tile that the mesh may stand for, with the matrix from that tile as it is drawn to the mesh."""
-        if BAKED_FROM in obj.data:
-            name = obj.data[BAKED_FROM]
-            yield self._renamed.get(name, name), MIRROR_X if obj.data[BAKED_MIRRORED] else np.eye(4)
+        if obj.data and (name := _baked_from(obj)):
+            yield self._renamed.get(name, name), MIRROR_X if obj.data.get(BAKED_MIRRORED) else np.eye(4)
         for tile in self._by_mesh.get(obj.data, ()):
             yield tile.name, np.array(tile.matrix_world.to_3x3().inverted_safe().to_4x4())
 
@@ -67,3 +66,7 @@ class PlacedReader:
         return next(
             (turn for turn, at in self._turns.items() if upright and np.abs(pose[:2, :2] - at).max() < 0.05), None
         )
+
+
+def _baked_from(obj: Object) -> str:
+    return str(obj.data.get(BAKED_FROM, "")) if obj.data else ""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from bpy.types import Object, Scene
 
@@ -14,7 +16,7 @@ from .evaluation import evaluated
 
 
 def cells_inside(scene: Scene, generator: Object, volume: Object) -> Bools:
-    """`[x, y, z]`: whether a cell's centre is inside a closed mesh, or inside the cube or sphere that an Empty shows."""
+    """`[x, y, z]`: whether a cell's centre is inside a closed mesh, or the cube or sphere that an Empty shows."""
     space = CellSpace.of(generator)
     x, y, z = space.shape
     columns = space.centres(np.indices((x, y, 1)).reshape(3, -1).T).reshape(x, y, 3)
@@ -30,7 +32,7 @@ def cells_inside(scene: Scene, generator: Object, volume: Object) -> Bools:
             return np.stack([np.linalg.norm(floor + rise, norm, axis=2) <= size for rise in rises], axis=2)
         if volume.type != "MESH":
             raise InputError(f"'{volume.name}' has no inside. Use a closed mesh, or a cube or sphere Empty.")
-        mesh = solid.data
+        mesh: Any = solid.data
         mesh.calc_loop_triangles()
         points, corners = np.empty(3 * len(mesh.vertices), np.float32), np.empty(3 * len(mesh.loop_triangles), np.int32)
         mesh.vertices.foreach_get("co", points)

@@ -1,3 +1,4 @@
+# mypy: disable-error-code="valid-type"
 """What the operators and panels share."""
 
 import re
@@ -6,12 +7,13 @@ from typing import Any
 
 import bpy
 from bpy.props import StringProperty
-from bpy.types import Context, Object, UILayout
+from bpy.types import Object, UILayout
 
 from wfc_engine import WfcError
 
 from .. import reports
 from ..generators import current_generator, find_generator
+from ..hints import Context
 from ..live.runs import redraw
 from ..reading.job import Job
 from ..reports import Report
@@ -27,7 +29,7 @@ class InObjectMode:
     @classmethod
     def poll(cls, context: Context) -> bool:
         cls.poll_message_set("Switch to Object Mode first")  # type: ignore[attr-defined]
-        return context.mode == "OBJECT"
+        return bool(context.mode == "OBJECT")
 
 
 class GeneratorOperator:

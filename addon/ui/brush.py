@@ -1,3 +1,4 @@
+# mypy: disable-error-code="valid-type"
 """Anchors: set from a script, or painted in the viewport."""
 
 from typing import Any
@@ -5,7 +6,7 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.props import BoolProperty, IntVectorProperty, StringProperty
-from bpy.types import Context, Event, Object, Operator, Panel, UILayout
+from bpy.types import Event, Object, UILayout
 
 from wfc_engine import InputError, WfcError
 from wfc_engine.arrays import Cell
@@ -13,6 +14,7 @@ from wfc_engine.arrays import Cell
 from .. import reports, reworking
 from ..anchors import brush_tile, lift_anchors, set_anchors
 from ..cell_space import CellSpace
+from ..hints import Context, Operator, Panel, the_context
 from ..live import runs
 from ..live.pointer import cell_under, pointer, shown_layer
 from ..reading.tiles import tagged_objects
@@ -109,7 +111,7 @@ class WFC_OT_paint(InObjectMode, GeneratorOperator, Operator):
         self._stroke: set[Cell] = set()
         context.window.cursor_modal_set("PAINT_CROSS")
         context.workspace.status_text_set(_KEYS)
-        context.window_manager.modal_handler_add(self)
+        context.window_manager.modal_handler_add(self)  # type: ignore[arg-type]
         return {"RUNNING_MODAL"}
 
     def _press(self, context: Context, generator: Object, event: Event) -> bool:
@@ -181,9 +183,9 @@ class WFC_OT_paint(InObjectMode, GeneratorOperator, Operator):
 
 def put_brush_down() -> None:
     if pointer.painting or pointer.cell:
-        for window in bpy.context.window_manager.windows:
+        for window in the_context().window_manager.windows:
             window.cursor_modal_restore()
-    if workspace := getattr(bpy.context, "workspace", None):
+    if workspace := getattr(the_context(), "workspace", None):
         workspace.status_text_set(None)
     pointer.painting, pointer.cell, pointer.erasing = "", None, False
 
@@ -215,9 +217,9 @@ class WFC_PT_anchors(GeneratorSubPanel, Panel):
 
     def draw_for(self, context: Context, layout: UILayout, generator: Object) -> None:
         settings, painting = settings_of(generator), pointer.painting == generator.name
-        button = layout.row()
-        button.scale_y = 1.3
-        button.operator(
+        row = layout.row()
+        row.scale_y = 1.3
+        row.operator(
             "wfc.paint", text="Stop Painting" if painting else "Paint Anchors", icon="BRUSH_DATA", depress=painting
         )
         column = layout.column()

@@ -4,11 +4,12 @@ import random
 import time
 from dataclasses import replace
 
-from bpy.types import Context, Event, Object, Operator
+from bpy.types import Event, Object
 
 from wfc_engine import Result, Solver
 
 from .. import generation, reports
+from ..hints import Context, Operator
 from ..live import runs
 from ..reading.job import Job
 from ..settings import settings_of

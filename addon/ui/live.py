@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import bpy
-from bpy.types import Context, Event, Object, Operator, Panel, UILayout
+from bpy.types import Event, Object, UILayout
 
 from ..generators import current_generator
+from ..hints import Context, Operator, Panel, the_context
 from ..live import runs
 from ..live.pointer import cell_under, pointer
 from ..live.run import Run
@@ -85,7 +85,7 @@ class WFC_OT_hover(Operator):
 @contextmanager
 def following_the_mouse() -> Iterator[None]:
     """A key binding does this with no modal operator, which would hold up auto-save."""
-    config = bpy.context.window_manager.keyconfigs.addon
+    config = the_context().window_manager.keyconfigs.addon
     keymap = config.keymaps.new("3D View", space_type="VIEW_3D") if config else None
     item = keymap.keymap_items.new("wfc.hover", "MOUSEMOVE", "ANY", any=True) if keymap else None
     try:

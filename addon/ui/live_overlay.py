@@ -6,13 +6,14 @@ import time
 from typing import Any
 
 import numpy as np
-from bpy.types import Context, Object
+from bpy.types import Object
 
 from wfc_engine.arrays import Floats, Ints
 from wfc_engine.explain.words import variant_words
 
 from ..anchors import brush_tile
 from ..cell_space import CellSpace
+from ..hints import Context
 from ..live import runs
 from ..live.pointer import pointer, shown_layer
 from ..live.run import Run

@@ -1,14 +1,16 @@
+# mypy: disable-error-code="valid-type"
 """The operators that finish at once."""
 
 import sys
 
 import numpy as np
 from bpy.props import EnumProperty
-from bpy.types import Context, Object, Operator
+from bpy.types import Object
 
 from .. import generation, headless, kits
 from ..examples import EXAMPLES
 from ..generators import add_generator
+from ..hints import Context, Operator
 from ..live import runs
 from .base import GeneratorOperator, InObjectMode, Status, frame_view
 

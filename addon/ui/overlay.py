@@ -14,6 +14,7 @@ from bpy.types import Object
 from .. import reports
 from ..cell_space import CellSpace
 from ..generators import current_generator, generators_in
+from ..hints import the_context
 from ..settings import settings_of
 from . import live_overlay, pen
 
@@ -35,21 +36,21 @@ def drawing() -> Iterator[None]:
 
 
 def _write() -> None:
-    context = bpy.context
+    context = the_context()
     generator = current_generator(context) if context.space_data.overlay.show_overlays else None
     if generator and generator.visible_get():
         live_overlay.draw_text(context, generator)
 
 
 def _draw() -> None:
-    context = bpy.context
+    context = the_context()
     if not context.space_data.overlay.show_overlays:
         return
     current = current_generator(context)
     gpu.state.blend_set("ALPHA")
     for generator in generators_in(context.scene):
         if generator.visible_get():
-            with gpu.matrix.push_pop():
+            with gpu.matrix.push_pop():  # type: ignore[attr-defined]
                 gpu.matrix.multiply_matrix(generator.matrix_world)
                 gpu.state.depth_test_set("LESS_EQUAL")
                 _draw_grid(generator, 1.0 if generator == current else 0.4)

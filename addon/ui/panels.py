@@ -1,10 +1,11 @@
 """The generator's panel."""
 
-from bpy.types import Context, Object, Panel, UILayout
+from bpy.types import Object, UILayout
 
 from .. import reports, stored
 from ..cell_space import CellSpace
 from ..generators import current_generator, generators_in
+from ..hints import Context, Panel, button
 from ..live import runs
 from ..reading.fit import misfits
 from ..reading.tiles import tagged_objects
@@ -45,7 +46,7 @@ def _draw_welcome(context: Context, layout: UILayout) -> None:
         layout.label(text="Pick a generator:")
         column = layout.column(align=True)
         for generator in generators:
-            column.operator("wfc.select", text=generator.name, icon="MOD_BUILD", translate=False).name = generator.name
+            button(column, "wfc.select", text=generator.name, icon="MOD_BUILD", translate=False).name = generator.name
         layout.separator()
     else:
         paragraph(context, layout, "New here? Add an example, then press Generate.", "INFO")

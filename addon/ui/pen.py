@@ -15,6 +15,7 @@ from gpu_extras.batch import batch_for_shader
 from wfc_engine.arrays import Floats, Ints
 
 from ..cell_space import CellSpace
+from ..hints import the_context
 
 Colour = tuple[float, float, float, float]
 
@@ -24,10 +25,10 @@ def lines(points: Floats, colour: Colour, width: float = 1.0) -> None:
     shader = _shader("POLYLINE_UNIFORM_COLOR")
     shader.bind()
     shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-    shader.uniform_float("lineWidth", width * (bpy.context.preferences.system.ui_scale or 1))
+    shader.uniform_float("lineWidth", width * (the_context().preferences.system.ui_scale or 1))
     shader.uniform_float("color", colour)
     if len(points):
-        batch_for_shader(shader, "LINES", {"pos": points.astype(np.float32)}).draw(shader)
+        _draw(shader, "LINES", pos=points)
 
 
 def frames(space: CellSpace, cells: Ints, colour: Colour, width: float = 1.0, scale: float = 1.0) -> None:
@@ -50,9 +51,7 @@ def fills(space: CellSpace, cells: Ints, colours: Floats, scale: float = 0.94) -
     if len(cells):
         shader = _shader("FLAT_COLOR")
         shader.bind()
-        each = np.repeat(colours, 3 * len(fan), axis=0).astype(np.float32)
-        points = _at_each(space, cells, fan).astype(np.float32)
-        batch_for_shader(shader, "TRIS", {"pos": points, "color": each}).draw(shader)
+        _draw(shader, "TRIS", pos=_at_each(space, cells, fan), color=np.repeat(colours, 3 * len(fan), axis=0))
 
 
 def labels(texts: list[str], pixels: Floats, size: float) -> None:
@@ -67,7 +66,7 @@ def labels(texts: list[str], pixels: Floats, size: float) -> None:
 
 def note(paragraphs: list[str], pixel: tuple[int, int]) -> None:
     """A small dark card beside a pixel."""
-    scale = bpy.context.preferences.system.ui_scale or 1
+    scale = the_context().preferences.system.ui_scale or 1
     rows = [row for paragraph in paragraphs for row in textwrap.wrap(paragraph, 44)]
     blf.size(0, round(12 * scale))
     margin, pitch = 7 * scale, 16 * scale
@@ -79,11 +78,16 @@ def note(paragraphs: list[str], pixel: tuple[int, int]) -> None:
     shader.uniform_float("color", (0.02, 0.02, 0.02, 0.88))
     gpu.state.blend_set("ALPHA")
     corners = [(left, top, 0), (right, top, 0), (left, bottom, 0), (right, bottom, 0)]
-    batch_for_shader(shader, "TRI_STRIP", {"pos": corners}).draw(shader)
+    _draw(shader, "TRI_STRIP", pos=np.array(corners))
     blf.color(0, 1, 1, 1, 1)
     for number, row in enumerate(rows, 1):
         blf.position(0, round(left + margin), round(top - pitch * number), 0)
         blf.draw(0, row)
+
+
+def _draw(shader: Any, kind: Any, **arrays: Floats) -> None:
+    content: Any = {name: np.ascontiguousarray(values, dtype=np.float32) for name, values in arrays.items()}
+    batch_for_shader(shader, kind, content).draw(shader)
 
 
 def _ring(space: CellSpace, height: float, scale: float) -> Floats:

@@ -1,14 +1,16 @@
+# mypy: disable-error-code="valid-type"
 """Shows what the last Generate or Check had to say. A click selects the tile, or frames the cell."""
 
 import numpy as np
 from bpy.props import IntVectorProperty, StringProperty
-from bpy.types import Context, Object, Operator, UILayout
+from bpy.types import Object, UILayout
 
 from wfc_engine import GaveUp
 
 from .. import reports
 from ..cell_space import CellSpace, transformed
 from ..generators import select_only
+from ..hints import Context, Operator, button
 from .base import GeneratorOperator, InObjectMode, Status, frame_view, paragraph
 
 _MOST_FINDINGS = 12
@@ -30,9 +32,9 @@ def draw_report(context: Context, layout: UILayout, generator: Object) -> None:
         if finding.cell or finding.tile:
             buttons = row.column(align=True)
             if finding.cell:
-                buttons.operator("wfc.frame_cell", text="", icon="VIEWZOOM").cell = finding.cell
+                button(buttons, "wfc.frame_cell", text="", icon="VIEWZOOM").cell = finding.cell
             if finding.tile:
-                buttons.operator("wfc.select", text="", icon="RESTRICT_SELECT_OFF").name = finding.tile
+                button(buttons, "wfc.select", text="", icon="RESTRICT_SELECT_OFF").name = finding.tile
     if len(findings) > _MOST_FINDINGS:
         paragraph(context, box, f"And {len(findings) - _MOST_FINDINGS} more, listed in the Info editor.")
     if isinstance(report.error, GaveUp):
@@ -67,7 +69,7 @@ class WFC_OT_frame_cell(GeneratorOperator, Operator):
     def act(self, context: Context, generator: Object) -> None:
         space = CellSpace.of(generator)
         centre = transformed(generator.matrix_world, space.centres(np.array([self.cell])))[0]
-        frame_view(context, centre, 3 * max(space.size) * max(generator.matrix_world.to_scale()))
+        frame_view(context, centre, 3 * max(space.size) * generator.matrix_world.median_scale)
 
 
 CLASSES = (WFC_OT_select, WFC_OT_frame_cell)

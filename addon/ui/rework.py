@@ -1,11 +1,13 @@
+# mypy: disable-error-code="valid-type"
 """Rerolling a part, growing the grid, filling a shape, and zones."""
 
 from bpy.props import IntProperty, StringProperty
-from bpy.types import Context, Object, Operator, Panel, UILayout
+from bpy.types import Object, UILayout
 
 from wfc_engine import InputError, Result, Solver
 
 from .. import generation, reworking
+from ..hints import Context, Operator, Panel, button
 from ..reading.job import Job
 from ..settings import settings_of
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, paragraph
@@ -114,7 +116,7 @@ class WFC_PT_zones(GeneratorSubPanel, Panel):
             column = layout.box().column()
             row = column.row(align=True)
             row.prop(zone, "volume", text="")
-            row.operator("wfc.remove_zone", text="", icon="X").index = index
+            button(row, "wfc.remove_zone", text="", icon="X").index = index
             column.prop(zone, "tiles")
             column.prop(zone, "factor")
         layout.operator("wfc.add_zone", icon="ADD")

@@ -1,11 +1,11 @@
+# mypy: disable-error-code="valid-type"
 """The panel that tags objects, and edits the active tile's tags."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
-import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
-from bpy.types import Context, Object, Operator, Panel, PropertyGroup, UILayout
+from bpy.types import Object, PropertyGroup, UILayout
 
 from wfc_engine import InputError, TileSet
 from wfc_engine.cells import SQUARE, CellShape, cell_shape
@@ -14,6 +14,7 @@ from wfc_engine.rotation.tile_rotation import read_treatment
 from wfc_engine.tiles.tags import read_tags
 
 from ..generators import generators_in
+from ..hints import Context, Operator, Panel, the_context
 from ..reading.tiles import ancestors, raw_tags, read_tiles, tagged_objects
 from ..settings import settings_of
 from ..tagging import can_be_tagged, get_tag, is_tagged, set_side, set_tag, sides_of, tag_objects, untag_objects
@@ -39,7 +40,7 @@ _TREATMENTS = {
 
 
 def _tile() -> Any:
-    return bpy.context.view_layer.objects.active
+    return the_context().view_layer.objects.active
 
 
 def _text_tag(tag: str, name: str, description: str, default: str = "") -> Any:
@@ -52,18 +53,16 @@ def _text_tag(tag: str, name: str, description: str, default: str = "") -> Any:
 
 
 def _menu_tag(tag: str, name: str, description: str, items: dict[str, tuple[str, str]], read: Any) -> Any:
-    def get(_: object) -> int:
+    def get(_: PropertyGroup) -> int:
         with suppress(InputError):
             return list(items).index(read(get_tag(_tile(), tag)))
         return 0
 
-    return EnumProperty(
-        name=name,
-        description=f"{description} ({tag})",
-        items=[(str(number), *texts) for number, texts in enumerate(items.values())],
-        get=get,
-        set=lambda _, number: set_tag(_tile(), tag, list(items)[number] if number else None),
-    )
+    def put(_: PropertyGroup, number: int) -> None:
+        set_tag(_tile(), tag, list(items)[number] if number else None)
+
+    menu = [(str(number), *texts) for number, texts in enumerate(items.values())]
+    return EnumProperty(name=name, description=f"{description} ({tag})", items=menu, get=get, set=put)
 
 
 def _side_tag(count: int, side: int) -> Any:
@@ -165,7 +164,7 @@ class WFC_PT_tile(SidebarPanel, Panel):
         else:
             layout.label(text=tile.name, icon="MESH_CUBE", translate=False)
             shape = cell_shape(settings_of(generator).cell) if generator else SQUARE
-            _draw_tags(layout.column(), scene.wfc_tile_editor, tile, shape)
+            _draw_tags(layout.column(), cast(Any, scene).wfc_tile_editor, tile, shape)
             _draw_variants(context, layout.box(), tile, generator)
 
 

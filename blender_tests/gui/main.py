@@ -35,7 +35,7 @@ def play():
     yield from window.open_tab()
     failed = passed = 0
     for name, story in vars(stories).items():
-        if name.startswith("story_") and (not wanted or any(word in name for word in wanted)):
+        if name.startswith(("story_", "film_")) and any(word in name for word in wanted or ["story_"]):
             sys.stderr.alarmed = False
             try:
                 yield from stories.clean_slate(window)

@@ -212,7 +212,7 @@ def story_stepping_in_layers_and_on_hexagons(window, addon):
             yield from window.key("ESC")
 
 
-def story_frames_for_the_animation(window, addon):
+def film_the_animation(window, addon):
     generator = yield from add_example(window, "LADDER", size=(14, 10, 1), show_entropy=True, seed=2)
     side, view = generator.wfc.cell_size[0], window.area.spaces.active.region_3d
     view.view_location, view.view_distance = (9.2 * side, 4.5 * side, 0), 14.5 * side

@@ -1,0 +1,49 @@
+"""Makes the pictures in docs/images: renders of the examples, and crops of the window's screenshots."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from . import sandbox
+
+ROOT = Path(__file__).resolve().parent.parent
+IMAGES, SCREENSHOTS = ROOT / "docs/images", ROOT / "dist/screenshots"
+VIEWPORT = (0, 52, 1155, 905)
+CROPS = {"castle": "panel", "tile": "tile_panel", "brush": "brush", "clash": "clash"}
+
+
+def shrunk(picture: Image.Image, width: int) -> Image.Image:
+    return picture.convert("RGB").resize((width, width * picture.height // picture.width), Image.Resampling.LANCZOS)
+
+
+def render_examples() -> None:
+    module = sandbox.install()
+    bpy, headless = importlib.import_module("bpy"), importlib.import_module(f"{module}.headless")
+    for kit in importlib.import_module(f"{module}.examples").EXAMPLES:
+        bpy.ops.wm.read_homefile(use_empty=True)
+        with tempfile.TemporaryDirectory() as folder:
+            if headless.main(["--example", kit, "--render", f"{folder}/render.png"]):
+                raise SystemExit(f"{kit} could not be rendered.")
+            shrunk(Image.open(f"{folder}/render.png"), 1100).save(IMAGES / f"{kit.lower()}.jpg", quality=88)
+
+
+def crop_screenshots() -> None:
+    for shot, name in CROPS.items():
+        Image.open(SCREENSHOTS / f"{shot}.png").convert("RGB").crop(VIEWPORT).save(IMAGES / f"{name}.jpg", quality=88)
+    frames = [shrunk(Image.open(path).crop(VIEWPORT), 760) for path in sorted(SCREENSHOTS.glob("frames/*.png"))]
+    first, *rest = (frame.quantize(96, dither=Image.Dither.NONE) for frame in frames)
+    durations = [450] * len(rest) + [2000]
+    first.save(IMAGES / "live.gif", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
+
+
+if __name__ == "__main__":
+    IMAGES.mkdir(exist_ok=True)
+    crop_screenshots()
+    if "screenshots" not in sys.argv:
+        render_examples()
+    sandbox.leave(0)
