@@ -42,3 +42,11 @@ class Kept:
 
 
 Requirement = Demand | Zone | Kept
+
+
+def covers(requirement: Requirement, cell: Cell) -> bool:
+    """For a requirement whose flags have been broadcast to the grid's shape."""
+    if isinstance(requirement, Kept):
+        return bool(requirement.cells[cell] >= 0)
+    where = requirement.where
+    return where == cell if isinstance(where, tuple) else bool(where[cell])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,7 +50,7 @@ class Grid:
         """`[x, y, z]`: whether the cell exists."""
         return np.broadcast_to(True, self.shape) if self.mask is None else self.mask
 
-    @property
+    @cached_property
     def cell_count(self) -> int:
         return math.prod(self.shape) if self.mask is None else int(np.count_nonzero(self.mask))
 
@@ -79,13 +80,15 @@ class Grid:
 
     def positions(self, cells: Ints, cell_size: Sequence[float]) -> Floats:
         """`[n, 3]`: the pivots of `cells[n, 3]`. On hexagons `cell_size[0]` is the distance across flats."""
-        at = np.array(cells, dtype=np.float64).reshape(-1, 3)
+        at: Floats = np.array(cells, dtype=np.float64).reshape(-1, 3)
         stagger = self.cell_shape.staggered_axis
         if stagger is None:
-            return at * np.asarray(cell_size, dtype=np.float64)
+            at *= cell_size
+            return at
         at[:, 1 - stagger] += at[:, stagger] % 2 / 2
         at[:, stagger] *= math.sqrt(3) / 2
-        return at * np.array([cell_size[0], cell_size[0], cell_size[2]])
+        at *= (cell_size[0], cell_size[0], cell_size[2])
+        return at
 
     def _shifted(self, values: Ints, step: Cell, outside: int | bool) -> Ints:
         shifted = np.roll(values, [-by for by in step], axis=(0, 1, 2))
@@ -108,7 +111,10 @@ def _read_shape(shape: Sequence[int]) -> Cell:
 
 
 def _read_periodic(periodic: Sequence[bool] | bool) -> tuple[bool, bool, bool]:
-    flags = np.asarray(periodic)
+    try:
+        flags = np.asarray(periodic)
+    except ValueError:
+        flags = np.empty(0)
     if flags.dtype.kind not in "biu" or flags.shape not in ((), (2,), (3,)):
         raise InputError(f"'periodic' is True or False for each of x, y and z, not {periodic!r}.")
     x, y, z = (*flags.tolist(), False)[:3] if flags.ndim else (flags,) * 3

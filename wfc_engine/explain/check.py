@@ -8,19 +8,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Bools, to_flags
-from ..cells import CellShape
-from ..errors import Finding, closest, listing
+from ..demands import Demand, Requirement
+from ..errors import Finding, InputError, listing
 from ..grid import Grid
 from ..rules import Rules
-from ..solver.palettes import read_candidates
+from ..solver.candidates import Candidates, read_candidates
 from ..solver.problem import Problem, prepare, require_solvable_size
 from ..solver.recovery import Conflict
 from ..solver.snapshot import options_anywhere
-from ..solver.solver import Candidates
 from ..solver.wave import SETTLED
 from ..solver.work import finish
-from ..tiles.sockets import Label, socket_text
+from ..tiles.sockets import socket_text
 from ..tiles.tileset import TileSet
+from .loose_ends import Bordered, loose_ends
 from .unsatisfiable import explain
 from .words import face_word, variant_words
 
@@ -30,19 +30,22 @@ _LONGEST_CHAIN = 6
 def check(tiles: TileSet | Rules, grid: Grid | None = None, candidates: Candidates = None) -> list[Finding]:
     """Lists likely mistakes. Without a grid it assumes 8 cells a side, and one layer if nothing can be stacked."""
     rules = tiles.rules if isinstance(tiles, TileSet) else tiles
+    if not isinstance(rules, Rules) or not isinstance(grid, Grid | None):
+        raise InputError("Check takes a TileSet or Rules, and then a Grid or None.")
     if grid is None:
         cell = tiles.cell_shape.name if isinstance(tiles, TileSet) else "hex_flat" if len(rules.table) > 3 else "square"
         grid = Grid((8, 8, 8 if len(rules.table) > 2 and rules.table[-1].any() else 1), cell=cell)
     require_solvable_size(rules, grid)
     given = read_candidates(candidates, rules, grid)
     problem = finish(prepare(rules, grid, given, merge=True))
-    findings = list(_lonely_sockets(rules, grid.cell_shape, problem.layout.faces))
+    bordered = _bordered_faces(problem, given)
+    findings = list(loose_ends(rules, grid.cell_shape, problem.layout.faces, bordered))
     if problem.emptied != SETTLED:
         error = finish(explain(problem, Conflict.at(problem.emptied, problem.start.cells, problem), given))
         return [Finding("unsatisfiable", error.summary, cell=error.cell), *error.findings, *findings]
     inner = np.logical_and.reduce([grid.inside, *(~grid.exposed(face) for face in problem.layout.faces)])
     anywhere, inside = (_variants_in(problem, where) for where in (grid.inside, inner))
-    findings += _unplaceable(problem, anywhere, inside if inner.any() else anywhere)
+    findings += _unplaceable(problem, anywhere, inside if inner.any() else anywhere, bordered)
     return [*findings, *_islands(problem, anywhere)]
 
 
@@ -55,29 +58,23 @@ def _variants_in(problem: Problem, where: Bools) -> Bools:
     return found & to_flags(offered, len(found))
 
 
-def _lonely_sockets(rules: Rules, shape: CellShape, faces: list[int]) -> Iterator[Finding]:
-    sockets = rules.sockets or ()
-    offers = [{label for each in sockets for label in each[shape.opposite(face)]} for face in shape.faces]
-    lonely: dict[str, dict[tuple[int, Label], None]] = defaultdict(dict)
-    for variant, each in enumerate(sockets):
-        if rules.name(variant) == rules.tile(variant):
-            for face, label in ((face, label) for face in faces for label in sorted(each[face], key=str)):
-                if label.partner() not in offers[face]:
-                    lonely[rules.tile(variant)][face, label] = None
-    for tile, found in lonely.items():
-        for face, label in {label.name: (face, label) for face, label in reversed(found)}.values():
-            text = f"{tile}: no tile offers '{label.partner()}' to the '{label}' on its {face_word(shape, face)}."
-            yield Finding("no_partner", text + _near_miss(label, offers[face]), tile=tile)
+def _bordered_faces(problem: Problem, given: Bools | list[Requirement]) -> Bordered:
+    """A tile can turn, so one side counts for all."""
+    rules, grid = problem.rules, problem.layout.grid
+    sides = range(grid.cell_shape.sides)
+    bordered: Bordered = defaultdict(set)
+    for each in given if isinstance(given, list) else ():
+        if isinstance(each, Demand) and not isinstance(each.where, tuple) and (each.asks or each.facing):
+            cells = each.where & grid.inside
+            faces = (
+                [each.facing[0]] if each.facing else [f for f in problem.layout.faces if grid.exposed(f)[cells].all()]
+            )
+            for variant in np.flatnonzero(each.allowed).tolist() if faces else ():
+                bordered[rules.tile(variant)].update(*(sides if face in sides else [face] for face in faces))
+    return bordered
 
 
-def _near_miss(label: Label, offers: set[Label]) -> str:
-    if namesakes := frozenset(other for other in offers if other.name == label.name):
-        return f" '{socket_text(namesakes)}' is close, but does not join it."
-    near = closest(label.name, sorted({other.name for other in offers}), cutoff=0.75)
-    return f" Did you mean '{near}'?" if near else ""
-
-
-def _unplaceable(problem: Problem, anywhere: Bools, inside: Bools) -> Iterator[Finding]:
+def _unplaceable(problem: Problem, anywhere: Bools, inside: Bools, bordered: Bordered) -> Iterator[Finding]:
     rules, chains = problem.rules, _Chains(problem)
     by_tile = defaultdict(list)
     for variant in range(len(rules)):
@@ -88,7 +85,7 @@ def _unplaceable(problem: Problem, anywhere: Bools, inside: Bools) -> Iterator[F
             unasked = "its weight is 0, and no anchor or border asks for it" if not rules.weights[variants[0]] else ""
             reason = unasked or chain or "the borders and anchors leave no cell for it"
             yield Finding("never_appears", f"{tile} can never appear: {reason}.", tile=tile)
-        elif not inside[variants].any() and chain and rules.weights[variants[0]]:
+        elif not inside[variants].any() and chain and rules.weights[variants[0]] and not bordered.get(tile):
             yield Finding("border_only", f"{tile} can stand only at a border: {chain}.", tile=tile)
 
 
@@ -112,7 +109,8 @@ class _Chains:
                 partners[face] -= table[:, list(stuck)].sum(axis=1)
 
     def reason(self, variant: int) -> str:
-        rules, links, subject = self._rules, [], "its"
+        rules, subject = self._rules, "its"
+        links: list[str] = []
         while len(links) < _LONGEST_CHAIN and (kind := rules.kind_of[variant]) in self._struck:
             face = self._struck[kind]
             needed = np.flatnonzero(rules.across(self._shape, face)[kind][rules.kind_of]).tolist()
@@ -143,5 +141,5 @@ def _islands(problem: Problem, usable: Bools) -> Iterator[Finding]:
         tiles = list(dict.fromkeys(map(rules.tile, np.flatnonzero(group[rules.kind_of] & usable).tolist())))
         groups[listing(tiles, most=5)] = tiles[0]
     for names, tile in groups.items() if len(groups) > 1 else ():
-        text = f"These tiles never meet the others, so a result has only them or none of them: {names}."
+        text = f"This group never meets the other tiles, so it fills the whole grid or stays away: {names}."
         yield Finding("separate_group", text, tile=tile)

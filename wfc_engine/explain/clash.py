@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -32,13 +31,8 @@ class Trial:
     cells: Ints | None = None
 
 
-def try_out(
-    rules: Rules, grid: Grid, kept: Sequence[Requirement], lifted: Sequence[Requirement] = (), search: bool = True
-) -> Work[Trial]:
-    """A solve with a bounded effort. Without `search` it only spreads the requirements."""
-    problem = yield from prepare(rules, grid, kept, merge=True, lifted=lifted)
-    if not search and problem.emptied == SETTLED:
-        return Trial(problem)
+def try_out(problem: Problem) -> Work[Trial]:
+    """A solve with a bounded effort."""
     dice = Dice(0)
     searching = Search("sweep", dice)
     try:
@@ -48,11 +42,13 @@ def try_out(
             yield
     except Proved as proof:
         return Trial(problem, proof.conflict)
-    return Trial(problem, cells=(yield from decided_variants(problem, searching.journal.cells or [], dice)))
+    assert searching.journal.cells is not None
+    return Trial(problem, cells=(yield from decided_variants(problem, searching.journal.cells, dice)))
 
 
 class ClashFinder:
     def __init__(self, rules: Rules, grid: Grid, requirements: list[Requirement], search: bool) -> None:
+        """Without `search`, a set counts as a clash only if spreading it empties a cell."""
         self._rules, self._grid, self._all, self._search = rules, grid, requirements, search
 
     def smallest(self) -> Work[tuple[list[Requirement], Trial]]:
@@ -64,7 +60,7 @@ class ClashFinder:
             for subset in map(list, combinations(self._all, size)):
                 if (trial := (yield from self._try(subset))).conflict:
                     return subset, trial
-        return sorted(clash, key=self._all.index), (yield from self._try(clash))
+        return list(filter(set(clash).__contains__, self._all)), (yield from self._try(clash))
 
     def _needed(self, given: list[Requirement], suspects: list[Requirement]) -> Work[list[Requirement]]:
         """The suspects without which `given` would hold, found by halving."""
@@ -82,5 +78,7 @@ class ClashFinder:
         return (yield from self._try(kept)).conflict is not None
 
     def _try(self, kept: list[Requirement]) -> Work[Trial]:
-        lifted = [each for each in self._all if each not in kept]
-        return try_out(self._rules, self._grid, kept, lifted, self._search)
+        binding = set(kept)
+        lifted = [each for each in self._all if each not in binding]
+        problem = yield from prepare(self._rules, self._grid, kept, merge=True, lifted=lifted)
+        return (yield from try_out(problem)) if self._search or problem.emptied != SETTLED else Trial(problem)

@@ -10,7 +10,7 @@ from ..errors import Finding
 from ..solver.problem import Problem
 from ..solver.recovery import Conflict
 from ..tiles.sockets import Socket
-from .words import face_word, tag_words, variant_words, wanted_socket
+from .words import face_word, has_sockets, tag_words, variant_words, wanted_socket
 
 _SHOWN = 3
 _DISTRICT = 4
@@ -30,6 +30,7 @@ def trouble_spots(problem: Problem, conflicts: Sequence[Conflict]) -> list[Findi
 
 def _missing_tiles(problem: Problem, conflicts: Sequence[Conflict]) -> list[Finding]:
     rules, shape = problem.rules, problem.layout.grid.cell_shape
+    by_sockets = has_sockets(rules)
 
     @cache
     def wanted(face: int, options: int) -> Socket:
@@ -38,11 +39,11 @@ def _missing_tiles(problem: Problem, conflicts: Sequence[Conflict]) -> list[Find
 
     def gap(neighbours: tuple[int, ...]) -> str:
         near = {face: bits for face, bits in zip(problem.layout.faces, neighbours, strict=True) if bits}
-        if rules.sockets is not None:
+        if by_sockets:
             sockets = {face: wanted(face, bits) for face, bits in near.items() if bits.bit_count() <= 8 * _FEW}
             return f"a tile with {tag_words(shape, sockets)}" if any(sockets.values()) else ""
         parts = [
-            f"{variant_words(rules, problem.choices.variants_in(bits), 2)} at its {face_word(shape, face)}"
+            f"{variant_words(rules, problem.choices.variants_in(bits), 2)} on its {face_word(shape, face)}"
             for face, bits in near.items()
             if bits.bit_count() <= _FEW
         ]
@@ -52,4 +53,4 @@ def _missing_tiles(problem: Problem, conflicts: Sequence[Conflict]) -> list[Find
     for neighbours, count in Counter(conflict.neighbours for conflict in conflicts).most_common(64):
         gaps[gap(neighbours)] += count
     del gaps[""]
-    return [Finding("missing_tile", f"Missing {count} times: {text}.") for text, count in gaps.most_common(_SHOWN)]
+    return [Finding("missing_tile", f"Missing in {count} of them: {text}.") for text, count in gaps.most_common(_SHOWN)]

@@ -30,6 +30,13 @@ def variant_words(rules: Rules, variants: Iterable[int], most: int = 4) -> str:
     return listing(dict.fromkeys(map(word, variants)), most, last="or") or "nothing"
 
 
+def has_sockets(rules: Rules) -> bool:
+    """False for bare tables, and for kits in which every socket is the same and lists do all the work."""
+    faces = set(rules.sockets or ())
+    sides, ends = ({socket for each in faces for socket in each[part]} for part in (slice(-2), slice(-2, None)))
+    return len(sides) > 1 or len(ends) > 1
+
+
 def wanted_socket(rules: Rules, shape: CellShape, face: int, neighbours: Iterable[int]) -> Socket:
     """What a face must offer to join any one of the variants across it."""
     sockets = rules.sockets or ()

@@ -7,7 +7,7 @@ Where they fail, they come back here.
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import chain
 
@@ -16,21 +16,20 @@ from .journal import Journal
 from .packed import PackedCells
 from .problem import Problem
 from .ranking import PAUSE, Ranking
-from .recovery import History, Recovery, StartAgain
-from .schedules import Rows, Schedule
+from .recovery import Allowance, History, Recovery, StartAgain
+from .schedules import Rows, Schedule, Stage
 from .wave import SETTLED, UNFINISHED, Overlay
-from .work import CHUNK, Memo, Work
+from .work import BATCH, CHUNK, Memo, Work, in_batches
 
 
 class Attempt:
-    def __init__(self, problem: Problem, dice: Dice, history: History, journal: Journal, starts: int) -> None:
-        """`starts` counts the attempts before this one. Below 0, any contradiction starts again."""
+    def __init__(self, problem: Problem, dice: Dice, history: History, journal: Journal, allowance: Allowance) -> None:
         self.problem, self.dice = problem, dice
         self.wave = problem.start.over([])
         self.schedule: Schedule = Rows(problem.layout)
-        self._journal = journal
-        self._recovery = Recovery(problem, self.wave, history, max(starts, 0), self._reopen)
-        self._may_undo = starts >= 0
+        self.picks = problem.choices.picks
+        self._history, self._journal = history, journal
+        self._recovery = Recovery(problem, self.wave, history, allowance, self._reopen)
         self._ranking: Ranking | None = None
         self._reopened: list[tuple[float, int]] = []
         self._effort = 0
@@ -43,20 +42,35 @@ class Attempt:
     def decide_all(self, slots: Iterable[int]) -> Work[None]:
         waiting = pending = iter(slots)
         while (emptied := (yield from self._decide(pending))) != SETTLED:
-            if not self._may_undo:
-                self._recovery.note(emptied)
-                raise StartAgain
             yield from self._recovery.recover(emptied)
             pending = chain(self._take_reopened(), waiting)
 
-    def land(self, slots: Iterable[int], undo: Callable[[], None]) -> Work[None]:
+    def reroll(self, box: list[int], allowance: Allowance) -> Work[None]:
+        """Decides a box of a finished grid again. If that is too hard, it stays as it was."""
+        cells = self.wave.cells
+        before = [cells[slot] for slot in box]
+        self._recovery = Recovery(self.problem, self.wave, self._history, allowance, self._reopen)
+        yield from self._recovery.clear(box)
+        try:
+            yield from self.decide_all(self._take_reopened())
+        except StartAgain:
+            self._reopened.clear()
+            yield from self.wave.undo(box.copy(), before)
+
+    def follow(self, stages: Iterator[Stage]) -> Work[None]:
+        for stage in stages:
+            self.schedule.reached = stage.rank
+            yield from self.decide_all(stage.slots.tolist())
+            yield
+
+    def land(self, slots: Iterable[int], undo: Callable[[], Work[None]]) -> Work[None]:
         """Accepts a leap that decided `slots`. A watcher is shown it again, one choice at a time."""
         self._recovery.forget(keep=0)
         journal, cells = self._journal, self.wave.cells
         if not journal.watched:
             return
         plan = {slot: cells[slot] for slot in slots}
-        undo()
+        yield from undo()
         shown = journal.cells = Overlay(cells)
         wave = self.wave.over(shown)
         for slot, choice in plan.items():
@@ -93,7 +107,7 @@ class Attempt:
 
     def _decide(self, slots: Iterator[int]) -> Work[int]:
         """Observes and spreads, until the slots run out or a cell is emptied."""
-        wave, journal, picks, random = self.wave, self._journal, self.problem.choices.picks, self.dice.random
+        wave, journal, picks, random = self.wave, self._journal, self.picks, self.dice.random
         cells, spread, remember = wave.cells, wave.spread, self._recovery.trail.append
         notice = self._ranking.notice if self._ranking else None
         effort, enough = self._effort, wave.stint // 4
@@ -115,7 +129,9 @@ class Attempt:
                     journal.record(choice, changed, outcome)
                 if outcome != SETTLED:
                     return outcome
-                if notice:
+                if notice and len(changed) > BATCH:
+                    yield from in_batches(notice, changed)
+                elif notice:
                     notice(changed)
                 effort += len(changed)
                 if effort > enough:
@@ -125,7 +141,7 @@ class Attempt:
         self._effort = effort
         return SETTLED
 
-    def _reopen(self, slots: list[int]) -> None:
+    def _reopen(self, slots: Sequence[int]) -> None:
         if self._ranking:
             self._ranking.notice(slots)
             return

@@ -1,8 +1,8 @@
 """Leaps for any rules: a band of stages is decided while changes spread only a few stages ahead.
 
 Under tight rules one choice is felt ten cells away, so each cell is narrowed again and again before its turn, nearly
-always to no effect on any choice. Here the cells past the horizon *sleep*: they take changes, but pass them on only when
-the horizon reaches them. At the end of the band everything is spread in full, and if that fails the band is cut back.
+always to no effect on any choice. Here the cells past the horizon *sleep*: they take changes, but pass them on only
+when the horizon reaches them. At the band's end everything is spread in full, and if that fails the band is cut back.
 """
 
 from __future__ import annotations
@@ -10,12 +10,12 @@ from __future__ import annotations
 from bisect import bisect
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 
 from .attempt import Attempt
 from .schedules import Stage
-from .wave import SETTLED, UNFINISHED, Effects
-from .work import CHUNK, Memo, Work
+from .wave import SETTLED, UNFINISHED, Effects, Wave
+from .work import CHUNK, Memo, Work, in_batches
 
 _LEAST_SIGHT, _MOST_SIGHT = 1, 6
 _MOST_STAGES = 64
@@ -31,6 +31,7 @@ class Bands:
         self._changed: list[int] = []
         self._before: list[int] = []
         self._run_length = 2 * _SHORTEST_RUN
+        self._longest_run = max(_SHORTEST_RUN, min(_LONGEST_RUN, attempt.wave.stint // 4))
         self._follows: Memo[int] | None = None
         layout = problem.layout
         if in_rows and layout.grid.shape[0] >= 2 * _SHORTEST_RUN and layout.grid.cell_shape.staggered_axis is None:
@@ -46,13 +47,16 @@ class Bands:
         ranks: list[float] = []
         length, sight, streak = _MOST_STAGES // 2, _LEAST_SIGHT, 0
         while True:
-            for stage in islice(stages, max(0, length + _MOST_SIGHT - len(coming))):
+            # Large stages make short bands, so that there is never much to hold or to take back.
+            wanted = min(length, 1 + CHUNK // (len(coming[0]) + 1)) if coming else 0
+            if len(coming) < wanted + _MOST_SIGHT and (stage := next(stages, None)):
                 coming.append(stage.slots.tolist())
                 ranks.append(stage.rank)
                 yield
+                continue
             if not coming:
                 return
-            wanted = min(length, len(coming), 1 + CHUNK // (len(coming[0]) + 1))
+            wanted = min(wanted, len(coming))
             done = yield from self._leap(coming, wanted, sight)
             streak = streak + 1 if done == wanted else 0
             if streak:
@@ -78,31 +82,34 @@ class Bands:
                 break
             if not (yield from self._by_runs(stage) if self._follows is not None else self._one_by_one(stage)):
                 break
-            stirred.update(self._changed[marks[-1] :])
+            yield from in_batches(stirred.update, self._changed[marks[-1] :])
             marks.append(len(self._changed))
         done, retreat = len(marks) - 1, 1
         while True:
-            self._undo(marks[done])
+            yield from self._near.undo(self._changed, self._before, keep=marks[done])
             if not done or (yield from self._spread_in_full(stages[done + sight : len(marks) + sight])):
                 break
             done, retreat = max(done - retreat, 0), 2 * retreat
         for stage in stages[done : len(marks) + sight]:
             self._sleep(stage)
         if done:
-            yield from self._attempt.land(chain.from_iterable(stages[:done]), partial(self._undo, 0))
+            undo = partial(self._near.undo, self._changed, self._before)
+            yield from self._attempt.land(chain.from_iterable(stages[:done]), undo)
         return done
 
     def _spread_in_full(self, woken_too_soon: list[list[int]]) -> Work[bool]:
         for stage in woken_too_soon:
             self._sleep(stage)
         effects, asleep, wave = self._near.effects, self._asleep, self._attempt.wave
-        changed = [slot for slot in dict.fromkeys(self._changed) if effects[slot] is asleep]
-        before = [wave.cells[slot] for slot in changed]
-        return self._keep(changed, before, (yield from wave.settle(changed, before)))
+        held_back: dict[int, int] = {}
+        yield from in_batches(
+            lambda slots: held_back.update({slot: wave.cells[slot] for slot in slots if effects[slot] is asleep}),
+            self._changed,
+        )
+        return (yield from self._settle(wave, list(held_back), list(held_back.values())))
 
     def _pass_on(self, slots: list[int]) -> Work[bool]:
-        before = [self._near.cells[slot] for slot in slots]
-        return self._keep(slots, before, (yield from self._near.settle(slots, before)))
+        return self._settle(self._near, slots, [self._near.cells[slot] for slot in slots])
 
     def _one_by_one(self, slots: list[int]) -> Work[bool]:
         """A choice that fails at once is struck out. Anything worse ends the band."""
@@ -118,10 +125,9 @@ class Bands:
                 if outcome == UNFINISHED:
                     outcome = yield from near.settle(changed, before, near.stint)
                 if outcome != SETTLED:
-                    near.undo(changed, before)
+                    yield from near.undo(changed, before)
                     cells[slot], changed, before = options ^ choice, [slot], [options]
                     outcome = yield from near.settle(changed, before)
-                    yield
                 all_changed += changed
                 all_before += before
                 if outcome != SETTLED:
@@ -144,7 +150,7 @@ class Bands:
                     return False
                 self._run_length = 2 * _SHORTEST_RUN
             elif (yield from self._run(run)):
-                self._run_length = min(length + 1 + length // 4, _LONGEST_RUN)
+                self._run_length = min(length + 1 + length // 4, self._longest_run)
             else:
                 self._run_length = len(run) // 2
                 continue
@@ -167,19 +173,16 @@ class Bands:
             else:
                 allowed = -1
         yield
-        return self._keep(changed, before, (yield from self._near.settle(changed, before)))
+        return (yield from self._settle(self._near, changed, before))
 
-    def _keep(self, changed: list[int], before: list[int], outcome: int) -> bool:
-        if outcome == SETTLED:
-            self._changed += changed
-            self._before += before
-        else:
-            self._near.undo(changed, before)
-        return outcome == SETTLED
-
-    def _undo(self, mark: int) -> None:
-        self._near.undo(self._changed[mark:], self._before[mark:])
-        del self._changed[mark:], self._before[mark:]
+    def _settle(self, wave: Wave, changed: list[int], before: list[int]) -> Work[bool]:
+        """Spreads a change. It joins the band if that succeeds, and is undone if not."""
+        if (yield from wave.settle(changed, before)) != SETTLED:
+            yield from wave.undo(changed, before)
+            return False
+        self._changed += changed
+        self._before += before
+        return True
 
     def _wake(self, slots: list[int]) -> None:
         near, full = self._near.effects, self._attempt.wave.effects

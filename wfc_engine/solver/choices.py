@@ -82,13 +82,15 @@ class Choices:
         return urns.draw(np.where(own < 0, chosen, own), dice.tickets_for(slots))
 
     def _split(self, groups: Ints) -> Work[Ints]:
-        """Parts the variants of a kind wherever a cell has to weigh some of them against another kind."""
-        kind_of = groups
-        for options in dict.fromkeys(map(self._palettes.options, self._palettes.all)):
-            flags = to_flags(options, len(groups))
-            if options and np.ptp(kind_of[flags]):
-                groups = np.unique(groups * 2 + flags, return_inverse=True)[1]
-            yield
+        """Parts the variants of a kind until each palette offers whole groups, or lies within one."""
+        count = 0
+        while count <= groups.max():
+            count = groups.max() + 1
+            for palette in self._palettes.all:
+                flags = to_flags(self._palettes.options(palette), len(groups))
+                if flags.any() and np.ptp(groups[flags]):
+                    groups = np.unique(groups * 2 + flags, return_inverse=True)[1]
+                yield
         return groups
 
     def _add_choices(self, zones: int, groups: Ints) -> None:

@@ -62,4 +62,5 @@ class Urns:
         if self._arrays is None:
             self._arrays = np.array(self._ends, dtype=np.int64), np.array(self._values, dtype=np.int32)
         ends, values = self._arrays
-        return values.take(ends.searchsorted((urns.astype(np.int64) << TICKET_BITS) + tickets, side="right"))
+        places: Ints = ends.searchsorted((urns.astype(np.int64) << TICKET_BITS) + tickets, side="right")
+        return values.take(places)

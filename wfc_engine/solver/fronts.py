@@ -45,12 +45,10 @@ def fill_by_fronts(attempt: Attempt, fronts: Iterator[Stage]) -> Work[bool]:
 
 def _leap(attempt: Attempt, packed: PackedCells, front: Ints) -> Work[bool]:
     undo: Undo = []
-    settled = False
     try:
         settled = (yield from packed.decide(front, attempt.dice, undo)) == SETTLED
-    finally:
-        if not settled:
-            packed.undo(undo)
-    if settled:
-        yield from attempt.land(map(int, front), partial(packed.undo, undo))
+    except TooManySets:
+        yield from packed.undo(undo)
+        raise
+    yield from attempt.land(map(int, front), partial(packed.undo, undo)) if settled else packed.undo(undo)
     return settled

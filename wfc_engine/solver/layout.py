@@ -24,7 +24,9 @@ class Layout:
         self.grid = grid
         shape = grid.cell_shape
         moves = [length > 1 or wraps for length, wraps in zip(grid.shape, grid.periodic, strict=True)]
-        self.faces = [face for face in shape.faces if any(_stays_in(shape.step(face, odd), moves) for odd in (0, 1))]
+        self.faces = [
+            face for face in shape.faces if any(_stays_in(shape.step(face, odd), moves) for odd in (False, True))
+        ]
         """The faces across which there can be a neighbour."""
         stagger = shape.staggered_axis is not None
         x, y, z = (

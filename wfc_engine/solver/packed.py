@@ -80,7 +80,7 @@ class Catalogue:
             self.require_room()
         return self.narrow(face, sources, old)
 
-    def draw(self, numbers: Ints, dice: Dice) -> Ints:
+    def draw(self, numbers: Ints, dice: Dice) -> Work[Ints]:
         """One choice from each set, by weight."""
         urns = self._urn_of.take(numbers)
         if urns.min() < 0:
@@ -88,7 +88,8 @@ class Catalogue:
                 options = members(self.sets[number])
                 singles = [self.number(1 << choice) for choice in options] or [OUTSIDE]
                 self._urn_of[number] = self._urns.add(singles, [self._choices.weights[c] for c in options] or [1])
-            self.require_room()
+                self.require_room()
+                yield
             urns = self._urn_of.take(numbers)
         return self._urns.draw(urns, dice.tickets(len(urns)))
 
@@ -101,7 +102,8 @@ class PackedCells:
         self._offsets = np.array(layout.offsets, dtype=np.intp).T.copy()
 
     def __getitem__(self, slot: int) -> int:
-        return self.catalogue.sets[self.numbers.item(slot)]
+        number: int = self.numbers.item(slot)
+        return self.catalogue.sets[number]
 
     def __setitem__(self, slot: int, options: int) -> None:
         self.numbers[slot] = self.catalogue.number(options)
@@ -120,7 +122,7 @@ class PackedCells:
         """Makes a choice in every cell of `front` at once, and spreads them all."""
         self.catalogue.require_room()
         old = self.numbers.take(front)
-        new = self.catalogue.draw(old, dice)
+        new = yield from self.catalogue.draw(old, dice)
         changed = (new != old).nonzero()[0]
         front = front.take(changed)
         undo.append((front, old.take(changed)))
@@ -143,9 +145,10 @@ class PackedCells:
             front = slots[self.numbers.take(slots) == values]
         return SETTLED
 
-    def undo(self, undo: Undo) -> None:
+    def undo(self, undo: Undo) -> Work[None]:
         for slots, numbers in reversed(undo):
             self.numbers[slots] = numbers
+            yield
 
     def _narrow_around(self, front: Ints, written: Undo, undo: Undo | None) -> Work[int]:
         numbers, catalogue = self.numbers, self.catalogue

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, to_bits, to_flags
+from ..arrays import Bools, Cell, Floats, Ints, to_bits, to_flags
 from ..demands import Demand, Kept, Requirement, Zone
-from ..errors import InputError
 from ..grid import Grid
 from ..rules import Rules
 from .layout import Layout
 from .work import CHUNK, Work
+
+_MOST_TO_NAME = 256
+_MOST_NAMED_SINGLY = 15
 
 
 class Palette(NamedTuple):
@@ -41,7 +43,7 @@ class Palettes:
         return palette.allowed & (self._weighted | palette.asked)
 
     def weights(self, zones: int) -> Floats:
-        weights = self._rules.weights / self._rules.weights.max()
+        weights: Floats = self._rules.weights / self._rules.weights.max()
         for number, zone in enumerate(self._zones):
             if zones >> number & 1:
                 weights = weights * (zone.factors / (zone.factors.max() or 1))
@@ -91,80 +93,49 @@ class Palettes:
             return Palette(old.allowed & bits if binding else old.allowed, asked, old.zones | zone)
 
         if isinstance(requirement, Kept):
-            kept = requirement.cells
-            yield from self._change(kept >= 0, kept, lambda old, variant: narrowed(old, 1 << variant, True))
+            yield from self._change(requirement.cells, lambda old, variant: narrowed(old, 1 << variant, True))
         elif isinstance(requirement, Zone):
             zone, bits = 1 << len(self._zones), to_bits(requirement.factors > 0)
             self._zones.append(requirement)
-            yield from self._change(requirement.where, None, lambda old, _: narrowed(old, bits, False, zone))
+            yield from self._change(requirement.where, lambda old, _: narrowed(old, bits, False, zone))
         else:
             bits, asks = to_bits(requirement.allowed), requirement.asks
             if not isinstance(requirement.where, tuple):
-                yield from self._change(requirement.where, None, lambda old, _: narrowed(old, bits, asks))
+                yield from self._change(requirement.where, lambda old, _: narrowed(old, bits, asks))
             elif number := self._cells[requirement.where]:
                 self._cells[requirement.where] = self._number(narrowed(self.all[number], bits, asks))
                 yield
 
-    def _change(self, where: Bools, detail: Ints | None, change: Callable[[Palette, int], Palette]) -> Work[None]:
-        """Calls `change` once for each distinct pair of a palette and a detail among the cells `where`."""
-        where, span = np.broadcast_to(where, self._cells.shape), len(self._rules)
+    def _change(self, where: Bools | Ints, change: Callable[[Palette, int], Palette]) -> Work[None]:
+        """`where` holds flags, or variants and -1. `change` is called once for each distinct palette and variant."""
+        span = len(self._rules)
         for part in slabs(self._layout.grid):
-            cells = self._cells[part]
-            chosen = where[part] & (cells > 0)
-            keys = cells[chosen].astype(np.int64) * span + (0 if detail is None else detail[part][chosen])
-            distinct, back = np.unique(keys, return_inverse=True)
+            cells, here = self._cells[part], where[part]
+            chosen = (here if here.dtype == np.bool_ else here >= 0) & (cells > 0)
+            keys = cells[chosen].astype(np.int64) * span + (0 if here.dtype == np.bool_ else here[chosen])
+            distinct, back = np.unique(keys.astype(np.int64, copy=False), return_inverse=True)
             found = [self._number(change(self.all[key // span], key % span)) for key in distinct.tolist()]
             cells[chosen] = np.array(found, dtype=np.int32)[back]
             yield
 
-    def as_demands(self, most_single: int = 256) -> Work[list[Requirement]]:
+    def as_demands(self) -> Work[list[Requirement]]:
         """Demands that say what an array of candidates said, so that an explanation can name them."""
         demands: list[Requirement] = []
-        for number, palette in enumerate(self.all[2:most_single], 2):
-            where, allowed = self._cells == number, to_flags(palette.allowed, len(self._rules))
-            cells = [(x, y, z) for x, y, z in np.argwhere(where)[:most_single].tolist()]
+        for number, palette in enumerate(self.all[2:] if len(self.all) <= _MOST_TO_NAME else (), 2):
+            where, allowed = np.empty(self._cells.shape, dtype=np.bool_), to_flags(palette.allowed, len(self._rules))
+            cells: list[Cell] = []
+            for part in slabs(self._layout.grid):
+                here = where[part] = self._cells[part] == number
+                if len(cells) <= _MOST_NAMED_SINGLY:
+                    found = np.argwhere(here)[: _MOST_NAMED_SINGLY + 1] + [span.start for span in part]
+                    cells += map(tuple, found.tolist())
+                yield
             asks = bool(palette.asked)
-            if len(cells) < 16:
-                demands += [Demand(f"the candidates at {cell}", cell, allowed, asks) for cell in cells]
+            if len(cells) <= _MOST_NAMED_SINGLY:
+                demands += [Demand(f"the candidate list at {cell}", cell, allowed, asks) for cell in cells]
             else:
-                demands.append(Demand(f"the candidates at {cells[0]} and the cells like it", where, allowed, asks))
-            yield
-        return demands if len(self.all) <= most_single else []
-
-
-def read_candidates(candidates: Any, rules: Rules, grid: Grid) -> Bools | list[Requirement]:
-    """Checks the argument. An array comes back with four axes, those that only repeat cut to length 1."""
-    if candidates is None:
-        return []
-    if isinstance(candidates, list | tuple) and all(isinstance(each, Demand | Zone | Kept) for each in candidates):
-        return [_checked(each, rules, grid) for each in candidates]
-    full = (*grid.shape, len(rules))
-    try:
-        flags = np.asarray(candidates)
-        if flags.dtype.kind not in "biu":
-            raise InputError(f"'candidates' must hold True and False, not {flags.dtype}.")
-        flags = np.broadcast_to(flags, full)
-    except InputError:
-        raise
-    except ValueError:
-        raise InputError(f"'candidates' must be a bool array that broadcasts to (x, y, z, variants): {full}.") from None
-    return flags[tuple(slice(None if stride else 1) for stride in flags.strides[:3])]
-
-
-def _checked(requirement: Requirement, rules: Rules, grid: Grid) -> Requirement:
-    if isinstance(requirement, Kept):
-        fits = requirement.cells.shape == grid.shape and requirement.cells.max() < len(rules)
-    else:
-        values = requirement.factors if isinstance(requirement, Zone) else requirement.allowed
-        fits = values.shape == (len(rules),)
-        if not isinstance(requirement.where, tuple):
-            lengths = zip(requirement.where.shape[::-1], grid.shape[::-1], strict=False)
-            fits = fits and all(length in (1, full) for length, full in lengths)
-        elif requirement.where not in grid:
-            raise InputError(f"The grid has no cell for {requirement.name}: its size is {grid.shape}.")
-    if not fits:
-        raise InputError(f"The grid or the rules are not those that {requirement.name} was made for.")
-    return requirement
+                demands.append(Demand(f"the candidate list of the cells like {cells[0]}", where, allowed, asks))
+        return demands
 
 
 def slabs(grid: Grid) -> list[tuple[slice, ...]]:

@@ -14,7 +14,9 @@ from .problem import Problem
 from .wave import SETTLED, make_wave
 from .work import Work
 
-_LONGEST_REACH = 12
+SHORT_REACH = 12
+"""Up to here, cells that are chosen together can be kept out of each other's reach."""
+_LONGEST_REACH = 64
 _MOST_SAMPLES = 64
 
 
@@ -28,18 +30,20 @@ def reach_of_a_choice(problem: Problem) -> Work[int | None]:
             anything, previous = by_face(anything)[face], anything
             if anything == previous:
                 break
+            yield
         for options in singles[:: 1 + len(singles) // _MOST_SAMPLES]:
             steps = 0
             while (options := by_face(options)[face]) and options & anything != anything:
                 steps += 1
                 if steps > _LONGEST_REACH:
                     return None
+                yield
             reach = max(reach, steps)
             yield
     return reach
 
 
-def scatters(problem: Problem) -> Work[bool]:
+def scatters(problem: Problem, reach: int) -> Work[bool]:
     """Whether a small free patch can be filled in a random order without one contradiction.
 
     Rules that lead to many different sets of options are not loose, even if a small patch gets away with it.
@@ -55,7 +59,7 @@ def scatters(problem: Problem) -> Work[bool]:
         cells[slot] = problem.choices.by_palette[1]
     random = Random(0).random
     outcome = yield from wave.settle(slots.copy(), [])
-    seen, few = set[int](), 64 + 4 * len(problem.choices)
+    seen, few = set[int](), 64 + max(4, reach // 2) * len(problem.choices)
     for slot in sorted(slots, key=lambda _: random()):
         if outcome != SETTLED or len(seen) > few:
             return False

@@ -19,7 +19,7 @@ from .packed import OUTSIDE, Catalogue, PackedCells, TooManySets
 from .palettes import Palettes
 from .support import Support
 from .wave import SETTLED, Wave, make_wave
-from .work import CHUNK, Work
+from .work import CHUNK, Work, in_batches
 
 _WORTH_PACKING = 1024
 
@@ -71,7 +71,12 @@ def prepare(
 def _first_wave(problem: Problem) -> Work[int]:
     layout, catalogue = problem.layout, Catalogue(problem.choices, problem.support)
     own_neighbour = _fit_beside_themselves(problem)
-    by_palette = np.array([catalogue.number(offered & own_neighbour) for offered in problem.choices.by_palette])
+    found: list[int] = []
+    yield from in_batches(
+        lambda sets: found.extend(catalogue.number(offered & own_neighbour) for offered in sets),
+        problem.choices.by_palette,
+    )
+    by_palette = np.array(found)
     packed = PackedCells(layout, catalogue, np.empty(layout.size, dtype=np.int32))
     problem.start.cells = packed
     barren = SETTLED

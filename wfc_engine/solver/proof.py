@@ -37,6 +37,6 @@ def cannot_fill(start: Wave, slots: list[int], tries: int) -> Work[bool]:
                     return True
                 changed, before, was_choice = trail.pop()
                 rejected = (changed[0], cells[changed[0]]) if was_choice else None
-                wave.undo(changed, before)
+                yield from wave.undo(changed, before)
         yield
     return False

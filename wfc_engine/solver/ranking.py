@@ -10,7 +10,7 @@ from operator import getitem
 
 from .choices import Choices
 from .dice import Dice
-from .work import CHUNK, Memo, Work
+from .work import BATCH, Memo, Work, in_batches
 
 PAUSE = -1
 """Stands in for a slot when finding the next one takes a while."""
@@ -25,9 +25,7 @@ class Ranking:
         self._heap: list[int] = []
 
     def fill(self) -> Work[None]:
-        for start in range(0, len(self._cells), CHUNK // 8):
-            self.notice(range(start, min(start + CHUNK // 8, len(self._cells))))
-            yield
+        return in_batches(self.notice, range(len(self._cells)))
 
     def notice(self, changed: Iterable[int]) -> None:
         cells, levels, buckets = self._cells, self._levels, self._buckets
@@ -52,7 +50,7 @@ class Ranking:
             current = levels[cells[slot]] == level
             stale = 0 if current else stale + 1
             if stale > 32:
-                bucket[-CHUNK:] = [each for each in bucket[-CHUNK:] if levels[cells[each]] == level]
+                bucket[-BATCH:] = [each for each in bucket[-BATCH:] if levels[cells[each]] == level]
                 stale = 0
             if not bucket:
                 del buckets[heappop(heap)]

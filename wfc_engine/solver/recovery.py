@@ -1,26 +1,36 @@
 """What to do when a cell is left with no option: undo, then repair, then start again.
 
 Undoing alone is complete, but can take for ever over one early mistake. Clearing a box round the trouble mends that at
-once, but proves nothing. So each start allows more undoing than the one before, and the search ends with a proof if
-there is no answer.
+once, but proves nothing. An attempt's `Allowance` says how much of each it may do.
 """
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .problem import Problem
 from .proof import cannot_fill
 from .wave import SETTLED, Cells, Wave
-from .work import Work
+from .work import Work, in_batches
 
-_FIRST_PATIENCE = 4
 _REPAIRS_BETWEEN_PROOFS = 3
+_LARGEST_BOX = 2**18
+_HALO = 8
+"""A repair opens at most this many cells for each one in its box."""
 
 Change = tuple[list[int], list[int]]
+
+
+class Allowance(NamedTuple):
+    patience: int
+    """How many choices may be undone without getting any further than before."""
+    cells_to_clear: int = 0
+    """How many cells all its repairs together may clear."""
+    gentle: bool = False
+    """Whether a box grows slowly. That suits the orders that wander, and close in new holes inside a large box."""
 
 
 class Conflict(NamedTuple):
@@ -58,18 +68,22 @@ class History:
 
 class Recovery:
     def __init__(
-        self, problem: Problem, wave: Wave, history: History, starts: int, reopen: Callable[[list[int]], None]
+        self,
+        problem: Problem,
+        wave: Wave,
+        history: History,
+        allowance: Allowance,
+        reopen: Callable[[Sequence[int]], None],
     ) -> None:
         self._problem, self._wave, self._history, self._reopen = problem, wave, history, reopen
         self.trail: list[Change] = []
         """The latest choices, each with all that followed from it."""
-        self._patience = _FIRST_PATIENCE * 4**starts
+        self._patience, self._cells_to_clear, self._gentle = allowance
         self._forgotten = 0
         self._exhaustive = True
         """Whether all that was ruled out so far was ruled out by proof."""
         self._deepest = self._undone = 0
         self._recent_repairs: deque[tuple[int, int]] = deque(maxlen=16)
-        self._cells_to_clear = (problem.layout.grid.cell_count + 2000) << starts
 
     def forget(self, keep: int | None = None) -> None:
         """Drops choices that are too old to be undone, so that memory does not grow with the grid."""
@@ -84,12 +98,15 @@ class Recovery:
         wave, trail = self._wave, self.trail
         if self._forgotten + len(trail) > self._deepest:
             self._deepest, self._undone = self._forgotten + len(trail), 0
-        conflict = self.note(emptied)
+        conflict = self._note(emptied)
+        if not self._patience:
+            raise StartAgain
         while True:
             changed, before = trail.pop()
             slot, rest = changed[0], before[0] ^ wave.cells[changed[0]]
-            wave.undo(changed, before)
-            self._reopen(changed)
+            undone = changed.copy()
+            yield from wave.undo(changed, before)
+            yield from in_batches(self._reopen, undone)
             self._history.backtracks += 1
             self._undone += 1
             if self._undone > self._patience:
@@ -98,21 +115,20 @@ class Recovery:
             wave.cells[slot] = rest
             emptied = yield from wave.settle(changed, before)
             if emptied == SETTLED:
-                self._reopen(changed)
+                yield from in_batches(self._reopen, changed)
                 if trail:
                     trail[-1][0].extend(changed)
                     trail[-1][1].extend(before)
                 return
-            conflict = self.note(emptied)
-            wave.undo(changed, before)
+            conflict = self._note(emptied)
+            yield from wave.undo(changed, before)
             if not trail:
                 if self._exhaustive:
                     raise Proved(conflict)
                 break
-            yield
         yield from self._repair(conflict)
 
-    def note(self, emptied: int) -> Conflict:
+    def _note(self, emptied: int) -> Conflict:
         conflict = Conflict.at(emptied, self._wave.cells, self._problem)
         self._history.conflicts.append(conflict)
         return conflict
@@ -121,7 +137,9 @@ class Recovery:
         """Clears a box round the conflict. The box grows each time that the same place fails again."""
         layout = self._problem.layout
         near = (
-            count for slot, count in self._recent_repairs if layout.distance(slot, conflict.slot) <= _radius(count) + 1
+            count
+            for slot, count in self._recent_repairs
+            if layout.distance(slot, conflict.slot) <= self._radius(count) + 1
         )
         failures = max(near, default=0) + 1
         self._recent_repairs.append((conflict.slot, failures))
@@ -129,29 +147,32 @@ class Recovery:
             size = failures // _REPAIRS_BETWEEN_PROOFS
             if (yield from cannot_fill(self._problem.start, layout.box(conflict.slot, size), tries=200 * size)):
                 raise Proved(conflict)
-        radius = _radius(failures)
-        self._cells_to_clear -= layout.box_size(conflict.slot, radius)
-        if self._cells_to_clear < 0 or layout.box_size(conflict.slot, radius) == layout.box_size(0, layout.size):
+        radius = self._radius(failures)
+        cleared = layout.box_size(conflict.slot, radius)
+        self._cells_to_clear -= cleared
+        if self._cells_to_clear < 0 or cleared >= min(layout.box_size(0, layout.size), _LARGEST_BOX):
             raise StartAgain
         self._history.repairs += 1
+        yield from self.clear(layout.box(conflict.slot, radius))
+
+    def clear(self, box: list[int]) -> Work[None]:
+        """Opens those cells again, and the undecided ones round them, which they may have narrowed."""
         self.forget(keep=0)
         self._deepest, self._undone = self._forgotten, 0
-        yield from self._clear(conflict.slot, radius)
-
-    def _clear(self, centre: int, radius: int) -> Work[None]:
-        layout, cells, start = self._problem.layout, self._wave.cells, self._problem.start.cells
-        box = layout.box(centre, radius)
-        for first in range(0, len(box), self._wave.stint):
-            for slot in box[first : first + self._wave.stint]:
-                cells[slot] = start[slot]
-            yield
+        neighbours, cells, start = self._problem.layout.neighbours, self._wave.cells, self._problem.start.cells
+        opened, seen, most = list(box), set(box), _HALO * len(box)
+        rim: list[int] = []
+        for count, slot in enumerate(opened):
+            cells[slot] = start[slot]
+            for other in neighbours(slot):
+                if other not in seen and (options := cells[other]) != start[other]:
+                    seen.add(other)
+                    (opened if options & (options - 1) and len(opened) < most else rim).append(other)
+            if count % 1024 == 0:
+                yield
         # The wave was settled before and has only been widened, so this cannot fail.
-        rim = [slot for slot in layout.box(centre, radius + 1) if cells[slot] != start[slot]]
         yield from self._wave.settle(rim, [])
-        for first in range(0, len(box), self._wave.stint):
-            self._reopen(box[first : first + self._wave.stint])
-            yield
+        yield from in_batches(self._reopen, opened)
 
-
-def _radius(failures: int) -> int:
-    return min(1 + failures * (failures + 8) // 12, 256)
+    def _radius(self, failures: int) -> int:
+        return 1 + (failures // 2 if self._gentle else failures * (failures + 8) // 12)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice, pairwise, product
 from typing import NamedTuple
 
@@ -53,11 +54,18 @@ class Rows(Schedule):
     def slices(self) -> Iterator[Stage]:
         """One upright slice of the grid after another, each from its bottom row up."""
         x, y, z = self.layout.grid.shape
-        first = (np.arange(z)[:, None] * self.layout.strides[2] + np.arange(x)).ravel()
-        for start in range(0, y * self.layout.strides[1], self.layout.strides[1]):
+        _, slice_stride, row_stride = self.layout.strides
+
+        @lru_cache(maxsize=1)
+        def piece(start: int) -> Ints:
+            rows, along = np.divmod(np.arange(start, min(start + CHUNK, x * z)), x)
+            slots: Ints = rows * row_stride + along
+            return slots
+
+        for j in range(y):
             # A slice too large to undo in an instant is cut up.
-            for part in range(0, len(first), CHUNK):
-                slots = first[part : part + CHUNK] + start
+            for start in range(0, x * z, CHUNK):
+                slots = piece(start) + j * slice_stride
                 yield Stage(slots, int(slots[-1]))
 
 
@@ -140,6 +148,7 @@ class Scatter(Schedule):
     """
 
     _SHUFFLES = 128
+    _FIRST_PASSES = 8
 
     def __init__(self, layout: Layout, dice: Dice, reach: int) -> None:
         super().__init__(layout)
@@ -156,21 +165,35 @@ class Scatter(Schedule):
         volume = within.shape[1]
         shuffles = dice.shuffled(volume, self._SHUFFLES).T.copy()
         colours = []
-        for colour in product((0, 1), repeat=3):
-            spans = [np.arange(odd * side, n, 2 * side) for odd, side, n in zip(colour, block, shape, strict=True)]
-            y, z, x = (axis.ravel() for axis in np.meshgrid(spans[1], spans[2], spans[0], indexing="ij"))
-            if len(x):
-                room = [(axis, shape[axis] - at) for axis, at in enumerate((x, y, z)) if shape[axis] % block[axis]]
-                colours.append((np.dot(self.layout.strides, [x, y, z]), room, dice.tickets(len(x)) % self._SHUFFLES))
-                yield Stage(np.empty(0, dtype=np.intp), 0)
+        for origins in self._blocks_by_colour():
+            room = [(axis, shape[axis] - at) for axis, at in enumerate(origins) if shape[axis] % block[axis]]
+            # Each block has a shuffle, and shifts it, so that every place in a block is as likely to come first.
+            draws = [dice.tickets(len(origins[0])) % n for n in (self._SHUFFLES, volume, self._FIRST_PASSES)]
+            shuffle, shift, lots = (draw.astype(np.int16) for draw in draws)
+            colours.append((np.dot(self.layout.strides, origins), room, shuffle, shift, lots))
+            yield Stage(np.empty(0, dtype=np.intp), 0)
         offsets = np.dot(self.layout.strides, within)
-        for places, turns in zip(shuffles, dice.shuffled(len(colours), volume).tolist(), strict=True):
-            for corners, room, shuffle in map(colours.__getitem__, turns):
-                place = places.take(shuffle)
-                front = corners + offsets.take(place)
-                if room:
-                    front = front[np.logical_and.reduce([within[axis].take(place) < left for axis, left in room])]
-                yield Stage(front, 0)
+        for turn, places in enumerate(shuffles):
+            # The first choices are the freest. If one colour had them all, its blocks would show as a lattice.
+            passes = max(self._FIRST_PASSES >> turn, 1)
+            for lot, order in enumerate(dice.shuffled(len(colours), passes).tolist()):
+                for corners, room, shuffle, shift, lots in map(colours.__getitem__, order):
+                    place = (places.take(shuffle) + shift) % volume
+                    front = corners + offsets.take(place)
+                    tests = [within[axis].take(place) < left for axis, left in room]
+                    tests += [lots % passes == lot] if passes > 1 else []
+                    yield Stage(front[np.logical_and.reduce(tests)] if tests else front, 0)
+
+    def _blocks_by_colour(self) -> Iterator[list[Ints]]:
+        """The least x, y and z of the blocks of one colour after another. Very many come in several parts."""
+        for colour in product((0, 1), repeat=3):
+            axes = zip(colour, self._block, self.layout.grid.shape, strict=True)
+            spans = [range(odd * side, length, 2 * side) for odd, side, length in axes]
+            count = math.prod(map(len, spans))
+            for start in range(0, count, CHUNK):
+                rows, x = np.divmod(np.arange(start, min(start + CHUNK, count)), len(spans[0]))
+                y, z = np.divmod(rows, len(spans[2]))
+                yield [span.start + span.step * at for span, at in zip(spans, (x, y, z), strict=True)]
 
 
 def joined(fronts: Iterator[Stage], count: int) -> Iterator[Stage]:

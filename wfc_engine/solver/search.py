@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
 
 from ..grid import Grid
@@ -12,19 +13,25 @@ from .bands import Bands
 from .dice import Dice
 from .fronts import fill_by_fronts
 from .journal import Journal
-from .probe import reach_of_a_choice, scatters
+from .patchwork import fill_by_patches
+from .probe import SHORT_REACH, reach_of_a_choice, scatters
 from .problem import Problem
 from .ranking import entropies, option_counts
-from .recovery import Conflict, History, Proved, StartAgain
-from .schedules import Diagonals, Rings, Rows, Scatter, Stage, joined
+from .recovery import Allowance, Conflict, History, Proved, StartAgain
+from .schedules import Diagonals, Rings, Rows, Scatter, joined
 from .wave import SETTLED, Cells
 from .work import Work
 
 ORDERS = ("auto", "sweep", "entropy", "fewest")
 _PLAIN_RESTARTS = 32
-_LEAPING_STARTS = 3
-"""A leap keeps no record to undo, so only attempts without them can end in a proof."""
+_PATIENCE = 4
+_LEAST_PATIENCE_FOR_PROOF = 128
+_CELLS_PER_BACKTRACK = 16
+"""A try at a proof may fill the whole grid slowly, so it waits until thrashing has cost about as much."""
+_SMALL_GRID = 200
 _LEVELS = {"entropy": entropies, "fewest": option_counts}
+
+Tactic = Callable[[Attempt], Work[None]]
 
 
 class Search:
@@ -34,33 +41,56 @@ class Search:
         self.history, self.journal = History(), Journal()
         self._dice = dice
         self._plain_restarts = _PLAIN_RESTARTS if restart_at_once else 0
+        self._reach: int | None = None
+        self._scatters = False
 
     def run(self, problem: Problem) -> Work[Cells]:
         """The decided cells. Raises `Proved` if there is no answer."""
         self.journal.cells = problem.start.cells
         if problem.emptied != SETTLED:
             raise Proved(Conflict.at(problem.emptied, problem.start.cells, problem))
-        could_use_numpy = self.order == "auto" or (self.order == "sweep" and _is_wide(problem.layout.grid))
-        reach = (yield from reach_of_a_choice(problem)) if could_use_numpy else None
-        scatter = self.order == "auto" and reach is not None and (yield from scatters(problem))
-        # Restarting at once can never prove anything, so after a while the usual recovery takes over.
-        for starts in count(-self._plain_restarts):
-            attempt = Attempt(problem, self._dice, self.history, self.journal, starts)
+        if self.order == "auto" or (self.order == "sweep" and _is_wide(problem.layout.grid)):
+            self._reach = yield from reach_of_a_choice(problem)
+        if self.order == "auto" and self._reach is not None:
+            self._scatters = yield from scatters(problem, self._reach)
+        plan = self._plan(problem.layout.grid.cell_count)
+        while True:
+            tactic, allowance = next(plan)
+            attempt = Attempt(problem, self._dice, self.history, self.journal, allowance)
             try:
-                if self.order in _LEVELS:
-                    yield from attempt.by_rank(_LEVELS[self.order](problem.choices))
-                elif scatter:
-                    yield from _scatter(attempt, reach or 0)
-                else:
-                    fill = _sweep if self.order == "sweep" else _grow
-                    yield from fill(attempt, loose=reach is not None, leap=starts < _LEAPING_STARTS)
-                break
+                yield from tactic(attempt)
+                return attempt.wave.cells
             except StartAgain:
                 self.history.restarts += 1
-                if starts >= 0 and self.order == "auto":
-                    self.order, scatter = "auto" if scatter else "sweep", False
             yield
-        return attempt.wave.cells
+
+    def _plan(self, cell_count: int) -> Iterator[tuple[Tactic, Allowance]]:
+        """What to try next, for as long as all before it failed. Every round may do about twice as much."""
+        # Restarting at once can never prove anything, so after a while the usual recovery takes over.
+        yield from [(self._fill, Allowance(patience=0))] * self._plain_restarts
+        ranked = self.order in _LEVELS
+        # The exact orders have nothing to fall back on, so they go on repairing for longer.
+        cells_to_clear = (cell_count + 2000) * (16 if ranked else 1)
+        for rounds in count():
+            repairing = Allowance(_PATIENCE + rounds, cells_to_clear << rounds, gentle=ranked)
+            yield self._fill, repairing
+            if self.order == "sweep" and cell_count > _SMALL_GRID:
+                yield fill_by_patches, repairing
+            # Leaps and repairs keep no record to undo, so only an attempt without them can end in a proof.
+            patience = max(2 * self.history.backtracks, _LEAST_PATIENCE_FOR_PROOF)
+            if patience * _CELLS_PER_BACKTRACK >= cell_count:
+                yield partial(self._fill, leap=False), Allowance(patience)
+            if self.order == "auto" and not self._scatters:
+                self.order = "sweep"
+            self._scatters = False
+
+    def _fill(self, attempt: Attempt, leap: bool = True) -> Work[None]:
+        if self.order in _LEVELS:
+            return attempt.by_rank(_LEVELS[self.order](attempt.problem.choices))
+        loose = self._reach is not None and self._reach <= SHORT_REACH
+        if self._scatters:
+            return _scatter(attempt, loose and leap, min(self._reach or 0, SHORT_REACH))
+        return (_sweep if self.order == "sweep" else _grow)(attempt, loose, leap)
 
 
 def _sweep(attempt: Attempt, loose: bool, leap: bool) -> Work[None]:
@@ -71,7 +101,7 @@ def _sweep(attempt: Attempt, loose: bool, leap: bool) -> Work[None]:
             return
     rows = attempt.schedule = Rows(layout)
     yield from attempt.use_list()
-    yield from Bands(attempt, in_rows=True).fill(rows.slices()) if leap else _carefully(attempt, rows.slices())
+    yield from Bands(attempt, in_rows=True).fill(rows.slices()) if leap else attempt.follow(rows.slices())
 
 
 def _grow(attempt: Attempt, loose: bool, leap: bool) -> Work[None]:
@@ -80,24 +110,18 @@ def _grow(attempt: Attempt, loose: bool, leap: bool) -> Work[None]:
     if leap and loose and _is_wide(attempt.problem.layout.grid) and (yield from fill_by_fronts(attempt, fronts)):
         return
     yield from attempt.use_list()
-    yield from Bands(attempt, in_rows=False).fill(joined(fronts, 3)) if leap else _carefully(attempt, fronts)
+    yield from Bands(attempt, in_rows=False).fill(joined(fronts, 3)) if leap else attempt.follow(fronts)
 
 
-def _scatter(attempt: Attempt, reach: int) -> Work[None]:
+def _scatter(attempt: Attempt, leap: bool, reach: int) -> Work[None]:
     layout = attempt.problem.layout
     schedule = attempt.schedule = Scatter(layout, attempt.dice, reach)
     fronts = schedule.fronts()
-    if math.prod(layout.grid.shape) > 40 * schedule.front_count and (yield from fill_by_fronts(attempt, fronts)):
+    wide = math.prod(layout.grid.shape) > 40 * schedule.front_count
+    if leap and wide and (yield from fill_by_fronts(attempt, fronts)):
         return
     yield from attempt.use_list()
-    yield from _carefully(attempt, fronts)
-
-
-def _carefully(attempt: Attempt, stages: Iterator[Stage]) -> Work[None]:
-    for stage in stages:
-        attempt.schedule.reached = stage.rank
-        yield from attempt.decide_all(stage.slots.tolist())
-        yield
+    yield from attempt.follow(fronts)
 
 
 def _is_wide(grid: Grid) -> bool:

@@ -37,6 +37,16 @@ def option_counts(problem: Problem, cells: Cells) -> Work[Ints]:
     return (yield from _as_grid(problem, (yield from _measure(problem, cells, count))))
 
 
+def without_broken_seams(cells: Ints, problem: Problem) -> Ints:
+    """Caught while a choice spreads, two decided cells may not yet know that they clash. Both are left out."""
+    rules, grid = problem.rules, problem.layout.grid
+    kinds = np.where(cells < 0, -1, rules.kind_of.astype(np.int32).take(cells))
+    for face in problem.layout.faces:
+        others = grid.across(kinds, face, -1)
+        cells[(others >= 0) & ~rules.across(grid.cell_shape, face)[kinds, others]] = -1
+    return cells
+
+
 def options_anywhere(problem: Problem, where: Bools) -> int:
     """The choices that the first wave leaves in at least one of the cells `where`."""
     cells, slots = problem.start.cells, problem.layout.view(np.arange(problem.layout.size))[where]

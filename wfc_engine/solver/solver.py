@@ -10,7 +10,6 @@ from functools import partial
 from numbers import Real
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Cell, Ints
 from ..demands import Requirement
@@ -19,15 +18,15 @@ from ..explain.gave_up import trouble_spots
 from ..explain.unsatisfiable import describe, explain
 from ..grid import Grid
 from ..rules import Rules
+from .candidates import Candidates, read_candidates
 from .dice import Dice
-from .palettes import read_candidates, slabs
+from .palettes import slabs
 from .problem import Problem, prepare, require_solvable_size
 from .recovery import Proved
 from .search import ORDERS, Search
-from .snapshot import decided_variants, option_counts
+from .snapshot import decided_variants, option_counts, without_broken_seams
+from .wave import Cells
 from .work import Work, finish, paused_collector
-
-Candidates = ArrayLike | Sequence[Requirement] | None
 
 _SECONDS_BETWEEN_REPORTS = 0.03
 # The exact orders weigh every variant for itself, unless there are too many to afford that.
@@ -75,7 +74,9 @@ class Solver:
     ) -> None:
         if not isinstance(rules, Rules) or not isinstance(grid, Grid):
             raise InputError("The solver takes Rules (for a tile set, its .rules) and then a Grid.")
-        if len(constraints):
+        if progress is not None and not callable(progress):
+            raise InputError(f"'progress' is a function that takes the share done, not {progress!r}.")
+        if constraints:
             raise InputError("This version has no constraints on the whole map. Leave 'constraints' empty.")
         require_solvable_size(rules, grid)
         self.rules, self.grid = rules, grid
@@ -146,14 +147,14 @@ class Solver:
         return self._share_done
 
     def decided(self) -> Ints:
-        """`[x, y, z]`: the variants so far, and -1 for the rest."""
-        problem = self._prepared()
-        return finish(decided_variants(problem, self._search.journal.cells or problem.start.cells, self._dice))
+        """`[x, y, z]`: the variants so far, and -1 for the rest. Those that touch fit each other."""
+        cells = finish(decided_variants(self._prepared(), self._wave(), self._dice))
+        at_rest = self.result is not None or self._search.journal.upcoming is not None
+        return cells if at_rest else without_broken_seams(cells, self._prepared())
 
     def option_counts(self) -> Ints:
         """`[x, y, z]`: how many variants each cell may still be."""
-        problem = self._prepared()
-        return finish(option_counts(problem, self._search.journal.cells or problem.start.cells))
+        return finish(option_counts(self._prepared(), self._wave()))
 
     def options(self, cell: Cell) -> list[int]:
         """The variants that a cell may still be."""
@@ -161,7 +162,7 @@ class Solver:
         if cell not in self.grid:
             return []
         slot = problem.layout.slot(cell)
-        options = (self._search.journal.cells or problem.start.cells)[slot]
+        options = self._wave()[slot]
         if options.bit_count() == 1:
             return [int(problem.choices.settle(np.array([options.bit_length() - 1]), np.array([slot]), self._dice)[0])]
         return problem.choices.variants_in(options)
@@ -170,6 +171,10 @@ class Solver:
         while self._problem is None:
             self._resume(0)
         return self._problem
+
+    def _wave(self) -> Cells:
+        problem, shown = self._prepared(), self._search.journal.cells
+        return problem.start.cells if shown is None else shown
 
     def _solve(self, candidates: Bools | list[Requirement]) -> Work[None]:
         search = self._search
@@ -200,7 +205,7 @@ class Solver:
         started = clock()
         deadline, report = started + self._time_limit - self._spent, started
         try:
-            with paused_collector():
+            with paused_collector(self.grid.cell_count):
                 for _ in self._work:
                     now = clock()
                     if now > deadline and self.result is None:
@@ -215,12 +220,15 @@ class Solver:
             raise
         finally:
             self._spent += clock() - started
+        if self.result is None:
+            raise WfcError("This solve was interrupted and cannot go on. Start another.")
         if self._progress:
             self._progress(1.0)
 
     def _gave_up(self) -> GaveUp:
         conflicts = self._search.history.conflicts
-        advice = "Loosen the rules" if conflicts else "Use a smaller grid or the Fast order"
+        advice = "Add the tiles that are missing" if conflicts else "Use a smaller grid"
+        advice += "" if self._search.order == "sweep" else ", try the 'sweep' (Fast) order"
         summary = f"No answer was found in {self._time_limit:g} s. {advice}, or allow more time."
         findings = trouble_spots(self._problem, conflicts) if self._problem else []
         nothing = partial(np.full, self.grid.shape, -1, dtype=np.int32)

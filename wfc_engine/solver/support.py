@@ -27,6 +27,8 @@ class Support:
         self._bytes = (self._count + 7) // 8
         self.shifts = [8 * self._bytes * face for face in range(face_count)]
         self.wide: Callable[[int], int] = lambda _: 0
+        self.cost = 1
+        """The most bytes that one call of `wide` has to join."""
 
     def build(self, rules: Rules, choices: Choices, layout: Layout) -> Work[None]:
         rows = np.empty((self._count, len(layout.faces), self._bytes), dtype=np.uint8)
@@ -38,8 +40,15 @@ class Support:
                 yield
         if self._count <= _MOST_FOR_BYTE_TABLES:
             self.wide = _by_bytes([int.from_bytes(row, "little") for row in map(bytes, rows)])
-        else:
-            self.wide = yield from _by_distinct_rows(rows)
+            self.cost += rows.size // 8
+            return
+        faces = []
+        for face_rows in rows.transpose(1, 0, 2):
+            numbers, firsts = number_distinct(map(bytes, face_rows))
+            faces.append((numbers, face_rows[firsts]))
+            self.cost += len(firsts) * self._bytes
+            yield
+        self.wide = _by_distinct_rows(rows, faces)
 
     def by_face(self, options: int) -> list[int]:
         wide = self.wide(options)
@@ -58,13 +67,8 @@ def _by_bytes(rows: list[int]) -> Callable[[int], int]:
     return lambda options: reduce(or_, filter(None, map(getitem, tables, options.to_bytes(length, "little"))), 0)
 
 
-def _by_distinct_rows(rows: Ints) -> Work[Callable[[int], int]]:
-    """Large tile sets have few distinct sockets, so only the distinct rows are joined."""
-    faces = []
-    for face_rows in rows.transpose(1, 0, 2):
-        numbers, firsts = number_distinct(map(bytes, face_rows))
-        faces.append((numbers, face_rows[firsts]))
-        yield
+def _by_distinct_rows(rows: Ints, faces: list[tuple[Ints, Ints]]) -> Callable[[int], int]:
+    """Large tile sets have few distinct sockets, so only the distinct rows of each face are joined."""
 
     def wide(options: int) -> int:
         if options.bit_count() == 1:

@@ -9,7 +9,7 @@ from typing import Protocol
 from .choices import Choices
 from .layout import Layout
 from .support import Support
-from .work import CHUNK, Memo, Work
+from .work import BATCH, CHUNK, Memo, Work
 
 SETTLED = -1
 UNFINISHED = -2
@@ -76,10 +76,15 @@ class Wave:
             yield
         return SETTLED
 
-    def undo(self, changed: list[int], before: list[int]) -> None:
+    def undo(self, changed: list[int], before: list[int], keep: int = 0) -> Work[None]:
+        """Takes back all but the first `keep` of a change, and drops that from its lists."""
         cells = self.cells
-        for slot, options in zip(reversed(changed), reversed(before), strict=True):
-            cells[slot] = options
+        while len(changed) > keep:
+            start = max(keep, len(changed) - BATCH)
+            for slot, options in zip(reversed(changed[start:]), reversed(before[start:]), strict=True):
+                cells[slot] = options
+            del changed[start:], before[start:]
+            yield
 
 
 def make_wave(layout: Layout, choices: Choices, support: Support) -> Work[Wave]:
@@ -103,4 +108,4 @@ def make_wave(layout: Layout, choices: Choices, support: Support) -> Work[Wave]:
         else:
             by_slot += map(by_link.__getitem__, layout.links[start : start + CHUNK].tolist())
         yield
-    return Wave([], by_slot, stint=max(16, min(4096, 2**20 // len(choices), 2**32 // len(choices) ** 2)))
+    return Wave([], by_slot, stint=max(2, min(4096, 2**20 // len(choices), 2**28 // support.cost)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -14,6 +14,9 @@ Work = Generator[None, None, Outcome]
 
 CHUNK = 1 << 17
 """How many cells numpy is given between two yields."""
+BATCH = 1 << 13
+"""And how many a plain loop is given."""
+_SLOW_TO_WALK = 1 << 21
 
 
 def finish(work: Work[Outcome]) -> Outcome:
@@ -25,14 +28,24 @@ def finish(work: Work[Outcome]) -> Outcome:
             return outcome
 
 
+def in_batches(action: Callable[[Sequence[int]], object], items: Sequence[int]) -> Work[None]:
+    for start in range(0, len(items), BATCH):
+        action(items[start : start + BATCH])
+        yield
+
+
 @contextmanager
-def paused_collector() -> Iterator[None]:
+def paused_collector(cell_count: int) -> Iterator[None]:
     """The search makes no cycles, but so many small lists that Python would keep walking the whole wave for some."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
+        if cell_count > _SLOW_TO_WALK and not gc.get_freeze_count():
+            # This moves the wave to the oldest generation, or the very next collection would walk it.
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()
 
