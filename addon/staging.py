@@ -40,10 +40,15 @@ def render_picture(
         camera = scene.camera or next((each for each in scene.objects if each.type == "CAMERA"), None)
         if camera is None:
             camera = _add_camera(undo, scene, corners, width / height, top_view)
-            _light(undo, scene)
-            _use_quick_cycles(undo, scene, width, height)
-            if not top_view:
-                _zoom_to_silhouette(scene, camera)
+            _use_plain_output(undo, scene, width, height)
+            # Cycles is an add-on, which the user may have turned off.
+            if hasattr(scene, "cycles"):
+                _light(undo, scene)
+                _use_quick_cycles(undo, scene)
+                if not top_view:
+                    _zoom_to_silhouette(scene, camera)
+            else:
+                _override(undo, scene.render, engine="BLENDER_WORKBENCH")
         _render(scene, camera, Path(path))
 
 
@@ -167,11 +172,15 @@ def _light(undo: ExitStack, scene: bpy.types.Scene) -> None:
     _override(undo, scene, world=world)
 
 
-def _use_quick_cycles(undo: ExitStack, scene: Any, width: int, height: int) -> None:
-    _override(undo, scene.render, engine="CYCLES", resolution_x=width, resolution_y=height, resolution_percentage=100)
+def _use_plain_output(undo: ExitStack, scene: Any, width: int, height: int) -> None:
+    _override(undo, scene.render, resolution_x=width, resolution_y=height, resolution_percentage=100)
     _override(undo, scene.render, pixel_aspect_x=1, pixel_aspect_y=1, use_border=False, film_transparent=False)
     _override(undo, scene.render, use_compositing=False, use_sequencer=False, use_persistent_data=False)
     _override(undo, scene.view_settings, look="None", view_transform="Standard", exposure=0, gamma=1)
+
+
+def _use_quick_cycles(undo: ExitStack, scene: Any) -> None:
+    _override(undo, scene.render, engine="CYCLES")
     denoise = bool(import_module("_cycles").with_openimagedenoise)
     _override(undo, scene.cycles, device="CPU", samples=_SAMPLES if denoise else 2 * _SAMPLES, use_denoising=denoise)
     _override(undo, scene.cycles, filter_width=1.2, denoising_prefilter="NONE", denoising_quality="BALANCED")

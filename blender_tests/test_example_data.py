@@ -96,7 +96,7 @@ def test_faces_that_can_meet_have_the_same_vertices(key):
             )
             if near[a] != far[b] and not on_the_outside:
                 broken.add(f"{poses[a].tile} / {poses[b].tile}")
-    assert not broken
+    assert sorted(broken) == []
 
 
 def bottom_tiles(key):

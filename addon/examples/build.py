@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import bpy
 
@@ -63,4 +63,4 @@ def _material(paint: Paint) -> bpy.types.Material:
     shader.inputs["Base Color"].default_value = (*paint.colour, 1.0)
     shader.inputs["Roughness"].default_value = paint.roughness
     shader.inputs["Metallic"].default_value = paint.metallic
-    return bpy.data.materials[material.name]
+    return cast("bpy.types.Material", material)

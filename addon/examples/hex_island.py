@@ -77,7 +77,7 @@ _CLIFF = [(0.7, _LOW, ROCK), (0.62, 0.95, ROCK), (0.56, 0.98, ROCK), (0.52, 1.2,
 
 def example() -> Example:
     pieces = [*_sea(), *_coasts(), *_lowland(), *_cliffs(), *_highland()]
-    settings = {"size": (19, 16, 1), "cell_size": (2.0, 2.0, 2.0), "cell": "HEX_FLAT", "rotations": 6, "seed": 1}
+    settings = {"size": (17, 15, 1), "cell_size": (2.0, 2.0, 2.0), "cell": "HEX_FLAT", "rotations": 6, "seed": 0}
     open_sea = Border(tiles=", ".join(piece.name for piece in _sea()))
     return Example("Hex Island", pieces, settings, dict.fromkeys(("-x", "+x", "-y", "+y"), open_sea))
 
@@ -104,7 +104,7 @@ def _coasts() -> list[Piece]:
         _tile("Headland", 1.3, 1, 2, symmetric=True),
         _tile("Beach", 1.6, 1, 3, both_sides(placed(bush(), 0.25, 0.62)), symmetric=True),
         _tile("Bay", 0.9, 1, 4, placed(oak(), 0.1, 0.5, size=0.8)),
-        _tile("Cove", 0.5, 1, 5, placed(oak(), -0.3, 0.5), placed(bush(), 0.4, 0.4)),
+        _tile("Cove", 0.5, 1, 5, placed(oak(), -0.25, 0.45, size=0.9), placed(bush(), 0.4, 0.4)),
         _tile("Harbor", 0.3, 1, 3, jetty, placed(cottage(), 0, 0.65, size=0.42), alone=True),
         _tile("Lighthouse", 0.12, 1, 3, moved(_lighthouse(), y=0.55), alone=True),
     ]

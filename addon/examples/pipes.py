@@ -15,7 +15,7 @@ IRON = paint("Iron", "3d4450", roughness=0.55)
 BRASS = paint("Brass", "e0b04a", roughness=0.35, metallic=0.5)
 RED = paint("Valve Red", "d5362c", roughness=0.4)
 ENAMEL = paint("Enamel", "f2efe6", roughness=0.35)
-CONCRETE = paint("Concrete", "8b929c")
+CONCRETE = paint("Concrete", "a9a9a6")
 
 _BORE = 0.33
 _SIDES = 16
@@ -53,7 +53,7 @@ def example() -> Example:
         "+z": Border(socket="air"),
         **dict.fromkeys(("-x", "+x", "-y", "+y"), Border(tiles="Air")),
     }
-    return Example("Pipes", pieces, {"size": (11, 11, 5), "cell_size": (2.0, 2.0, 2.0), "seed": 1}, borders)
+    return Example("Pipes", pieces, {"size": (12, 12, 4), "cell_size": (2.0, 2.0, 2.0), "seed": 5}, borders)
 
 
 def _floor_piece(name: str, weight: float, top: str, *parts: Model, symmetry: str = "X") -> Piece:
@@ -92,7 +92,7 @@ def _fittings(circuit: _Circuit) -> list[Piece]:
     clamp = join(tipped(drum(_BORE + 0.04, (-0.14, 0.14), _SIDES, IRON)), _post(-1, -0.3))
     valve = join(hub, lathe([(0.2, 0.3), (0.2, 0.55), (0.26, 0.55), (0.26, 0.62)], 8, BRASS), _wheel())
     gauge = join(tipped(drum(_BORE + 0.05, (-0.2, 0.2), _SIDES, BRASS)), drum(0.05, (0.3, 0.5), 8, BRASS))
-    gauge = join(gauge, placed(_dial(), 0.06, 0, 0.68, turn=90))
+    gauge = join(gauge, around(placed(_dial(), 0, 0, 0.68, turn=90), 2))
 
     def fitting(name: str, weight: float, symmetry: str, ports: str, *parts: Model) -> Piece:
         """`ports` runs +Y, +X, -Y, -X, top, bottom: `o` is open, and `|` a post."""
@@ -108,7 +108,7 @@ def _fittings(circuit: _Circuit) -> list[Piece]:
         fitting("Riser", 1.6, "X", "....oo", riser),
         fitting("Rest", 0.4, "I", "o.o..|", run, clamp),
         fitting("Valve", 0.9, "I", "o.o...", run, valve),
-        fitting("Gauge", 0.5, "F", "o.o...", run, gauge),
+        fitting("Gauge", 0.5, "N", "o.o...", run, gauge),
         fitting("Riser Valve", 0.35, "T", "....oo", riser, tipped(valve)),
         fitting("Elbow Down", 1.4, "T", "..o..o", elbow_down),
         fitting("Elbow Up", 1.2, "T", "..o.o|", elbow_up, _post(-1, -0.42), _shoe()),

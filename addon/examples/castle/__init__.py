@@ -33,4 +33,4 @@ def example() -> Example:
         "+z": Border(socket="air"),
         **dict.fromkeys(("-x", "+x", "-y", "+y"), Border(socket="air|ground")),
     }
-    return Example("Castle", pieces, {"size": (15, 15, 7), "cell_size": (2.0, 2.0, 2.0), "seed": 7}, borders)
+    return Example("Castle", pieces, {"size": (14, 14, 7), "cell_size": (2.0, 2.0, 2.0), "seed": 6}, borders)

@@ -70,15 +70,19 @@ def _storeys() -> list[Piece]:
     wall = join(straight(_STOREY, _STOREY_PAINTS), windows, stones(_FACE, [(0.8, 0.35), (0.3, 1.7)]))
     corner = join(outer_corner(_STOREY, _STOREY_PAINTS), tower_storey())
     middle = drum(1, (0, 2), 4, STONE)
-    along = "room storey> air storey<"
+    glazed, hung = join(wall, opening(_FACE, 0.75, 0.24, 0.7)), join(wall, banner(_FACE, 1.6, 1.15))
+    along, round_corner = "room storey> air storey<", "storey< storey> air air"
     return [
-        tile("Storey Wall", 0.5, "T", join(wall, opening(_FACE, 0.75, 0.24, 0.7)), along, "keep!0", "keep!0"),
-        tile("Storey Banner", 0.4, "T", join(wall, banner(_FACE, 1.6, 1.15)), along, "keep!0", "keep!0"),
-        tile("Storey Corner", 0.5, "L", corner, "storey< storey> air air", "quoin!0", "quoin!0"),
-        tile("Storey Room", 0.5, "X", middle, "room", "floor", "floor"),
-        # Heavy, so that the keep stands above the walls wherever the grid is high enough.
-        tile("Great Chamber", 1000, "X", middle, "room", "crown", "core"),
-        tile("Upper Chamber", 0.5, "X", middle, "room", "crown", "crown"),
+        # The first storey far outweighs the roof, so the keep stands above the walls wherever the grid is high enough.
+        tile("Storey Wall", 100, "T", glazed, along, "upper!0", "keep!0"),
+        tile("Storey Banner", 100, "T", hung, along, "upper!0", "keep!0"),
+        tile("Storey Corner", 200, "L", corner, round_corner, "upper_quoin!0", "quoin!0"),
+        tile("Storey Room", 200, "X", middle, "room", "loft", "floor"),
+        tile("Great Chamber", 200, "X", middle, "room", "crown", "core"),
+        tile("Upper Wall", 0.15, "T", wall, along, "upper!0", "upper!0"),
+        tile("Upper Corner", 0.15, "L", corner, round_corner, "upper_quoin!0", "upper_quoin!0"),
+        tile("Upper Room", 0.15, "X", middle, "room", "loft", "loft"),
+        tile("Upper Chamber", 0.15, "X", middle, "room", "crown", "crown"),
     ]
 
 
@@ -91,9 +95,9 @@ def _roofs() -> list[Piece]:
     middle = drum(1, (0, _RIDGE), 4, SLATE)
     cap = join(lathe([(0.98, _RIDGE - 0.01), (0, 1.85)], 4, SLATE), lathe([(0.05, 1.8), (0, 1.98)], 4, GOLD))
     return [
-        tile("Keep Roof", 1, "T", side, "attic eaves> air eaves<", bottom="keep!0"),
-        tile("Roof Corner", 1, "L", corner, "eaves< eaves> air air", "turret", "quoin!0"),
-        tile("Roof Middle", 1, "X", join(middle, cap), "attic", bottom="floor"),
+        tile("Keep Roof", 1, "T", side, "attic eaves> air eaves<", bottom="keep!0|upper!0"),
+        tile("Roof Corner", 1, "L", corner, "eaves< eaves> air air", "turret", "quoin!0|upper_quoin!0"),
+        tile("Roof Middle", 1, "X", join(middle, cap), "attic", bottom="floor|loft"),
         tile("Donjon Foot", 2, "X", join(middle, donjon(1)), "attic", "donjon", "core|crown"),
     ]
 
@@ -105,7 +109,7 @@ def _porch() -> Model:
         panel(front, (-0.62, -0.2), STONE),
         panel(roof, (-0.7, -0.2), SLATE),
         opening(-0.62, LAWN + 0.14, 0.52, 0.82, WOOD),
-        box((-0.012, 0.012), (-0.67, -0.6), (LAWN + 0.14, 1.4), TIMBER),
+        box((-0.012, 0.012), (-0.67, -0.6), (LAWN + 0.1, 1.4), TIMBER),
         box((-0.42, 0.42), (-0.9, -0.6), (FOOTING, LAWN + 0.08), TRIM),
         box((-0.36, 0.36), (-0.78, -0.6), (FOOTING + 0.01, LAWN + 0.14), TRIM),
         road((-1, -0.6)),

@@ -22,7 +22,7 @@ def pieces() -> list[Piece]:
     rocks = join(placed(boulder(), 0.3, 0.25, 0.2), placed(boulder(), 0.56, 0.36, 0.13, 0.6, 70))
     pines = join(shore, placed(pine(), -0.4, -0.5, LAWN, 1.2), placed(pine(), 0.35, -0.4, LAWN, 0.85, 30))
     oaks = join(shore, rocks, placed(oak(), -0.2, -0.42, LAWN, 1.1), placed(bush(), 0.55, -0.6, LAWN))
-    abutment = join(road((-1, -0.1)), box((-0.52, 0.52), (-0.15, 0.42), (0.1, LAWN + 0.03), PLINTH), deck(0.1, 1))
+    abutment = join(road((-0.96, -0.1)), box((-0.52, 0.52), (-0.15, 0.42), (0.1, LAWN + 0.03), PLINTH), deck(0.1, 1))
 
     def bank(name: str, weight: float, label: str, model: Model) -> Piece:
         return tile(name, weight, "F", model, f"moat {label}> air {label}<", neighbors="-y: Air")
@@ -36,11 +36,11 @@ def pieces() -> list[Piece]:
         bank("Pine Bank", 1, "bank", pines),
         bank("Oak Bank", 0.8, "bank", oaks),
         # The bridge turns bank into verge, and only a corner turns it back: so there is no second bridge.
-        bank("Verge", 2, "verge", join(plain, rocks)),
-        bank("Pine Verge", 1, "verge", pines),
+        bank("Verge", 0.02, "verge", join(plain, rocks)),
+        bank("Pine Verge", 0.01, "verge", pines),
         corner_piece("Bank Corner", "F", "bank<|verge< bank>|verge>", oak(AUTUMN)),
         tile(
-            "Bridge", 1, "F", join(shore, abutment), "bridge verge> air bank<", neighbors="-y: Air", treatment="missing"
+            "Bridge", 2, "F", join(shore, abutment), "bridge verge> air bank<", neighbors="-y: Air", treatment="missing"
         ),
         tile("Bridge Span", 1, "T", join(pool(), deck(-1, 1)), "bridge moat bridge moat", neighbors="-y: Bridge"),
         # Open water always touches the bank, so the wall never strays far from it.

@@ -49,12 +49,12 @@ def pieces() -> list[Piece]:
 
 def tower_foot() -> Model:
     profile = [(0.94, 0.1), (0.92, 0.6), (RADIUS + 0.03, 1.0), (RADIUS, 1.02), (RADIUS, 2)]
-    return join(lathe(profile, 12, [PLINTH, PLINTH, TRIM, STONE]), _round_stones(1.2, 1.7))
+    return join(lathe(profile, 12, [PLINTH, PLINTH, TRIM, STONE]), _round_stones(1.23, 1.68))
 
 
 def tower_storey() -> Model:
     body = join(drum(RADIUS, (0, 2), 12, STONE), drum(RADIUS + 0.04, (0.04, 0.14), 12, TRIM))
-    return join(body, _round_stones(0.5, 1.55), around(opening(-RADIUS, 1.15, 0.13, 0.45), 4))
+    return join(body, _round_stones(0.54, 1.55), around(opening(-RADIUS, 1.15, 0.13, 0.45), 4))
 
 
 def donjon(foot: float) -> Model:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ..kit import Model, Piece
-from ..scenery import EARTH, GRASS, SHADOW, TIMBER, WOOD, bush
+from ..scenery import EARTH, GRASS, SHADOW, TIMBER, WOOD, boulder, bush
 from ..shapes import Paints, Pair, both_sides, box, extruded, join, lathe, moved, panel, placed, scaled, turned
 from .moat import WATERS, deck
 from .parts import (
@@ -54,7 +54,7 @@ def _masonry_pieces() -> list[Piece]:
     inner_blocks = turned(stones(-_BACK, [(0.7, 0.8), (0.3, 1.5), (0.45, 1.36)]), 180)
     wall = join(_masonry(straight), blocks, inner_blocks)
     slit = opening(_FACE, 1.25, 0.09, 0.42)
-    corner = _masonry(outer_corner)
+    corner = join(_masonry(outer_corner), both_arms(placed(boulder(), -0.68, -0.77, 0.2)))
     along, round_corner = "yard wall> moat wall<", "wall< wall> moat moat"
     outlook, corner_outlook = f"-y: {WATERS}", f"-y: {WATERS}; -x: {WATERS}"
     return [
@@ -69,7 +69,7 @@ def _masonry_pieces() -> list[Piece]:
             neighbors=outlook,
             never="Banner Wall",
         ),
-        tile("Stairs", 1.3, "F", join(wall, slit, _stairs()), along, "stair!0", neighbors=outlook, never="Stairs"),
+        tile("Stairs", 0.9, "F", join(wall, slit, _stairs()), along, "stair!0", neighbors=outlook, never="Stairs"),
         tile("Wall Tower", 1.3, "T", join(wall, tower_foot()), along, "bastion!0", neighbors=outlook, never=_TOWERS),
         tile("Gate", 1, "T", _gate(), "road wall> bridge wall<", "gate!0"),
         tile("Corner", 0.001, "L", corner, round_corner, "corner!0", neighbors=corner_outlook, never=_TOWERS),
@@ -107,7 +107,7 @@ def _battlement_pieces() -> list[Piece]:
     along, round_corner = "air walk> air walk<", "walk< walk> air air"
     return [
         tile("Battlement", 40, "T", walk, along, bottom="wall!0"),
-        tile("Stair Head", 13, "F", join(walk, landing), along, bottom="stair!0"),
+        tile("Stair Head", 9, "F", join(walk, landing), along, bottom="stair!0"),
         tile("Tower Battlement", 13, "T", join(walk, tower_storey(), both_sides(door)), along, "tower", "bastion!0"),
         tile("Gatehouse", 10, "T", _gatehouse(), along, bottom="gate!0"),
         tile("Corner Battlement", 0.01, "L", corner, round_corner, bottom="corner!0"),
