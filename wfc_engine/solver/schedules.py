@@ -148,7 +148,7 @@ class Scatter(Schedule):
     """
 
     _SHUFFLES = 128
-    _FIRST_PASSES = 8
+    _FIRST_PASSES = 4
 
     def __init__(self, layout: Layout, dice: Dice, reach: int) -> None:
         super().__init__(layout)

@@ -48,6 +48,12 @@ def wang(count, labels, seed=0, used=2, axes=3):
     return from_sockets(sorted(every, key=lambda _: random.random())[:count], axes)
 
 
+def cliffs():
+    """A table and weights for heights that differ by at most 1 along an edge, and mostly do."""
+    slopes = [(w, s, e, s + e - w) for w, s, e in product((-1, 0, 1), repeat=3) if abs(s + e - w) <= 1]
+    return from_sockets(slopes), np.array([3.0 ** sum(map(abs, tile)) for tile in slopes])
+
+
 def small_case(seed):
     """Anything that brute force can settle: any cell, wrapping, mask, candidates and weights."""
     random = Random(seed)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from wfc_engine import Demand, Grid, Kept, Rules, Unsatisfiable, solve
 
 from .reference import CELLS, ORDERS, STEPS, Case
-from .rule_tables import colours, free, from_sockets, holed, ladder, pipes, small_case, wang
+from .rule_tables import cliffs, colours, free, holed, ladder, pipes, small_case, wang
 
 PROBLEMS = Path(__file__).resolve().parents[3] / "shared" / "bench" / "problems"
 WRAPPED = (True, True, False)
@@ -78,12 +78,6 @@ def test_tight_rules_are_repaired(order):
     results = [case.solver(order, seed).run() for seed in range(3)]
     assert all(case.is_answer(result.cells) for result in results)
     assert any(result.repairs for result in results)
-
-
-def cliffs():
-    """Corner heights that differ by at most 1 along an edge, and mostly climb: a debt that is felt at any distance."""
-    slopes = [(w, s, e, s + e - w) for w in (-1, 0, 1) for s in (-1, 0, 1) for e in (-1, 0, 1) if abs(s + e - w) <= 1]
-    return from_sockets(slopes), np.array([3.0 ** sum(map(abs, tile)) for tile in slopes])
 
 
 @pytest.mark.parametrize("order", ["auto", "sweep"])

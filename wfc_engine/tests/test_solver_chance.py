@@ -120,7 +120,7 @@ def digest(result):
 
 KINDS = np.arange(90) % 5
 PINNED = [
-    (Case(ladder(), (20, 18, 17), weights=[1, 2, 3, 2, 0.1]), "3e368893 cf04d2a3 e371525f a7700c2c"),
+    (Case(ladder(), (20, 18, 17), weights=[1, 2, 3, 2, 0.1]), "607071d0 cf04d2a3 e371525f a7700c2c"),
     (
         Case(wang(22, 3, seed=1), (40, 40, 1), weights=chance(Random(0), 22) + 0.1),
         "8eb04d47 4c46f7f1 aaded54b 3f1594d2",
@@ -129,7 +129,7 @@ PINNED = [
     (Case(colours(4, 4), (20, 20, 1), cell="hex_flat", mask=holed((20, 20, 1))), "190e67e7 26d009e1 bea90bca bea90bca"),
     (
         Case(ladder()[:, KINDS][:, :, KINDS], (12, 12, 1), weights=np.arange(90) + 1),
-        "35ede8d2 48eda3d0 2787bda7 85621b8f",
+        "2472910b 48eda3d0 2787bda7 85621b8f",
     ),
 ]
 

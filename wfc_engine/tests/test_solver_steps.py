@@ -8,7 +8,7 @@ import pytest
 from wfc_engine.solver.attempt import Attempt
 
 from .reference import ORDERS, Case
-from .rule_tables import Random, chance, colours, holed, ladder, pipes, wang
+from .rule_tables import Random, chance, cliffs, colours, holed, ladder, pipes, wang
 
 WRAPPED = (True, True, False)
 every_order = pytest.mark.parametrize("order", ORDERS)
@@ -170,6 +170,18 @@ def test_stepping_to_the_end_gives_the_same_result(case, order, on_contradiction
     solver = case.solver(order, 1, on_contradiction=on_contradiction)
     assert sum(1 for _ in iter(solver.step, None)) == solver.steps > 0
     assert (solver.result.cells == case.solver(order, 1, on_contradiction=on_contradiction).run().cells).all()
+
+
+def test_patchwork_can_be_stepped_too(monkeypatch):
+    reroll, patches = Attempt.reroll, []
+    monkeypatch.setattr(Attempt, "reroll", lambda *arguments: patches.append(1) or reroll(*arguments))
+    table, weights = cliffs()
+    case = Case(table, (30, 30, 1), WRAPPED, weights=weights)
+    solver = case.solver("sweep")
+    while solver.step():
+        pass
+    assert patches
+    assert (solver.result.cells == case.solver("sweep").run().cells).all()
 
 
 def test_restart_on_contradiction_clears_the_grid():
