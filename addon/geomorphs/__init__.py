@@ -2,4 +2,6 @@
 
 from typing import Any
 
-CLASSES: tuple[Any, ...] = ()
+from . import operators, panel, sealing
+
+CLASSES: tuple[Any, ...] = (*sealing.CLASSES, *operators.CLASSES, *panel.CLASSES)

@@ -66,7 +66,7 @@ class _Library:
     def __init__(self, kit: TileSet) -> None:
         if not kit.geomorphs:
             raise InputError("No tile has a geomorph code. Tag some with wfc_geomorph, such as 0111.")
-        self.base = next(iter(kit.geomorphs.values())).base
+        self.base = kit.geomorph_base
         self.group = kit.rotation.group
         codes, self._tiles, weights = [], [], []
         for variant, weight in zip(kit.poses, kit.rules.weights.tolist(), strict=True):

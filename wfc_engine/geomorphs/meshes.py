@@ -32,6 +32,12 @@ class Surface(IntEnum):
     IRON = 10
     GOLD = 11
     FLAME = 12
+    HEM = 13
+    MARBLE = 14
+
+
+Parts = list[tuple[Surface, int, Profile]]
+"""Each part of a piece of furniture: its surface, its number of sides, and its profile."""
 
 
 @dataclass(frozen=True)
@@ -45,9 +51,15 @@ class StarterMesh:
 
 
 # Lengths are in squares of the plan.
-_WATER, _FLOOR, _ROCK, _WALL = 0.15, 0.4, 1.75, 2.0
-_FLOORS = {Square.CORRIDOR: Surface.CORRIDOR, Square.CARPET: Surface.CARPET, Square.WATER: Surface.WATER}
-_FURNITURE: dict[int, list[tuple[Surface, int, Profile]]] = {
+_FLOOR, _WATER, _KERB, _ROCK, _WALL, _TALLEST = 0.4, 0.5, 0.65, 1.1, 1.4, 2.0
+_FLOORS = {
+    Square.CORRIDOR: Surface.CORRIDOR,
+    Square.CARPET: Surface.CARPET,
+    Square.HEM: Surface.HEM,
+    Square.WATER: Surface.WATER,
+    Square.KERB: Surface.MARBLE,
+}
+_FURNITURE: dict[int, Parts] = {
     Square.PILLAR: [(Surface.COPING, 8, ((0.5, 0), (0.5, 0.2), (0.34, 0.3), (0.34, 1.3), (0.5, 1.45), (0.5, 1.6)))],
     Square.CRATE: [(Surface.WOOD, 4, ((0.4, 0), (0.4, 0.8)))],
     Square.BARREL: [
@@ -60,11 +72,20 @@ _FURNITURE: dict[int, list[tuple[Surface, int, Profile]]] = {
         (Surface.FLAME, 4, ((0.2, 0.85), (0.24, 1.05), (0.02, 1.6))),
     ],
 }
-"""For each piece, its parts: the surface, the number of sides, and the profile."""
+_CENTREPIECES: dict[int, Parts] = {
+    Square.WATER: [
+        (Surface.MARBLE, 8, ((0.4, 0), (0.25, 0.6), (0.8, 0.95))),
+        (Surface.WATER, 8, ((0.65, 0.95), (0.62, 0.98), (0.14, 1.0), (0.05, 1.6))),
+    ],
+    Square.CARPET: [
+        (Surface.MARBLE, 4, ((0.9, 0), (0.9, 0.25), (0.6, 0.25), (0.6, 0.7))),
+        (Surface.GOLD, 6, ((0.15, 0.7), (0.4, 1.1), (0.02, 1.6))),
+    ],
+}
 
 
 def starter_mesh(geomorph: Geomorph, size: tuple[float, float, float] = (2, 2, 2), variety: int = 0) -> StarterMesh:
-    """Rooms and corridors, open from above, for a cell of that size. The walls are a tenth as high as it is wide."""
+    """Rooms and corridors, open from above, for a cell of that size. It is a tenth as high as it is wide, at most."""
     plan = floor_plan(geomorph, variety)
     heights, tops = _relief(plan)
     builder = _Builder()
@@ -72,10 +93,13 @@ def starter_mesh(geomorph: Geomorph, size: tuple[float, float, float] = (2, 2, 2
     builder.add_tops(heights, tops)
     builder.add_walls(heights)
     for x, y in np.argwhere(np.isin(plan, list(_FURNITURE))).tolist():
-        for surface, sides, profile in _FURNITURE[plan[x, y]]:
-            builder.add_post(x + 0.5, y + 0.5, sides, profile, surface)
+        builder.add_furniture(x + 0.5, y + 0.5, _FURNITURE[plan[x, y]])
+    for square, parts in _CENTREPIECES.items():
+        if len(ground := np.argwhere(plan == square)):
+            x, y = (ground.mean(axis=0) + 0.5).tolist()
+            builder.add_furniture(x, y, parts)
     width, depth, height = size
-    scale = np.array([width / SQUARES, depth / SQUARES, min(width / SQUARES, depth / SQUARES, height / _WALL)])
+    scale = np.array([width / SQUARES, depth / SQUARES, min(width / SQUARES, depth / SQUARES, height / _TALLEST)])
     vertices = (np.array(list(builder.vertices)) - (SQUARES / 2, SQUARES / 2, 0)) * scale
     return StarterMesh(vertices, np.array(builder.quads), np.array(builder.surfaces))
 
@@ -84,7 +108,9 @@ def _relief(plan: Ints) -> tuple[Floats, Ints]:
     """`[x, y]`: the height of each square, and the surface on top of it."""
     dug = plan != Square.ROCK
     near_floor = np.lib.stride_tricks.sliding_window_view(np.pad(dug, 1), (3, 3)).any(axis=(2, 3))
-    heights = np.select([plan == Square.WATER, dug, near_floor], [_WATER, _FLOOR, _WALL], _ROCK)
+    heights = np.select(
+        [plan == Square.WATER, plan == Square.KERB, dug, near_floor], [_WATER, _KERB, _FLOOR, _WALL], _ROCK
+    )
     tops = np.select(
         [*(plan == square for square in _FLOORS), dug, near_floor],
         [*_FLOORS.values(), Surface.ROOM, Surface.COPING],
@@ -121,7 +147,11 @@ class _Builder:
                         turned = [(y, x, z) for x, y, z in reversed(corners)]
                         self.add(list(turned if swapped else corners), Surface.WALL if z0 and z1 else Surface.ROCK)
 
-    def add_post(self, x: float, y: float, sides: int, profile: Profile, surface: Surface) -> None:
+    def add_furniture(self, x: float, y: float, parts: Parts) -> None:
+        for surface, sides, profile in parts:
+            self._add_post(x, y, sides, profile, surface)
+
+    def _add_post(self, x: float, y: float, sides: int, profile: Profile, surface: Surface) -> None:
         reach = 1 / math.cos(math.pi / sides)
         angles = [math.pi * (2 * corner + 1) / sides for corner in range(sides)]
         rings = [

@@ -1,7 +1,7 @@
 """Floor plans for starter tiles: rooms, and corridors to the ports that a code opens.
 
 A plan is 20 x 20 squares. Corridors are two squares wide and run along three lanes each way, which cross at nine
-junctions. Rooms cover whole junctions, and furniture keeps off the lanes, so every port reaches every other.
+junctions. Rooms cover whole junctions, and furniture leaves a way round it, so every port reaches every other.
 """
 
 from __future__ import annotations
@@ -27,7 +27,6 @@ PORT_STARTS = {2: ((4, 14),), 4: ((4,), (14,)), 8: ((4,), (9,), (14,)), 32: ((1,
 """For each base and each bit: the first square of the ports that it opens. The standard side is alike in all."""
 
 _LANES = (4, 9, 14)
-_BETWEEN_LANES = (7, 12)
 _ROOM_SIZES = ((1, 1), (1, 1), (2, 1), (1, 2), (2, 2), (2, 2), (3, 1), (1, 3), (3, 2), (2, 3), (3, 3))
 
 
@@ -42,6 +41,8 @@ class Square(IntEnum):
     BARREL = 7
     CHEST = 8
     BRAZIER = 9
+    HEM = 10
+    KERB = 11
 
 
 def floor_plan(geomorph: Geomorph, variety: int = 0) -> Ints:
@@ -81,7 +82,7 @@ class _Planner:
 
     def pick_rooms(self, needs_one: bool) -> list[Room]:
         rooms: list[Room] = []
-        for _ in range(self._pick((1, 2, 4) if needs_one else (0, 1, 1, 3, 6, 6))):
+        for _ in range(self._pick((1, 2, 4) if needs_one else (0, 1, 1, 2, 3, 6, 6, 6))):
             across, along = self._pick(_ROOM_SIZES)
             x, y = self._pick(range(4 - across)), self._pick(range(4 - along))
             room = (range(x, x + across), range(y, y + along))
@@ -112,20 +113,24 @@ class _Planner:
         floor = self.squares[x0:x1, y0:y1]
         floor[:] = Square.ROOM
         if len(room[0]) > 1 and len(room[1]) > 1:
-            self._furnish_hall(room, floor)
+            self._furnish_hall(floor)
         rounded = self._dice.random() < 0.25
         for x, y, inwards in ((x0, y0, 1), (x1 - 1, y0, -1), (x0, y1 - 1, 1), (x1 - 1, y1 - 1, -1)):
             if not _on_lane(x) and not _on_lane(y):
                 self._furnish_corner(x, y, inwards, rounded)
 
-    def _furnish_hall(self, room: Room, floor: Ints) -> None:
-        style = self._pick((Square.PILLAR, Square.PILLAR, Square.WATER, Square.CARPET))
-        if style == Square.PILLAR:
-            spots = [[_BETWEEN_LANES[lane] for lane in lanes[:-1]] for lanes in room]
-            spots = [each if len(each) > 1 else [each[0] - 1, each[0] + 1] for each in spots]
-            self.squares[np.ix_(*spots)] = Square.PILLAR
-        else:
-            floor[3:-3, 3:-3] = style
+    def _furnish_hall(self, floor: Ints) -> None:
+        large = min(floor.shape) > 11
+        style = self._pick((Square.WATER, Square.CARPET) if large else (Square.WATER, Square.CARPET, Square.PILLAR))
+        if style == Square.PILLAR or large:
+            xs, ys = (np.linspace(2, length - 3, length // 5 + 1).round().astype(np.intp) for length in floor.shape)
+            floor[np.ix_(xs, ys)] = Square.PILLAR
+            floor[3:-3, 3:-3] = Square.ROOM
+        if style != Square.PILLAR:
+            inset = 4 if large else 2 if min(floor.shape) < 11 else 3
+            middle = floor[inset:-inset, inset:-inset]
+            middle[:] = Square.KERB if style == Square.WATER else Square.HEM
+            middle[1:-1, 1:-1] = style
 
     def _furnish_corner(self, x: int, y: int, inwards: int, rounded: bool) -> None:
         choices = (Square.ROOM,) * 3 + (Square.CRATE, Square.BARREL, Square.CHEST, Square.BRAZIER, Square.BRAZIER)

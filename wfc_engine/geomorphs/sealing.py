@@ -40,7 +40,7 @@ def sealed_border(
     if not kit.geomorphs:
         return []
     require_same_cells(kit, grid)
-    base = next(iter(kit.geomorphs.values())).base
+    base = kit.geomorph_base
     ports = [ports_socket(f"{digit:0{BITS_A_SIDE[base]}b}") for digit in range(base)]
     sealed = {face: grid.exposed(face) for face in map(read_square_side, sides)}
     demands = []

@@ -284,7 +284,7 @@ def test_starter_meshes_are_open_at_their_ports_alone_and_join_them_all(base):
 
 def test_starter_meshes_face_outwards_and_fit_a_low_cell():
     mesh = starter_mesh(Geomorph("5270"), (100, 100, 4))
-    assert mesh.vertices[:, 2].max() == pytest.approx(4)
+    assert 2 < mesh.vertices[:, 2].max() <= 4
     corners = mesh.vertices[mesh.quads]
     areas = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1]) / 2
     # By the divergence theorem, each axis gives the volume.

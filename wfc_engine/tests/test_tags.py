@@ -23,7 +23,7 @@ def meaning(tags):
 @pytest.mark.parametrize(
     ("tag", "plain", "typed"),
     [
-        ("wfc_weight", 0.5, ["0.5", "0,5", " .5 ", "5e-1", np.float32(0.5), "\uff10.\uff15"]),
+        ("wfc_weight", 0.5, ["0.5", "0,5", " .5 ", "5e-1", np.float32(0.5), "\uff10\uff0e\uff15", "0,500"]),
         ("wfc_weight", 2, ["2", 2.0, np.int64(2), "2,0", "+2"]),
         ("wfc_invisible", 1, [True, "1", "TRUE", "yes", 1.0, "1.0", "1,0", np.True_]),
         ("wfc_tile", 0, [False, "0", "False", " off", 0.0, "0.00", "\ufeff0"]),
@@ -71,7 +71,9 @@ def test_blank_tags_and_other_properties_are_passed_over():
         ("wfc_qqqqqqqqqqq", 1, "The tags are wfc_tile"),
         ("wfc_weight", -1, "0 or more"),
         ("wfc_weight", "nan", "0 or more"),
-        ("wfc_weight", "1,000", "without the comma"),
+        ("wfc_weight", "1,200", "1.2 or 1200. Write it without the comma"),
+        ("wfc_sides", "a b c d.", "bare label"),
+        ("wfc_sides", "a\0", "bare label"),
         ("wfc_tile", "maybe", "Use 1 or 0"),
         ("wfc_sides", "a b c", "one for all sides, or 4"),
         ("wfc_sides", ["a", "b", "c", "d"], "one line of text"),

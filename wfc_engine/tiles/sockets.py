@@ -94,7 +94,7 @@ def read_one_socket(text: str, shape: CellShape, vertical: bool) -> Socket:
 
 def _read_label(text: str, word: str, shape: CellShape, vertical: bool) -> Label:
     match = _LABEL.fullmatch(text)
-    if not match:
+    if not match or not text.isprintable() or match[1].endswith("."):
         raise InputError(f"'{word}' is not a socket. Write a bare label, such as road, wall>, stair!90 or sand|grass.")
     name, hand, suffix = match.groups()
     if hand and vertical:

@@ -18,7 +18,7 @@ from ..geomorphs.codes import TypedCode, read_code
 from ..rotation.group import Rotation, require_fit
 from ..rotation.letters import LETTERS, hexagon_letter_error, read_letter
 from ..rotation.tile_rotation import read_treatment
-from .names import Mention, read_mention, split_outside_quotes, visible
+from .names import Mention, folded, read_mention, split_outside_quotes, visible
 from .sockets import Socket, read_one_socket, read_socket, socket_words
 
 FaceLists = dict[int, list[Mention]]
@@ -26,7 +26,7 @@ FaceLists = dict[int, list[Mention]]
 _ALIASES = {"wfc_neighbours": "wfc_neighbors"}
 _FACE_ALIASES = {"top": "+z", "bottom": "-z", "x": "+x", "y": "+y", "z": "+z"}
 _FLAGS = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(["0", "false", "no", "off"], False)
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},000")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def read_tags(tile: str, raw: Mapping[str, Any], shape: CellShape) -> Tags:
 
 
 def _plain(value: object) -> str:
-    return re.sub(r"[.,]0+$", "", visible(str(value)).strip().lower())
+    return re.sub(r"[.,]0+$", "", folded(str(value)))
 
 
 def _text(value: object) -> str:
@@ -118,8 +118,10 @@ def _flag(text: str, _: CellShape) -> bool:
 
 
 def _weight(text: str, _: CellShape) -> float:
+    text = folded(text)
     if _THOUSANDS.fullmatch(text):
-        raise InputError(f"'{text}' could be {text[:-4]} or {text[:-4]}000. Write it without the comma.")
+        small, large = float(text.replace(",", ".")), text.replace(",", "")
+        raise InputError(f"'{text}' could be {small:g} or {large}. Write it without the comma.")
     try:
         weight = float(text.replace(",", "."))
     except ValueError:

@@ -39,6 +39,8 @@ class TileSet:
         self.tags = _with_replacements(_read_all(tiles, self.cell_shape), tiles, self.cell_shape)
         self.geomorphs = _read_geomorphs(self.tags, read_base(geomorph_base))
         """The tiles that are tagged with a code, all in one base."""
+        self.geomorph_base = next((geomorph.base for geomorph in self.geomorphs.values()), 0)
+        """0 if no tile has a code."""
         for tile, geomorph in self.geomorphs.items():
             self.tags[tile] = replace(self.tags[tile], sides=tuple(map(ports_socket, geomorph.bits)))
         self.names = Names(self.tags, self.cell_shape)
