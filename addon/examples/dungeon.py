@@ -27,8 +27,9 @@ _PAINTS = {
     Surface.FLAME: paint("Dungeon Flame", "ff7a14"),
 }
 _CELL = (4.0, 4.0, 0.4)
-# Mostly tiles with three or four open sides, so that the map nearly always hangs together.
-_WEIGHTS = {"sealed": 0.05, "cave": 0.05, "corner": 0.4, "tunnel": 0.3, "edge": 1.0, "standard": 1.0}
+
+KIND_WEIGHTS = {"sealed": 0.05, "cave": 0.05, "corner": 0.4, "tunnel": 0.3, "edge": 1.0, "standard": 1.0}
+"""Mostly tiles with three or four open sides, so that a map nearly always hangs together."""
 
 
 def example() -> Example:
@@ -56,4 +57,4 @@ def model_of(mesh: StarterMesh, shift: Point = (0, 0, 0)) -> Model:
 
 def _weight(geomorph: Geomorph) -> float:
     """Sides with one port are favoured, which leaves rock between the corridors."""
-    return _WEIGHTS[geomorph.kind] / 1.5 ** geomorph.digits.count(3)
+    return round(KIND_WEIGHTS[geomorph.kind] / 1.5 ** geomorph.digits.count(3), 2)

@@ -10,7 +10,7 @@ from wfc_engine.geomorphs.kinds import starter_codes
 from wfc_engine.geomorphs.meshes import starter_mesh
 
 from ..examples.build import add_tiles
-from ..examples.dungeon import model_of
+from ..examples.dungeon import KIND_WEIGHTS, model_of
 from ..examples.kit import Example, Piece
 from ..reading.tiles import read_tiles, tagged_objects
 from ..reports import Report
@@ -30,7 +30,7 @@ def add_starter_set(scene: Scene, generator: Object, base: int, sides: str = "")
             f"The library is in base {kit.geomorph_base}, and a code means other ports in base {base}. "
             f"Add the set of base {kit.geomorph_base}, or use a new generator with an empty collection."
         )
-    _add(scene, generator, f"Starter Base {base}", codes, 1.0, kit)
+    _add(scene, generator, f"Starter Base {base}", {code: KIND_WEIGHTS[code.kind] for code in codes}, kit)
     settings.geomorph_base = base
     if kit is None:
         # The set has one tile for each kind, and leaves the rest to turns and mirrors.
@@ -46,7 +46,7 @@ def fill_gaps(scene: Scene, generator: Object, every_side: bool = True) -> Repor
         return Report("The library has no gaps to fill")
     total = float(kit.rules.weights.sum())
     weight = min(total / len(kit.tags), total * _FILLERS_SHARE / len(codes))
-    _add(scene, generator, "Gap Filling", codes, float(f"{weight:.2g}"), kit)
+    _add(scene, generator, "Gap Filling", dict.fromkeys(codes, float(f"{weight:.2g}")), kit)
     return Report(f"Added {len(codes)} starter tile{'s' * (len(codes) > 1)}, with a weight of {weight:.2g}")
 
 
@@ -55,9 +55,7 @@ def report_coverage(scene: Scene, generator: Object) -> Report:
     return Report(summary.text, tuple(findings))
 
 
-def _add(
-    scene: Scene, generator: Object, title: str, codes: list[Geomorph], weight: float, kit: TileSet | None
-) -> None:
+def _add(scene: Scene, generator: Object, title: str, weights: dict[Geomorph, float], kit: TileSet | None) -> None:
     size, shift = tuple(settings_of(generator).cell_size), floor_centre(generator)
     # A set that is added again brings new floor plans.
     variety = len(kit.geomorphs) if kit else 0
@@ -67,7 +65,7 @@ def _add(
             {"wfc_geomorph": geomorph.code, "wfc_weight": weight},
             model_of(starter_mesh(geomorph, size, variety), shift),
         )
-        for geomorph in codes
+        for geomorph, weight in weights.items()
     ]
     collection, _ = add_tiles(Example(title, pieces, {}), scene)
     scene.collection.children.unlink(collection)
