@@ -55,7 +55,9 @@ class Mender:
         holes: list[Cell] = []
         for _ in range(min(_MOST_PLACES, _MOST_CELLS // self._grid.cell_count)):
             near = map(self._layout.cell, dict.fromkeys([conflict.slot, *self._layout.neighbours(conflict.slot)]))
-            holes += [cell for cell in near if cell not in holes and self._takes_any_tile(cell)]
+            if not (more := [cell for cell in near if cell not in holes and self._takes_any_tile(cell)]):
+                return None
+            holes += more
             trial = yield from self._try_without(holes)
             if trial.cells is not None:
                 break

@@ -6,6 +6,8 @@ are worked out when first met. That pays while the sets are few, as they are for
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
 from ..arrays import Ints, members
@@ -36,8 +38,12 @@ class Catalogue:
         self._rows = np.zeros((len(support.shifts), CAPACITY), dtype=np.intp)
         self._narrows = np.full(CAPACITY, -1, dtype=np.int8)
         self._narrows[OUTSIDE] = 0
-        self._pairs = np.zeros(CAPACITY * CAPACITY, dtype=np.int16)
         self._urns, self._urn_of = Urns(), np.full(CAPACITY, -1)
+
+    @cached_property
+    def _pairs(self) -> Ints:
+        # Small grids never narrow in numpy, and an explanation sets up hundreds of them.
+        return np.zeros(CAPACITY * CAPACITY, dtype=np.int16)
 
     def number(self, options: int) -> int:
         number = self._numbers.get(options)

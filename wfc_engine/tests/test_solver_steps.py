@@ -24,6 +24,7 @@ SMALL = {
     "loose": Case(ladder(6), (9, 7, 2), mask=holed((9, 7, 2)), weights=np.arange(1.0, 7)),
     "tight": Case(wang(22, 3, seed=1), (11, 10, 1), WRAPPED, weights=chance(Random(0), 22) + 0.1),
     "hexagons": Case(colours(4, 4), (8, 8, 1), WRAPPED, "hex_pointy", candidates=pinned((8, 8, 1), 4)),
+    "its own neighbour": Case(chance(Random(4), 3, 9, 9) < 0.6, (6, 1, 5), (False, True, False)),
     "many bytes": Case(wang(200, 5), (6, 6, 1), weights=chance(Random(0), 200) + 0.1),
 }
 LARGE = {
@@ -32,6 +33,7 @@ LARGE = {
     "colours": Case(colours(4), (16, 16, 16)),
     "hexagons": Case(colours(6, 4), (16, 16, 16), WRAPPED, "hex_flat"),
     "tight": Case(wang(22, 3, seed=1), (40, 36, 1)),
+    "far-reaching": Case(ladder(16), (24, 70, 1)),
 }
 
 
@@ -130,16 +132,15 @@ def test_the_exact_orders_always_take_a_lowest_cell(name, order, measure):
 
 
 def test_the_exact_orders_stay_exact_through_repairs():
-    case = Case(colours(3), (12, 12, 1), WRAPPED)
-    for seed in range(20):
+    case, repairs = Case(colours(3), (24, 24, 1), WRAPPED), 0
+    for seed in range(4):
         solver = case.solver("fewest", seed)
         while (cell := solver.next_cell) is not None:
             counts = solver.option_counts()
             assert counts[cell] == counts[counts > 1].min()
             solver.step()
-        if solver.result.repairs:
-            return
-    pytest.fail("no seed needed a repair")
+        repairs += solver.result.repairs
+    assert repairs > 10
 
 
 def test_ties_are_broken_by_the_seed():
