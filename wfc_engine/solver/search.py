@@ -53,7 +53,7 @@ class Search:
             self._reach = yield from reach_of_a_choice(problem)
         if self.order == "auto" and self._reach is not None:
             self._scatters = yield from scatters(problem, self._reach)
-        plan = self._plan(problem.layout.grid.cell_count)
+        plan = self._plan(problem.layout.grid)
         while True:
             tactic, allowance = next(plan)
             attempt = Attempt(problem, self._dice, self.history, self.journal, allowance)
@@ -64,17 +64,18 @@ class Search:
                 self.history.restarts += 1
             yield
 
-    def _plan(self, cell_count: int) -> Iterator[tuple[Tactic, Allowance]]:
+    def _plan(self, grid: Grid) -> Iterator[tuple[Tactic, Allowance]]:
         """What to try next, for as long as all before it failed. Every round may do about twice as much."""
         # Restarting at once can never prove anything, so after a while the usual recovery takes over.
         yield from [(self._fill, Allowance(patience=0))] * self._plain_restarts
-        ranked = self.order in _LEVELS
+        ranked, cell_count = self.order in _LEVELS, grid.cell_count
         # The exact orders have nothing to fall back on, so they go on repairing for longer.
         cells_to_clear = (cell_count + 2000) * (16 if ranked else 1)
         for rounds in count():
             repairing = Allowance(_PATIENCE + rounds, cells_to_clear << rounds, gentle=ranked)
             yield self._fill, repairing
-            if self.order == "sweep" and cell_count > _SMALL_GRID:
+            # Patchwork costs several sweeps, so unless wrapping is the likely trouble, another sweep comes first.
+            if self.order == "sweep" and cell_count > _SMALL_GRID and (any(grid.periodic) or rounds >= 2):
                 yield fill_by_patches, repairing
             # Leaps and repairs keep no record to undo, so only an attempt without them can end in a proof.
             patience = max(2 * self.history.backtracks, _LEAST_PATIENCE_FOR_PROOF)
