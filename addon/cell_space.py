@@ -44,6 +44,13 @@ class CellSpace:
         centres: Floats = self.pivots(cells) + np.array([0, 0, self.floor + self.size[2] / 2])
         return centres
 
+    def points_of(self, cells: Ints, variants: list[int]) -> tuple[Floats, Ints]:
+        """The pivots of the cells that hold one of `variants`, and which of them each holds."""
+        index_of = np.full(max([int(cells.max()), *variants]) + 2, -1)
+        index_of[variants] = np.arange(len(variants))
+        indices = index_of[cells]
+        return self.pivots(np.argwhere(indices >= 0)), indices[indices >= 0]
+
     def outline(self) -> Floats:
         """`[corners, 2]`: a cell from above, round its pivot."""
         if self.cell == "square":

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,8 +10,8 @@ import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
-from wfc_engine import InputError
 from wfc_engine.arrays import Ints
+from wfc_engine.formats.files import whole
 from wfc_engine.formats.results import result_json
 
 from . import generation
@@ -20,6 +19,7 @@ from .generators import generators_in, select_only, was_made
 from .hints import Context
 from .kits import world_corners
 from .placing.ownership import output_of
+from .reading.copies import arranged_objects
 from .reading.job import Job
 from .reading.tiles import tagged_objects, with_children
 from .settings import settings_of
@@ -29,8 +29,8 @@ _MOST_NODES_IN_GLB = 10_000
 
 
 def save_blend(path: Path) -> None:
-    with _blamed_on(path):
-        bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True)
+    with _whole(path) as draft:
+        bpy.ops.wm.save_as_mainfile(filepath=str(draft), copy=True)
 
 
 def save_json(path: Path, job: Job, cells: Ints) -> None:
@@ -70,32 +70,28 @@ def save_render(path: Path, scene: Scene, generator: Object, top_view: bool = Fa
 
 
 def _behind_the_scenes(scene: Scene) -> set[Object]:
-    """Every generator's tiles, the meshes that lie unused in its kit, and its shape and zones."""
+    """Every generator's tiles, the meshes that lie unused in its kit, and its samples, shape and zones."""
     found: set[Object] = set()
     for generator in generators_in(scene):
         settings = settings_of(generator)
         found.update(*with_children(list(tagged_objects(scene, generator))).values())
         kit = settings.tiles.all_objects if settings.tiles else ()
         found.update(obj for obj in kit if obj.type not in {"LIGHT", "CAMERA"} and not was_made(obj))
+        meshes = [each.object for each in settings.samples if each.object and settings.source == "MESH"]
+        found.update(arranged_objects(generator), *with_children(meshes).values())
         found.update(filter(None, [settings.shape, *(zone.volume for zone in settings.zones)]))
     return found
 
 
 @contextmanager
 def _whole(path: Path) -> Iterator[Path]:
-    draft = path.with_name(f".wfc-{os.getpid()}{path.suffix.lower()}")
-    with _blamed_on(path):
-        try:
-            yield draft
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+    with whole(path) as draft, _as_os_errors():
+        yield draft
 
 
 @contextmanager
-def _blamed_on(path: Path) -> Iterator[None]:
+def _as_os_errors() -> Iterator[None]:
     try:
         yield
-    except (OSError, RuntimeError) as error:
-        reason = getattr(error, "strerror", None) or str(error).strip().splitlines()[-1]
-        raise InputError(f"Could not write {path}: {reason}. Check the folder and the free space.") from None
+    except RuntimeError as error:
+        raise OSError(0, str(error).strip().splitlines()[-1]) from None

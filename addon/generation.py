@@ -5,15 +5,15 @@ from __future__ import annotations
 import numpy as np
 from bpy.types import Object, Scene
 
-from wfc_engine import Finding, GaveUp, InputError, Result, check
+from wfc_engine import Finding, GaveUp, InputError, OverlappingModel, Result, check
 from wfc_engine.arrays import Ints
 
 from . import reports, stored
 from .placing import output
-from .placing.stamps import Stamps
+from .placing.cubes import Cubes
+from .placing.stamps import Stamps, TileStamps
 from .reading.fit import misfits
 from .reading.job import Job, read_job
-from .reading.tiles import read_tiles
 from .reports import Report
 from .settings import settings_of
 
@@ -35,7 +35,7 @@ def begin(scene: Scene, generator: Object) -> Job:
 
 def finish(scene: Scene, generator: Object, job: Job, result: Result) -> Report:
     method = show(scene, generator, job, result.cells)
-    notes = [Finding("misfit", text) for text in misfits(list(read_tiles(scene, generator)[1].values()), job.space)]
+    notes = _misfits(job)
     if result.order != job.order.lower():
         notes.append(Finding("order", "The Natural order kept getting stuck with these tiles, so Fast was used."))
     made = {"OBJECTS": "objects", "INSTANCES": "instances", "MESH": "one mesh"}[method]
@@ -46,11 +46,9 @@ def finish(scene: Scene, generator: Object, job: Job, result: Result) -> Report:
 
 def show(scene: Scene, generator: Object, job: Job, cells: Ints, method: str = "") -> str:
     """Places and stores a grid, whole or partial. Returns the method used."""
-    objects = tile_objects(scene, generator, job)
-    used = np.flatnonzero(np.bincount(cells.ravel() + 1)[1:]).tolist()
-    stamps = Stamps(scene, job.kit, objects, job.space, used)
+    stamps = stamps_for(scene, job, np.flatnonzero(np.bincount(cells.ravel() + 1)[1:]).tolist())
     method = output.place(scene, generator, stamps, job.space, cells, method or settings_of(generator).output)
-    stored.store(generator, job.kit, objects, cells, partial=bool((job.grid.inside & (cells < 0)).any()))
+    stored.store(generator, job.kit, job.objects(), cells, partial=bool((job.grid.inside & (cells < 0)).any()))
     return method
 
 
@@ -70,17 +68,21 @@ def clear(generator: Object) -> None:
 
 def check_tiles(scene: Scene, generator: Object) -> Report:
     job = read_job(scene, generator)
-    findings = [Finding("misfit", text) for text in misfits(list(read_tiles(scene, generator)[1].values()), job.space)]
-    findings += check(job.kit, job.grid, job.requirements)
+    findings = _misfits(job)
+    findings += check(*job.problem())
     counts = f"{len(job.kit.tags)} tiles, {len(job.kit.variants)} variants"
+    if isinstance(job.model, OverlappingModel):
+        counts = f"{len(job.kit.tags)} tiles, {len(job.model.patterns):,} patterns"
     report = Report(f"{counts}: {'see below' if findings else 'nothing looks wrong'}", tuple(findings))
     reports.post(generator, report)
     return report
 
 
-def tile_objects(scene: Scene, generator: Object, job: Job) -> dict[str, Object]:
-    """Looked up afresh, since an undo may have come between reading and placing."""
-    kit, objects = read_tiles(scene, generator)
-    if kit.variants != job.kit.variants:
-        raise InputError("The tiles have changed since the solve began. Generate again.")
-    return objects
+def stamps_for(scene: Scene, job: Job, variants: list[int]) -> Stamps:
+    if job.colours:
+        return Cubes(job.kit, job.colours, job.space, variants)
+    return TileStamps(scene, job.kit, job.objects(), job.space, variants)
+
+
+def _misfits(job: Job) -> list[Finding]:
+    return [Finding("misfit", text) for text in misfits(list(job.objects().values()), job.space)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import math
 import os
 import shutil
 import sys
@@ -14,7 +13,9 @@ from typing import NoReturn
 import bpy
 from bpy.types import Object
 
-from wfc_engine import GaveUp, InputError, Unsatisfiable, WfcError
+from wfc_engine import Unsatisfiable, WfcError
+from wfc_engine.cli.arguments import EXIT_STATUSES, exit_status, file_ending, positive, seconds, seed
+from wfc_engine.formats.files import require_writable
 
 from . import exporting, generation
 from .examples import EXAMPLES
@@ -22,10 +23,6 @@ from .generators import find_generator
 from .hints import Context, the_context
 from .kits import add_example
 from .settings import settings_of
-
-_STATUSES = {Unsatisfiable: 3, GaveUp: 4}
-_BAD_INPUT = 2
-_LARGEST_INT = 2**31 - 1
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -38,7 +35,7 @@ def main(arguments: Sequence[str]) -> int:
         _run(the_context(), options)
     except WfcError as error:
         print(f"wfc: {error}", file=sys.stderr)
-        return _STATUSES.get(type(error), _BAD_INPUT)
+        return exit_status(error)
     return 0
 
 
@@ -53,7 +50,7 @@ def leave_blender(status: int) -> NoReturn:
 
 def _run(context: Context, options: argparse.Namespace) -> None:
     for path in filter(None, [*options.out, options.render]):
-        _prepare_folder(path)
+        require_writable(path)
     generator, top_view = _generator(context, options)
     scene, settings = context.scene, settings_of(generator)
     for name in ("seed", "size", "time_limit"):
@@ -95,28 +92,19 @@ def _generator(context: Context, options: argparse.Namespace) -> tuple[Object, b
     return generator, example.top_view
 
 
-def _prepare_folder(path: Path) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Could not make the folder {path.parent}: {error.strerror}. Choose another.") from None
-    if path.is_dir() or not os.access(path.parent, os.W_OK):
-        raise InputError(f"Could not write {path}: it is a folder, or its folder is read-only. Choose another.")
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="wfc",
         description="Runs a WFC Tiles generator, and saves the result.",
-        epilog="Exit status: 0 done, 2 bad input or usage, 3 no answer exists, 4 out of time.",
+        epilog=EXIT_STATUSES,
         allow_abbrev=False,
     )
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--generator", default="", metavar="NAME", help="the generator to run, if there are several")
     source.add_argument("--example", type=str.upper, choices=list(EXAMPLES), help="add this example, and run it")
-    parser.add_argument("--seed", type=lambda text: _whole(text, -_LARGEST_INT), help="overrides the generator's seed")
-    parser.add_argument("--size", type=lambda text: _whole(text, 1), nargs=3, metavar=("X", "Y", "Z"), help="in cells")
-    parser.add_argument("--time-limit", type=_seconds, metavar="SECONDS", help="give up after this long; 0 never does")
+    parser.add_argument("--seed", type=seed, help="overrides the generator's seed")
+    parser.add_argument("--size", type=positive, nargs=3, metavar=("X", "Y", "Z"), help="in cells")
+    parser.add_argument("--time-limit", type=seconds, metavar="SECONDS", help="give up after this long; 0 never does")
     parser.add_argument(
         "--out",
         type=lambda text: _file(text, ".blend", ".glb", ".json"),
@@ -130,26 +118,5 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _whole(text: str, least: int) -> int:
-    try:
-        if least <= int(text) <= _LARGEST_INT:
-            return int(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from {least:,} to {_LARGEST_INT:,}")
-
-
-def _seconds(text: str) -> float:
-    try:
-        if 0 <= float(text) < math.inf:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"'{text}' is not a number of seconds, such as 30 or 0.5")
-
-
 def _file(text: str, *suffixes: str) -> Path:
-    path = Path(bpy.path.abspath(text) if text.startswith("//") else text).expanduser().absolute()
-    if path.suffix.lower() not in suffixes:
-        raise argparse.ArgumentTypeError(f"'{text}' must end in {' or '.join(suffixes)}")
-    return path
+    return file_ending(bpy.path.abspath(text) if text.startswith("//") else text, *suffixes).absolute()

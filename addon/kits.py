@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine import InputError
 from wfc_engine.arrays import Floats
-from wfc_engine.tiles.names import Mention, read_mention, split_outside_quotes
 
 from .cell_space import CellSpace, transformed
 from .examples import EXAMPLES
-from .examples.build import add_tiles
+from .examples.build import add_tiles, renamed
 from .examples.kit import Example
 from .generators import add_generator, generators_in
 from .hints import Context
+from .reading.copies import arranged_objects
 from .reading.fit import tile_boxes
 from .reading.tiles import tagged_objects
-from .settings import BORDERS, settings_of
+from .settings import set_borders, settings_of
 
 _SPACING = 1.5
 
@@ -31,24 +33,34 @@ def add_example(context: Context, kit: str) -> tuple[Object, Example]:
     collection.hide_render = True
     generator = add_generator(context, example.title)
     settings = settings_of(generator)
-    settings.tiles = collection
     for name, value in example.settings.items():
         setattr(settings, name, value)
-    for side, border in example.borders.items():
-        stored = getattr(settings, BORDERS[side][0])
-        mentions = (read_mention(piece) for piece in split_outside_quotes(border.tiles, ",") if piece)
-        stored.tiles = ", ".join(str(Mention(names[each.tile], each.rotation)) for each in mentions)
-        stored.socket, stored.mode = border.socket, "TILES" if border.tiles else "SOCKET"
+    set_borders(
+        generator, {side: replace(each, tiles=renamed(each.tiles, names)) for side, each in example.borders.items()}
+    )
     if neighbours:
         generator.location.x = np.concatenate(neighbours)[:, 0].max() + 4 * settings.cell_size[0]
     context.view_layer.update()
-    lay_out(scene, generator)
+    if example.sample is None:
+        settings.tiles = collection
+        lay_out(scene, generator)
+    else:
+        _use_as_sample(generator, collection.objects[0], example.sample)
     return generator, example
+
+
+def _use_as_sample(generator: Object, mesh: Object, values: Mapping[str, object]) -> None:
+    del mesh["wfc_tile"]
+    x, y, z = world_corners(generator).min(axis=0)
+    mesh.location = (x, y - 1.25 * mesh.dimensions.y, z)
+    for name, value in {"object": mesh, **values}.items():
+        setattr(settings_of(generator).samples[0], name, value)
 
 
 def lay_out(scene: Scene, generator: Object) -> int:
     """Puts the tiles in rows on the grid's -Y side. Only their locations change."""
-    tiles = [tile for tile in tagged_objects(scene, generator) if not tile.library]
+    arranged = set(arranged_objects(generator))
+    tiles = [tile for tile in tagged_objects(scene, generator) if not tile.library and tile not in arranged]
     if not tiles:
         raise InputError("There are no tiles to lay out. Select some meshes and press Tag Selected.")
     space, corners = CellSpace.of(generator), world_corners(generator)

@@ -11,18 +11,20 @@ from bpy.app.handlers import persistent
 
 from . import geomorphs, headless, reports, settings
 from .live import runs
-from .ui import brush, generate, live, operators, overlay, panels, report_panel, rework, tile_panel
+from .ui import brush, files, generate, live, operators, overlay, panels, report_panel, rework, samples, tile_panel
 
 _CLASSES: tuple[Any, ...] = (
     *settings.CLASSES,
     *operators.CLASSES,
     *generate.CLASSES,
+    *samples.CLASSES,
     *panels.CLASSES,
     *report_panel.CLASSES,
     *live.CLASSES,
     *brush.CLASSES,
     *rework.CLASSES,
     *geomorphs.CLASSES,
+    *files.CLASSES,
     *tile_panel.CLASSES,
 )
 _undo = ExitStack()
@@ -34,6 +36,7 @@ def register() -> None:
         _undo.callback(bpy.utils.unregister_class, cls)
     _attach(bpy.types.Object, "wfc", settings.GeneratorSettings)
     _attach(bpy.types.Scene, "wfc_tile_editor", tile_panel.TileEditor)
+    _attach(bpy.types.WindowManager, "wfc_pairs", samples.PairList)
     _listen(bpy.app.handlers.load_pre, _forget_runs)
     _listen(bpy.app.handlers.undo_pre, _forget_runs)
     _listen(bpy.app.handlers.redo_pre, _forget_runs)

@@ -21,7 +21,7 @@ from .hints import Context
 from .placing.ownership import output_of
 from .reading.job import Job
 from .reading.placed import PlacedReader
-from .reading.tiles import read_tiles
+from .reading.source import read_source
 from .reading.volumes import cells_inside
 
 
@@ -41,7 +41,7 @@ def keep_outside(scene: Scene, generator: Object, job: Job, chosen: Sequence[Obj
     region: Bools = np.zeros(job.grid.shape, dtype=np.bool_)
     for tile in reader.tiles_among(chosen):
         region[reader.read(tile)[0]] = True
-    sources = set(read_tiles(scene, generator)[1].values())
+    sources = set(job.objects().values())
     for obj in chosen:
         if obj.type in {"MESH", "EMPTY"} and not (was_made(obj) or is_generator(obj) or obj in sources):
             region |= cells_inside(scene, generator, obj)
@@ -59,7 +59,7 @@ def keep_everything(scene: Scene, generator: Object, job: Job) -> Kept:
 
 def keep_as_anchors(scene: Scene, generator: Object, chosen: Sequence[Object]) -> int:
     reader, _ = _reader(scene, generator)
-    poses = read_tiles(scene, generator)[0].poses
+    poses = read_source(scene, generator).kit.poses
     found = [reader.read(tile) for tile in reader.tiles_among(chosen)]
     if not found:
         raise InputError("Select some tiles of the result first. They can be selected when Output is Objects.")
@@ -79,6 +79,7 @@ def add_box(context: Context, generator: Object) -> Object:
 
 
 def _reader(scene: Scene, generator: Object) -> tuple[PlacedReader, Ints]:
-    kit, objects = read_tiles(scene, generator)
+    source = read_source(scene, generator)
+    kit, objects = source.kit, source.objects
     cells = stored.load(generator, kit, CellSpace.of(generator).shape)
     return PlacedReader(generator, kit, objects, cells.copy()), cells

@@ -1,6 +1,7 @@
 # mypy: disable-error-code="valid-type"
 """`obj.wfc`: what a generator stores in the .blend. Enum items are numbered, since the numbers are what is saved."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import bpy
@@ -17,6 +18,7 @@ from bpy.props import (
     StringProperty,
 )
 
+from wfc_engine import Border, InputError
 from wfc_engine.cells import cell_shape
 from wfc_engine.tiles.tags import tag_name
 
@@ -66,6 +68,12 @@ def _fit_turns_to_cell(settings: Any, context: bpy.types.Context) -> None:
     _redraw(settings, context)
 
 
+def _offer_a_sample(settings: Any, _: bpy.types.Context) -> None:
+    if settings.source != "TAGS" and not settings.samples:
+        settings.samples.add()
+        settings.model = "ADJACENT" if settings.source == "ARRANGED" else "OVERLAPPING"
+
+
 def _has_volume(_: object, obj: bpy.types.Object) -> bool:
     return obj.type in {"MESH", "EMPTY"}
 
@@ -91,6 +99,7 @@ class BorderSettings(bpy.types.PropertyGroup):
 class Anchor(bpy.types.PropertyGroup):
     cell: IntVectorProperty(name="Cell", description="The cell that the anchor holds", size=3)
     tile: PointerProperty(name="Tile", description="The tile that the anchor asks for", type=bpy.types.Object)
+    color: StringProperty(name="Color", description="What it asks for, where tiles are colors and not objects")
     turn: StringProperty(name="Turn", description="The tile's turn, such as !90 or !x0. Empty leaves it free")
     ban: BoolProperty(name="Ban", description="Keep the tile out of the cell, rather than pin it there")
 
@@ -109,6 +118,30 @@ class ZoneSettings(bpy.types.PropertyGroup):
         default=5,
         min=0,
         soft_max=100,
+    )
+
+
+class SampleSettings(bpy.types.PropertyGroup):
+    """Which field counts depends on the generator's source."""
+
+    collection: PointerProperty(
+        name="Arrangement",
+        description="A collection of copies of tiles, standing on a grid of the generator's cell size",
+        type=bpy.types.Collection,
+    )
+    gaps_are_air: BoolProperty(
+        name="Gaps Are Air",
+        description="Learn an empty cell as air. Otherwise it is a hole, which teaches nothing",
+        default=True,
+    )
+    object: PointerProperty(name="Mesh", description="The object, with its children", type=bpy.types.Object)
+    resolution: IntProperty(
+        name="Resolution", description="Voxels along the mesh's longest side", default=24, min=1, max=256
+    )
+    path: StringProperty(name="File", description="A MagicaVoxel .vox file", subtype="FILE_PATH")
+    image: PointerProperty(name="Image", description="Pixel art with few colors", type=bpy.types.Image)
+    periodic: BoolVectorProperty(
+        name="Wraps", description="The sample's two ends fit together along this axis", size=3, subtype="XYZ"
     )
 
 
@@ -223,6 +256,42 @@ class GeneratorSettings(bpy.types.PropertyGroup):
     border_y_min: PointerProperty(name="-Y", description="The border at -Y", type=BorderSettings)
     border_y_max: PointerProperty(name="+Y", description="The border at +Y", type=BorderSettings)
 
+    source: EnumProperty(
+        name="Source",
+        description="Where the rules come from",
+        items=[
+            ("TAGS", "Tagged Tiles", "From the tiles' sockets and lists", 0),
+            ("ARRANGED", "Arranged Tiles", "Learned from copies of tiles that you have arranged on a grid", 1),
+            ("MESH", "Mesh as Voxels", "Learned from any mesh, as voxels in its materials' colors", 2),
+            ("VOX", "MagicaVoxel File", "Learned from a .vox file", 3),
+            ("IMAGE", "Image", "Learned from a small picture with few colors", 4),
+        ],
+        update=_offer_a_sample,
+    )
+    samples: CollectionProperty(name="Samples", description="The examples to learn from", type=SampleSettings)
+    model: EnumProperty(
+        name="Model",
+        description="What is learned from the samples",
+        items=[
+            ("OVERLAPPING", "Patterns", "The overlapping model: every small window of the result is in a sample", 0),
+            ("ADJACENT", "Pairs", "The adjacent model: tiles touch only as they do in a sample. Best for meshes", 1),
+        ],
+    )
+    pattern_size: IntVectorProperty(
+        name="Pattern Size",
+        description="The window, in cells. Larger is more like the sample, and slower. Z is 1 for flat samples",
+        default=(3, 3, 3),
+        min=1,
+        soft_max=5,
+        subtype="XYZ",
+    )
+    ground: BoolProperty(
+        name="Ground", description="Keep what is at the bottom of the samples at the bottom. In an image that is -Y"
+    )
+    add_sockets: BoolProperty(
+        name="Add Sockets", description="Allow every pair that the tiles' sockets allow, as well as the learned ones"
+    )
+
     anchors: CollectionProperty(name="Anchors", description="Cells that are pinned to a tile, or ban one", type=Anchor)
     zones: CollectionProperty(name="Zones", description="Volumes in which weights differ", type=ZoneSettings)
     shape: PointerProperty(
@@ -264,6 +333,7 @@ class GeneratorSettings(bpy.types.PropertyGroup):
     brush_tile: PointerProperty(
         name="Tile", description="The tile that the brush paints", type=bpy.types.Object, poll=_could_be_a_tile
     )
+    brush_color: StringProperty(name="Color", description="What the brush paints, where tiles are colors")
     brush_turn: EnumProperty(
         name="Turn",
         description="How the painted tile is turned",
@@ -283,4 +353,24 @@ def settings_of(generator: bpy.types.Object) -> GeneratorSettings:
     return settings
 
 
-CLASSES = (BorderSettings, Anchor, ZoneSettings, StoredTile, GeneratorSettings)
+def get_borders(generator: bpy.types.Object) -> dict[str, Border]:
+    found = {}
+    for side, (setting, label) in BORDERS.items():
+        border = getattr(settings_of(generator), setting)
+        if border.mode != "FREE":
+            field = border.mode.lower()
+            if not getattr(border, field).strip():
+                raise InputError(f"The {label} border names no {field}. Fill that in, or set the border to Free.")
+            found[side] = Border(**{field: getattr(border, field)})
+    return found
+
+
+def set_borders(generator: bpy.types.Object, borders: Mapping[str, Border]) -> None:
+    """The sides that are not named become free."""
+    for side, (setting, _) in BORDERS.items():
+        stored, border = getattr(settings_of(generator), setting), borders.get(side, Border())
+        stored.socket, stored.tiles = border.socket, border.tiles
+        stored.mode = "TILES" if border.tiles else "SOCKET" if border.socket else "FREE"
+
+
+CLASSES = (BorderSettings, Anchor, ZoneSettings, SampleSettings, StoredTile, GeneratorSettings)

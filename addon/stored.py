@@ -28,7 +28,7 @@ def store(generator: Object, kit: TileSet, objects: dict[str, Object], cells: In
     forget(generator)
     for name in dict.fromkeys(pose.tile for pose in poses):
         entry = settings.stored_tiles.add()
-        entry.name, entry.tile = name, objects[name]
+        entry.name, entry.tile = name, objects.get(name)
     document = {
         "version": FORMAT_VERSION,
         "partial": partial,

@@ -161,7 +161,7 @@ def slab_grid(generator):
 
 
 def point_set(points):
-    return {tuple(point) for point in (np.round(points, 3) + 0.0).tolist()}
+    return {tuple(point) for point in (np.round(np.array(points, dtype=float), 3) + 0.0).tolist()}
 
 
 def skipped_rungs(grid, wrap=10**9):

@@ -3,6 +3,7 @@
 from .demands import Demand, Kept, Zone
 from .errors import Finding, GaveUp, InputError, Unsatisfiable, WfcError
 from .explain.check import check
+from .formats.samples import read_samples
 from .geomorphs.coverage import coverage
 from .geomorphs.geomorph import Geomorph
 from .geomorphs.sealing import Entrance, sealed_border
@@ -10,6 +11,9 @@ from .grid import Grid
 from .rotation.group import Rotation
 from .rotation.tile_rotation import TileRotation, TileRotationBuilder
 from .rules import Rules
+from .samples.adjacent import AdjacentModel
+from .samples.overlapping import OverlappingModel
+from .samples.sample import Sample
 from .solver.solver import Result, Solver, Step, solve
 from .tiles.borders import Border, anchor, borders
 from .tiles.tileset import TileSet
@@ -17,6 +21,7 @@ from .tiles.tileset import TileSet
 __version__ = "0.1.0"
 
 __all__ = [
+    "AdjacentModel",
     "Border",
     "Demand",
     "Entrance",
@@ -26,9 +31,11 @@ __all__ = [
     "Grid",
     "InputError",
     "Kept",
+    "OverlappingModel",
     "Result",
     "Rotation",
     "Rules",
+    "Sample",
     "Solver",
     "Step",
     "TileRotation",
@@ -41,6 +48,7 @@ __all__ = [
     "borders",
     "check",
     "coverage",
+    "read_samples",
     "sealed_border",
     "solve",
 ]

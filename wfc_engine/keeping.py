@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -19,9 +19,15 @@ _MOST_CELLS_TO_SEARCH = 4096
 
 
 def keep_what_fits(
-    rules: Rules, grid: Grid, requirements: Sequence[Requirement], cells: Ints, changed: Sequence[Cell]
+    problem_with: Callable[[Sequence[Requirement]], tuple[Rules, Grid, list[Requirement]]],
+    grid: Grid,
+    cells: Ints,
+    changed: Sequence[Cell],
 ) -> Ints:
-    """`cells`, with -1 in the smallest boxes round `changed` that let the requirements hold."""
+    """`cells`, with -1 in the smallest boxes round `changed` that leave an answer.
+
+    `problem_with` gives what the solver would get, with some further requirements.
+    """
     kept, radius = np.where(grid.inside, cells, -1), 0
     while radius < 2 * max(grid.shape):
         for cell in changed:
@@ -31,7 +37,7 @@ def keep_what_fits(
             kept[np.ix_(*box)] = -1
         if (kept < 0).all():
             break
-        problem = finish(prepare(rules, grid, [*requirements, Kept("", kept)], merge=True))
+        problem = finish(prepare(*problem_with([Kept("", kept)]), merge=True))
         too_large = grid.cell_count > _MOST_CELLS_TO_SEARCH
         if problem.emptied == SETTLED and (too_large or finish(try_out(problem)).cells is not None):
             return kept

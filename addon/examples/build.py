@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import Any, cast
 
 import bpy
 
+from ..meshes.voxels import flat_material
 from .kit import Example, Model, Paint
 
 _TAGS_THAT_NAME_TILES = ("wfc_neighbors", "wfc_neighbours", "wfc_never", "wfc_becomes")
@@ -52,15 +52,4 @@ def _mesh(name: str, model: Model) -> bpy.types.Mesh:
 def _material(paint: Paint) -> bpy.types.Material:
     # The prefix keeps a user's own "Grass" from being taken for ours.
     name = f"WFC {paint.name}"
-    if (existing := bpy.data.materials.get(name)) is not None:
-        return existing
-    material: Any = bpy.data.materials.new(name)
-    material.diffuse_color = (*paint.colour, 1.0)
-    material.roughness, material.metallic = paint.roughness, paint.metallic
-    if material.node_tree is None:
-        material.use_nodes = True
-    shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
-    shader.inputs["Base Color"].default_value = (*paint.colour, 1.0)
-    shader.inputs["Roughness"].default_value = paint.roughness
-    shader.inputs["Metallic"].default_value = paint.metallic
-    return cast("bpy.types.Material", material)
+    return bpy.data.materials.get(name) or flat_material(name, (*paint.colour, 1.0), paint.roughness, paint.metallic)

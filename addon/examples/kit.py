@@ -49,3 +49,5 @@ class Example:
     """Values for the generator's `obj.wfc`, by the settings' names."""
     borders: Mapping[str, Border] = field(default_factory=dict)
     top_view: bool = False
+    sample: Mapping[str, object] | None = None
+    """If set, the one piece is no tile but a mesh to learn from, with these settings."""

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from bpy.types import Object, Scene
 
+from ..anchors import anchored_name
+from ..reading.copies import arranged_objects
 from ..reading.tiles import tagged_objects, with_children
 from ..settings import BORDERS, settings_of
 
@@ -16,11 +18,15 @@ _SETTINGS = ("cell", "origin", "seed", "order", "rotations", "mirror", "geomorph
 def fingerprint(scene: Scene, generator: Object) -> list[Any]:
     settings, tiles = settings_of(generator), tagged_objects(scene, generator)
     borders = [getattr(settings, name) for name, _ in BORDERS.values()]
-    volumes = filter(None, [settings.shape, *(zone.volume for zone in settings.zones)])
+    meshes = [each.object for each in settings.samples if settings.source == "MESH"]
+    volumes = filter(None, [settings.shape, *(zone.volume for zone in settings.zones), *meshes])
     return [
         [getattr(settings, name) for name in _SETTINGS],
         [*settings.size, *settings.cell_size, *settings.periodic],
         [(border.mode, border.socket, border.tiles) for border in borders],
+        [settings.source, settings.model, settings.ground, settings.add_sockets, *settings.pattern_size],
+        [(s.path, s.image and s.image.name, s.resolution, s.gaps_are_air, *s.periodic) for s in settings.samples],
+        [(obj.name, np.array(obj.matrix_basis).tobytes()) for obj in arranged_objects(generator)],
         [(zone.tiles, zone.factor) for zone in settings.zones],
         [(volume.name, np.array(volume.matrix_basis).tobytes(), _form(volume)) for volume in volumes],
         [(tile.name, repr(tags)) for tile, tags in tiles.items()],
@@ -30,7 +36,7 @@ def fingerprint(scene: Scene, generator: Object) -> list[Any]:
 
 def anchor_list(generator: Object) -> set[tuple[Any, ...]]:
     anchors = settings_of(generator).anchors
-    return {(tuple(each.cell), each.tile and each.tile.name, each.turn, each.ban) for each in anchors}
+    return {(tuple(each.cell), anchored_name(each), each.turn, each.ban) for each in anchors}
 
 
 def _form(obj: Any) -> tuple[Any, ...]:

@@ -19,7 +19,6 @@ from .. import generation, reports, stored
 from ..placing import output
 from ..placing.instances import set_points
 from ..placing.ownership import output_of
-from ..placing.stamps import Stamps
 from ..reports import Report
 from .fingerprint import anchor_list, fingerprint
 
@@ -104,7 +103,7 @@ class Run:
 
     def _begin_again(self, scene: Scene, generator: Object, changed: list[Cell]) -> None:
         job = self.job
-        kept = keep_what_fits(job.kit.rules, job.grid, job.requirements, self._chosen, changed)
+        kept = keep_what_fits(job.problem, job.grid, self._chosen, changed)
         self.solver = job.solver([Kept("the tiles placed so far", kept)] if (kept >= 0).any() else [])
         self.failure, self.finished = None, False
         try:
@@ -125,13 +124,12 @@ class Run:
         job = self.job
         self.next_cell = self.solver.next_cell
         self.decided, self.counts = self.solver.decided(), self.solver.option_counts()
-        objects = generation.tile_objects(scene, generator, job)
         cloud = next((obj for obj in output_of(generator) if obj.modifiers), None)
         if self._solid is None or cloud is None:
-            stamps = Stamps(scene, job.kit, objects, job.space, range(len(job.kit.variants)))
+            stamps = generation.stamps_for(scene, job, list(range(len(job.kit.variants))))
             stamps.lit = []
             output.place(scene, generator, stamps, job.space, self.decided, "INSTANCES")
             self._solid = stamps.solid
         else:
-            set_points(cast(Mesh, cloud.data), *output.points_of(self.decided, self._solid, job.space))
-        stored.store(generator, job.kit, objects, self.decided, partial=self.next_cell is not None)
+            set_points(cast(Mesh, cloud.data), *job.space.points_of(self.decided, self._solid))
+        stored.store(generator, job.kit, job.objects(), self.decided, partial=self.next_cell is not None)

@@ -11,11 +11,10 @@ from bpy.types import NodesModifier, NodeTree, Object, Scene
 from mathutils import Matrix
 
 from wfc_engine.arrays import Floats, Ints
-from wfc_engine.limits import MAX_MEMORY, require_at_most
+from wfc_engine.limits import require_at_most
 
 from ..cell_space import CellSpace
 from ..generators import mark_as_made
-from ..meshes.arrays import joined
 from ..meshes.transfer import write_mesh
 from . import ownership
 from .instances import make_instancer, set_points
@@ -23,8 +22,6 @@ from .ownership import Batch
 from .stamps import Stamp, Stamps
 
 MAX_OBJECTS = 50_000
-_AUTO_OBJECTS = 2_000
-_BYTES_PER_CORNER = 200
 
 
 def require_few_objects(count: int) -> None:
@@ -33,10 +30,10 @@ def require_few_objects(count: int) -> None:
 
 def place(scene: Scene, generator: Object, stamps: Stamps, space: CellSpace, cells: Ints, method: str) -> str:
     """Returns the method used, which differs only for AUTO."""
-    pivots, indices = points_of(cells, stamps.solid, space)
+    pivots, indices = space.points_of(cells, stamps.solid)
     if method == "AUTO":
-        method = "OBJECTS" if len(pivots) <= _AUTO_OBJECTS else "INSTANCES"
-    lit_pivots, lit_indices = points_of(cells, stamps.lit, space)
+        method = stamps.usual_method(len(pivots))
+    lit_pivots, lit_indices = space.points_of(cells, stamps.lit)
     lights = [stamps.lights(variant) for variant in stamps.lit]
     require_few_objects(sum(len(lights[n]) for n in lit_indices.tolist()) + len(pivots) * (method == "OBJECTS"))
     name = f"{generator.name} Result"
@@ -49,7 +46,8 @@ def place(scene: Scene, generator: Object, stamps: Stamps, space: CellSpace, cel
             set_points(points, pivots, indices)
             placed = [Stamp(points, np.eye(4))]
         else:
-            placed = _one_mesh(name, stamps, pivots, indices, batch)
+            whole = stamps.one_mesh(cells)
+            placed = [Stamp(batch.add(write_mesh(name, whole), name), np.eye(4))] if whole else []
         objects = _swap(scene, generator, placed + list(_copies(lights, lit_pivots, lit_indices)), tree)
     if placed:
         objects[0].name = _tile_name(generator, 0) if method == "OBJECTS" else name
@@ -62,31 +60,12 @@ def clear(generator: Object) -> None:
     ownership.remove(old, ownership.used_by(old))
 
 
-def points_of(cells: Ints, variants: list[int], space: CellSpace) -> tuple[Floats, Ints]:
-    """The pivots of the cells that hold one of `variants`, and which of them each holds."""
-    index_of = np.full(max([int(cells.max()), *variants]) + 2, -1)
-    index_of[variants] = np.arange(len(variants))
-    indices = index_of[cells]
-    return space.pivots(np.argwhere(indices >= 0)), indices[indices >= 0]
-
-
 def _copies(stamps: list[list[Stamp]], pivots: Floats, indices: Ints) -> Iterator[Stamp]:
     for pivot, index in zip(pivots, indices.tolist(), strict=True):
         for data, matrix in stamps[index]:
             moved = matrix.copy()
             moved[:3, 3] += pivot
             yield Stamp(data, moved)
-
-
-def _one_mesh(name: str, stamps: Stamps, pivots: Floats, indices: Ints, batch: Batch) -> list[Stamp]:
-    used = {index: stamps.arrays(stamps.solid[index]) for index in np.unique(indices).tolist()}
-    if not used:
-        return []
-    counts = np.bincount(indices)
-    corners = sum(arrays.count("CORNER") * int(counts[index]) for index, arrays in used.items())
-    require_at_most(corners * _BYTES_PER_CORNER >> 20, MAX_MEMORY >> 20, "MB for one mesh", "Set Output to Instances.")
-    whole = joined([arrays.repeated(pivots[indices == index]) for index, arrays in used.items()])
-    return [Stamp(batch.add(write_mesh(name, whole), name), np.eye(4))]
 
 
 def _swap(scene: Scene, generator: Object, placed: list[Stamp], tree: NodeTree | None) -> list[Object]:

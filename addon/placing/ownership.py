@@ -83,8 +83,9 @@ def remove(objects: list[Object], data: list[ID]) -> None:
 
 
 def _dependencies(obj: Any) -> Iterator[ID]:
-    if obj.data:
-        yield obj.data
+    yield obj.data
+    if was_made(obj.data):
+        yield from obj.data.materials
     for modifier in obj.modifiers:
         if modifier.type == "NODES" and was_made(tree := modifier.node_group):
             yield tree
@@ -92,4 +93,4 @@ def _dependencies(obj: Any) -> Iterator[ID]:
                 if node.type == "COLLECTION_INFO" and (proxies := node.inputs["Collection"].default_value):
                     yield proxies
                     yield from proxies.objects
-                    yield from (proxy.data for proxy in proxies.objects)
+                    yield from (block for proxy in proxies.objects for block in _dependencies(proxy))

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from bpy.types import Light, Mesh, Object, Scene
 
 from wfc_engine import Rotation, TileSet
-from wfc_engine.arrays import Floats
+from wfc_engine.arrays import Floats, Ints
+from wfc_engine.limits import MAX_MEMORY, require_at_most
 
 from ..cell_space import CellSpace
 from ..meshes.arrays import MeshArrays, joined
@@ -22,6 +23,8 @@ BAKED_FROM = "_wfc_baked_from"
 BAKED_MIRRORED = "_wfc_baked_mirrored"
 
 MIRROR_X = np.diag([-1.0, 1.0, 1.0, 1.0])
+_AUTO_OBJECTS = 2_000
+_BYTES_PER_CORNER = 200
 
 
 class Stamp(NamedTuple):
@@ -37,7 +40,19 @@ def pose_matrix(rotation: Rotation, space: CellSpace) -> Floats:
     return turn @ shift
 
 
-class Stamps:
+class Stamps(Protocol):
+    solid: list[int]
+    """The variants that have a mesh."""
+    lit: list[int]
+    """The variants that have lamps."""
+
+    def usual_method(self, count: int, /) -> str: ...
+    def mesh(self, variant: int, batch: Batch, /) -> Stamp: ...
+    def one_mesh(self, cells: Ints, /) -> MeshArrays | None: ...
+    def lights(self, variant: int, /) -> list[Stamp]: ...
+
+
+class TileStamps:
     def __init__(
         self, scene: Scene, kit: TileSet, objects: dict[str, Object], space: CellSpace, variants: Iterable[int]
     ) -> None:
@@ -47,12 +62,18 @@ class Stamps:
         self._geometry = read_geometry(scene, [objects[tile] for tile in tiles])
         self._baked: dict[tuple[str, bool], Mesh] = {}
         self.solid = [variant for variant in shown if self._geometry[kit.poses[variant].tile].pieces]
-        """The variants that have a mesh."""
         self.lit = [variant for variant in shown if self._geometry[kit.poses[variant].tile].lights]
 
-    def arrays(self, variant: int) -> MeshArrays:
-        pose = self._kit.poses[variant]
-        return joined(self._geometry[pose.tile].pieces).moved(pose_matrix(pose.rotation, self._space))
+    def usual_method(self, count: int) -> str:
+        return "OBJECTS" if count <= _AUTO_OBJECTS else "INSTANCES"
+
+    def one_mesh(self, cells: Ints) -> MeshArrays | None:
+        pivots, indices = self._space.points_of(cells, self.solid)
+        used = {index: self._arrays(self.solid[index]) for index in np.unique(indices).tolist()}
+        counts = np.bincount(indices)
+        size = _BYTES_PER_CORNER * sum(arrays.count("CORNER") * int(counts[index]) for index, arrays in used.items())
+        require_at_most(size >> 20, MAX_MEMORY >> 20, "MB for one mesh", "Set Output to Instances.")
+        return joined([arrays.repeated(pivots[indices == index]) for index, arrays in used.items()]) if used else None
 
     def mesh(self, variant: int, batch: Batch) -> Stamp:
         """The tile's own mesh where that will do; else one that is baked once for the tile, and once mirrored."""
@@ -75,3 +96,7 @@ class Stamps:
             (light, pose_matrix(pose.rotation, self._space) @ at) for light, at in self._geometry[pose.tile].lights
         ]
         return [Stamp(light, at @ MIRROR_X if np.linalg.det(at) < 0 else at) for light, at in placed]
+
+    def _arrays(self, variant: int) -> MeshArrays:
+        pose = self._kit.poses[variant]
+        return joined(self._geometry[pose.tile].pieces).moved(pose_matrix(pose.rotation, self._space))

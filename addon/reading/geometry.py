@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, cast
 
@@ -25,26 +26,33 @@ class TileGeometry:
 
 
 def read_geometry(scene: Scene, tiles: list[Object]) -> dict[str, TileGeometry]:
-    parts = with_children(tiles)
-    owners = {part: tile for tile, family in parts.items() for part in family if not _is_helper(part, tile)}
     found = {tile: TileGeometry() for tile in tiles}
-    with evaluated(scene, owners) as depsgraph:
-        matrices = {tile: np.array(tile.evaluated_get(depsgraph).matrix_world) for tile in tiles}
-        # Curves, text, collections and Geometry Nodes all turn up here as meshes.
-        for instance in depsgraph.object_instances:
-            obj: Any = instance.object
-            tile = owners.get(cast(Any, instance.parent if instance.is_instance else obj).original)
-            if tile is None or not instance.show_self:
-                continue
-            matrix = np.array(instance.matrix_world)
-            matrix[:3, 3] -= matrices[tile][:3, 3]
-            if obj.type == "LIGHT":
-                found[tile].lights.append((obj.data.original, matrix))
-            elif obj.type == "MESH" and len(obj.data.polygons) + len(obj.data.edges):
-                found[tile].pieces.append(read_mesh(obj).moved(matrix))
-                if obj.original == tile and len(parts[tile]) == 1 and _is_plain(tile, matrix):
-                    found[tile].own_mesh = (cast(Mesh, tile.data), matrix)
+    for tile, obj, matrix in each_part(scene, tiles):
+        if obj.type == "LIGHT":
+            found[tile].lights.append((obj.data.original, matrix))
+        elif obj.type == "MESH" and len(obj.data.polygons) + len(obj.data.edges):
+            alone = not found[tile].pieces and obj.original == tile and _is_plain(tile, matrix)
+            found[tile].own_mesh = (cast(Mesh, tile.data), matrix) if alone else None
+            found[tile].pieces.append(read_mesh(obj).moved(matrix))
     return {tile.name: geometry for tile, geometry in found.items()}
+
+
+def each_part(scene: Scene, tiles: list[Object]) -> Iterator[tuple[Object, Any, Floats]]:
+    """Each tile with each evaluated object in it, and that object's matrix about the tile's origin.
+
+    Curves, text, collections and Geometry Nodes all turn up as meshes. An object is valid only until the next.
+    """
+    owners = {
+        part: tile for tile, parts in with_children(tiles).items() for part in parts if not _is_helper(part, tile)
+    }
+    with evaluated(scene, owners) as depsgraph:
+        origins = {tile: np.array(tile.evaluated_get(depsgraph).matrix_world.translation) for tile in tiles}
+        for instance in depsgraph.object_instances:
+            tile = owners.get(cast(Any, instance.parent if instance.is_instance else instance.object).original)
+            if tile is not None and instance.show_self:
+                matrix = np.array(instance.matrix_world, dtype=np.float64)
+                matrix[:3, 3] -= origins[tile]
+                yield tile, instance.object, matrix
 
 
 def _is_helper(part: Object, tile: Object) -> bool:

@@ -4,18 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
+import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
-from wfc_engine import Border, Demand, Grid, InputError, Solver, TileSet, Zone, anchor, borders
+from wfc_engine import Demand, Grid, InputError, Rules, Solver, TileSet, Zone, anchor, borders
+from wfc_engine.colours import Colour
 from wfc_engine.demands import Requirement
+from wfc_engine.samples.model import SampleModel
 from wfc_engine.tiles.names import quoted
 
 from ..cell_space import CellSpace
-from ..settings import BORDERS, settings_of
+from ..settings import get_borders, settings_of
 from . import geomorphs
-from .tiles import read_tiles
+from .source import read_source
 from .volumes import cells_inside
 
 
@@ -29,23 +34,35 @@ class Job:
     order: str
     time_limit: float | None
     on_contradiction: str
+    model: SampleModel | None
+    colours: list[Colour] | None
+    libraries: dict[str, str | None]
+    """For each tile that is an object, the file that it is linked from."""
 
     def solver(self, extra: Sequence[Requirement] = ()) -> Solver:
-        return Solver(
-            self.kit.rules,
-            self.grid,
-            self.seed,
-            [*self.requirements, *extra],
-            order=self.order,
-            time_limit=self.time_limit,
-            on_contradiction=self.on_contradiction,
-        )
+        start = self.model.solver if self.model else partial(Solver, self.kit.rules)
+        options = {"order": self.order, "time_limit": self.time_limit, "on_contradiction": self.on_contradiction}
+        return start(self.grid, self.seed, [*self.requirements, *extra], **options)
+
+    def problem(self, extra: Sequence[Requirement] = ()) -> tuple[Rules, Grid, list[Requirement]]:
+        """As the solver gets it."""
+        requirements = [*self.requirements, *extra]
+        return self.model.restate(self.grid, requirements) if self.model else (self.kit.rules, self.grid, requirements)
+
+    def objects(self) -> dict[str, Object]:
+        """The tiles, looked up afresh, since an undo may have come between reading and placing."""
+        everything: Any = bpy.data.objects
+        try:
+            return {name: everything[name, library] for name, library in self.libraries.items()}
+        except KeyError:
+            raise InputError("A tile was renamed or deleted since the solve began. Generate again.") from None
 
 
 def read_job(scene: Scene, generator: Object) -> Job:
     settings, space = settings_of(generator), CellSpace.of(generator)
     grid = Grid(space.shape, tuple(settings.periodic), cell=space.cell)
-    kit, objects = read_tiles(scene, generator)
+    source = read_source(scene, generator)
+    kit, objects = source.kit, source.objects
     _require_room_to_turn(kit, space)
     if settings.shape:
         grid = Grid(grid.shape, grid.periodic, cells_inside(scene, generator, settings.shape), grid.cell)
@@ -54,13 +71,25 @@ def read_job(scene: Scene, generator: Object) -> Job:
                 f"No cell's centre lies inside the Fill Shape '{settings.shape.name}'. Move or enlarge it."
             )
     requirements: list[Requirement] = [
-        *borders(kit, grid, dict(_borders(generator))),
+        *borders(kit, grid, get_borders(generator)),
         *geomorphs.sealed_border(generator, kit, grid),
+        *(source.model.ground(grid) if source.model and settings.ground else ()),
         *_anchors(generator, kit, grid, objects),
         *_zones(scene, generator, kit),
     ]
-    limit = settings.time_limit or None
-    return Job(kit, grid, space, requirements, settings.seed, settings.order, limit, settings.on_contradiction)
+    return Job(
+        kit=kit,
+        grid=grid,
+        space=space,
+        requirements=requirements,
+        seed=settings.seed,
+        order=settings.order,
+        time_limit=settings.time_limit or None,
+        on_contradiction=settings.on_contradiction,
+        model=source.model,
+        colours=source.colours,
+        libraries={name: tile.library and tile.library.filepath for name, tile in objects.items()},
+    )
 
 
 def _require_room_to_turn(kit: TileSet, space: CellSpace) -> None:
@@ -73,26 +102,16 @@ def _require_room_to_turn(kit: TileSet, space: CellSpace) -> None:
         )
 
 
-def _borders(generator: Object) -> Iterator[tuple[str, Border]]:
-    for side, (setting, label) in BORDERS.items():
-        border = getattr(settings_of(generator), setting)
-        if border.mode != "FREE":
-            field = border.mode.lower()
-            if not getattr(border, field).strip():
-                raise InputError(f"The {label} border names no {field}. Fill that in, or set the border to Free.")
-            yield side, Border(**{field: getattr(border, field)})
-
-
 def _anchors(generator: Object, kit: TileSet, grid: Grid, objects: dict[str, Object]) -> Iterator[Demand]:
     """An anchor outside the grid rests until the grid grows to hold it again."""
     for each in settings_of(generator).anchors:
         cell = tuple(each.cell)
         if cell not in grid:
             continue
-        if each.tile is None or objects.get(each.tile.name) != each.tile:
+        if not each.color and (each.tile is None or objects.get(each.tile.name) != each.tile):
             subject = f"'{each.tile.name}', which is no longer a tile" if each.tile else "a tile that was deleted"
             raise InputError(f"The anchor at {cell} names {subject}. Erase that anchor, or press Clear Anchors.")
-        yield anchor(kit, cell, quoted(each.tile.name) + each.turn, each.ban)
+        yield anchor(kit, cell, quoted(each.color or each.tile.name) + each.turn, each.ban)
 
 
 def _zones(scene: Scene, generator: Object, kit: TileSet) -> Iterator[Zone]:

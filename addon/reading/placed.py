@@ -8,15 +8,15 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from bpy.types import ID, Object
 
-from wfc_engine import InputError, Rotation, TileSet
+from wfc_engine import InputError, TileSet
 from wfc_engine.arrays import Cell, Floats, Ints
-from wfc_engine.rotation.group import allowed_group
 from wfc_engine.tiles.names import Mention
 
 from ..cell_space import CellSpace
 from ..generators import was_made
 from ..placing.stamps import BAKED_FROM, BAKED_MIRRORED, MIRROR_X
 from ..settings import settings_of
+from .copies import turn_in, undo_stance
 
 
 class PlacedReader:
@@ -26,7 +26,6 @@ class PlacedReader:
         self._space = CellSpace.of(generator)
         self._to_grid = np.array(generator.matrix_world.inverted_safe())
         self._renamed = {entry.name: entry.tile.name for entry in settings_of(generator).stored_tiles if entry.tile}
-        self._turns = {turn: turn.matrix() for turn in allowed_group(kit.cell_shape.sides, mirror=True)}
         self._by_mesh: dict[ID | None, list[Object]] = defaultdict(list)
         for tile in objects.values():
             self._by_mesh[tile.data].append(tile)
@@ -41,7 +40,7 @@ class PlacedReader:
         problem, found = "its mesh is no tile's. Give it the mesh of a tile", []
         for tile, undo_bake in self._origins(obj):
             pose = self._to_grid @ np.array(obj.matrix_world) @ undo_bake
-            turn = self._turn(pose)
+            turn = turn_in(pose, self._kit.cell_shape.sides)
             cell = self._space.nearest(pose[:3, 3] - pose[:3, :3] @ self._space.tile_offset)
             if turn is None or not self._space.holds(cell):
                 problem = "it is tilted, scaled, turned by an odd angle or off the grid. Put it back in a cell"
@@ -59,13 +58,7 @@ class PlacedReader:
         if obj.data and (name := _baked_from(obj)):
             yield self._renamed.get(name, name), MIRROR_X if obj.data.get(BAKED_MIRRORED) else np.eye(4)
         for tile in self._by_mesh.get(obj.data, ()):
-            yield tile.name, np.array(tile.matrix_world.to_3x3().inverted_safe().to_4x4())
-
-    def _turn(self, pose: Floats) -> Rotation | None:
-        upright = np.abs(pose[2, :3] - (0, 0, 1)).max() < 0.02
-        return next(
-            (turn for turn, at in self._turns.items() if upright and np.abs(pose[:2, :2] - at).max() < 0.05), None
-        )
+            yield tile.name, undo_stance(tile)
 
 
 def _baked_from(obj: Object) -> str:

@@ -12,6 +12,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import InputError, TileSet
 from wfc_engine.cells import cell_shape
+from wfc_engine.colours import AIR
 from wfc_engine.errors import did_you_mean, tag_error
 from wfc_engine.tiles.names import Names
 from wfc_engine.tiles.tags import is_switched_off, read_tags, tag_name
@@ -19,6 +20,7 @@ from wfc_engine.tiles.tags import is_switched_off, read_tags, tag_name
 from ..generators import is_generator, was_made
 from ..settings import settings_of
 from . import geomorphs
+from .copies import arranged_objects, likenesses, pieces_among
 
 RawTags = dict[str, Any]
 
@@ -32,13 +34,16 @@ def raw_tags(obj: Object) -> RawTags:
 
 def tagged_objects(scene: Scene, generator: Object) -> dict[Object, RawTags]:
     """The generator's tiles, in the order of their names. Nothing here can fail, so a panel may call it."""
-    collection = settings_of(generator).tiles
+    if settings_of(generator).source not in {"TAGS", "ARRANGED"}:
+        return {}
+    collection, arranged = settings_of(generator).tiles, set(arranged_objects(generator))
     pool = [obj for obj in (collection.all_objects if collection else scene.objects) if not was_made(obj)]
-    found = {obj: raw_tags(obj) for obj in pool if not is_generator(obj)}
+    found = {obj: raw_tags(obj) for obj in pool if not is_generator(obj) and obj not in arranged}
     geomorphs.add_codes(found, collection or scene.collection)
     for obj in _named_as_replacements(found, settings_of(generator).cell):
         found[obj] = found[obj] or {"wfc_tile": 1}
     tiles = {obj: tags for obj, tags in found.items() if tags and not is_switched_off(tags)}
+    tiles |= _standing_for_themselves(pieces_among(arranged), list(tiles))
     roots = [obj for obj in tiles if not any(parent in tiles for parent in ancestors(obj))]
     return {obj: tiles[obj] for obj in sorted(roots, key=lambda obj: obj.name)}
 
@@ -52,12 +57,20 @@ def read_tiles(scene: Scene, generator: Object) -> tuple[TileSet, dict[str, Obje
     for twin in (obj for obj in tagged if objects[obj.name] != obj):
         raise InputError(f"Two tiles are named '{twin.name}', one of them linked from another file. Rename one.")
     frozen = tuple((obj.name, tuple(tags.items())) for obj, tags in tagged.items())
+    if settings.source == "ARRANGED" and air_tile(objects) not in objects:
+        frozen += ((AIR, (("wfc_invisible", 1), ("wfc_treatment", "unchanged"))),)
     kit = _compile(frozen, settings.rotations, settings.mirror, settings.cell.lower(), settings.geomorph_base)
     for name, tags in kit.tags.items():
         for _, target in tags.becomes:
             if target not in objects:
                 raise tag_error(name, "wfc_becomes", f"{place} has no tile '{target}'.{did_you_mean(target, objects)}")
     return kit, objects
+
+
+def air_tile(objects: dict[str, Object]) -> str:
+    """The tile that a gap in an arrangement stands for: the kit's own air, if it has one."""
+    empties = [tile for tile in objects.values() if tile.type == "EMPTY" and not tile.instance_collection]
+    return next((tile.name for tile, parts in with_children(empties).items() if len(parts) == 1), AIR)
 
 
 def ancestors(obj: Object) -> Iterator[Object]:
@@ -89,6 +102,17 @@ def _compile(
 def _plain(value: Any) -> Any:
     """Arrays and groups become an empty tuple, which can be hashed and which the engine refuses by name."""
     return value if isinstance(value, str | int | float) else ()
+
+
+def _standing_for_themselves(pieces: list[Object], tiles: list[Object]) -> dict[Object, RawTags]:
+    """Where arranged pieces are copies of no tagged tile, one of them is the tile: one with tags, if there is one."""
+    likeness = likenesses([*tiles, *pieces]) if pieces else {}
+    known, found = {likeness[tile] for tile in tiles if pieces}, {}
+    for piece in sorted(pieces, key=lambda piece: not raw_tags(piece)):
+        if likeness[piece] not in known:
+            known.add(likeness[piece])
+            found[piece] = raw_tags(piece) or {"wfc_tile": 1}
+    return found
 
 
 def _named_as_replacements(found: dict[Object, RawTags], cell: str) -> Iterator[Object]:

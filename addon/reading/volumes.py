@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 from bpy.types import Object, Scene
 
@@ -12,7 +10,7 @@ from wfc_engine.arrays import Bools
 from wfc_engine.volume import inside_surface
 
 from ..cell_space import CellSpace, transformed
-from .evaluation import evaluated
+from .evaluation import evaluated, triangles_of
 
 
 def cells_inside(scene: Scene, generator: Object, volume: Object) -> Bools:
@@ -32,12 +30,7 @@ def cells_inside(scene: Scene, generator: Object, volume: Object) -> Bools:
             return np.stack([np.linalg.norm(floor + rise, norm, axis=2) <= size for rise in rises], axis=2)
         if volume.type != "MESH":
             raise InputError(f"'{volume.name}' has no inside. Use a closed mesh, or a cube or sphere Empty.")
-        mesh: Any = solid.data
-        mesh.calc_loop_triangles()
-        points, corners = np.empty(3 * len(mesh.vertices), np.float32), np.empty(3 * len(mesh.loop_triangles), np.int32)
-        mesh.vertices.foreach_get("co", points)
-        mesh.loop_triangles.foreach_get("vertices", corners)
-    triangles = transformed(matrix, points.reshape(-1, 3).astype(np.float64))[corners.reshape(-1, 3)]
+        triangles = transformed(matrix, triangles_of(solid.data)[0])
     inside = inside_surface(triangles, columns[:, :, :2], heights)
     if inside is None:
         raise InputError(f"'{volume.name}' is not closed, so it has no inside. Fill its holes (Mesh > Clean Up).")

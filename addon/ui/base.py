@@ -106,11 +106,17 @@ def paragraph(context: Context, layout: UILayout, text: str, icon: Any = "NONE",
         )
 
 
+def axis_toggles(layout: UILayout, owner: Any, name: str, label: str) -> None:
+    row = layout.row(align=True, heading=label)
+    for axis, letter in enumerate("XYZ"):
+        row.prop(owner, name, index=axis, text=letter, toggle=True)
+
+
 def frame_view(context: Context, centre: Any, radius: float, from_top: bool = False) -> None:
     for area in context.screen.areas if context.screen else ():
         space: Any = area.spaces.active
         if isinstance(space, bpy.types.SpaceView3D) and (view := space.region_3d):
-            view.view_location, view.view_distance = centre, (3.3 if from_top else 2.7) * radius
+            view.view_location, view.view_distance = centre, (2.0 if from_top else 2.7) * radius
             space.clip_end = max(space.clip_end, 10 * radius)
             if from_top:
                 view.view_rotation, view.view_perspective = (1, 0, 0, 0), "ORTHO"

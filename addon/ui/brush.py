@@ -1,6 +1,7 @@
 # mypy: disable-error-code="valid-type"
 """Anchors: set from a script, or painted in the viewport."""
 
+from contextlib import suppress
 from typing import Any
 
 import bpy
@@ -12,12 +13,12 @@ from wfc_engine import InputError, WfcError
 from wfc_engine.arrays import Cell
 
 from .. import reports, reworking
-from ..anchors import brush_tile, lift_anchors, set_anchors
+from ..anchors import brush_tile, lift_anchors, next_among, next_brush_tile, set_anchors
 from ..cell_space import CellSpace
 from ..hints import Context, Operator, Panel, the_context
 from ..live import runs
 from ..live.pointer import cell_under, pointer, shown_layer
-from ..reading.tiles import tagged_objects
+from ..reading.source import has_colours
 from ..reports import Report
 from ..settings import settings_of
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, Status, paragraph
@@ -103,9 +104,7 @@ class WFC_OT_paint(InObjectMode, GeneratorOperator, Operator):
         if context.area is None or context.area.type != "VIEW_3D":
             self.act(context, generator)
         _watch(context, generator)
-        settings, tiles = settings_of(generator), list(tagged_objects(context.scene, generator))
-        if settings.brush_tile not in tiles:
-            settings.brush_tile = tiles[0]
+        next_brush_tile(context.scene, generator, 0)
         self.generator = pointer.painting = generator.name
         self._last: Any = None
         self._stroke: set[Cell] = set()
@@ -120,11 +119,12 @@ class WFC_OT_paint(InObjectMode, GeneratorOperator, Operator):
         settings, step = settings_of(generator), -1 if event.shift else 1
         match event.type:
             case "TAB":
-                settings.brush_tile = _next(list(tagged_objects(context.scene, generator)), settings.brush_tile, step)
+                with suppress(WfcError):
+                    next_brush_tile(context.scene, generator, step)
             case "R":
                 turns = ["ANY", *map(str, range(0, 360, 360 // settings.rotations))]
-                settings.brush_turn = _next(turns, settings.brush_turn, step)
-            case "M":
+                settings.brush_turn = next_among(turns, settings.brush_turn, step)
+            case "M" if settings.mirror:
                 settings.brush_mirror = not settings.brush_mirror
                 settings.brush_turn = "0" if settings.brush_turn == "ANY" else settings.brush_turn
             case "B":
@@ -207,10 +207,6 @@ def _viewport_under(context: Context, event: Event) -> Any:
     return under[0] if under and all(region.type == "WINDOW" for region in under) else None
 
 
-def _next(items: list[Any], item: Any, step: int) -> Any:
-    return items[(items.index(item) + step) % len(items)] if item in items else next(iter(items), None)
-
-
 class WFC_PT_anchors(GeneratorSubPanel, Panel):
     bl_label = "Anchors"
     bl_options = {"DEFAULT_CLOSED"}
@@ -223,9 +219,9 @@ class WFC_PT_anchors(GeneratorSubPanel, Panel):
             "wfc.paint", text="Stop Painting" if painting else "Paint Anchors", icon="BRUSH_DATA", depress=painting
         )
         column = layout.column()
-        column.prop(settings, "brush_tile")
-        column.prop(settings, "brush_turn")
-        if settings.brush_turn != "ANY":
+        for name in ("brush_color",) if has_colours(generator) else ("brush_tile", "brush_turn"):
+            column.prop(settings, name)
+        if settings.mirror and settings.brush_turn != "ANY":
             column.prop(settings, "brush_mirror")
         column.prop(settings, "brush_ban")
         if settings.size[2] > 1:

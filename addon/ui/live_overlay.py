@@ -11,7 +11,7 @@ from bpy.types import Object
 from wfc_engine.arrays import Floats, Ints
 from wfc_engine.explain.words import variant_words
 
-from ..anchors import brush_tile
+from ..anchors import anchored_name, brush_tile
 from ..cell_space import CellSpace
 from ..hints import Context
 from ..live import runs
@@ -72,11 +72,15 @@ def draw_text(context: Context, generator: Object) -> None:
         pixels, widths, seen = _project(context, generator, space, cells, _LEAST_PIXELS_FOR_NUMBERS)
         if len(pixels):
             numbers = list(map(str, run.counts[tuple(cells[seen].T)].tolist()))
-            pen.labels(numbers, pixels, float(np.clip(0.45 * np.median(widths), 8, 20)))
+            pen.labels(numbers, pixels, float(np.clip(np.median(widths) / (1.3 + 0.8 * max(map(len, numbers))), 8, 20)))
     anchors = settings.anchors[:500]
-    pixels, _, seen = _project(context, generator, space, np.array([a.cell for a in anchors]), _LEAST_PIXELS_FOR_NAMES)
-    names = [f"{'no ' * each.ban}{each.tile.name if each.tile else '?'}{each.turn}" for each in anchors]
-    pen.labels([name for name, shown in zip(names, seen, strict=True) if shown], pixels, 11)
+    pixels, widths, seen = _project(
+        context, generator, space, np.array([a.cell for a in anchors]), _LEAST_PIXELS_FOR_NAMES
+    )
+    names = [f"{'no ' * each.ban}{anchored_name(each)}{each.turn}" for each in anchors]
+    pen.labels(
+        [name for name, shown in zip(names, seen, strict=True) if shown], pixels - np.outer(widths, (0, 0.27)), 11
+    )
     if lines := _hint(generator, run):
         pen.note(lines, pointer.pixel)
 

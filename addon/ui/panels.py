@@ -8,10 +8,12 @@ from ..generators import current_generator, generators_in
 from ..hints import Context, Panel, button
 from ..live import runs
 from ..reading.fit import misfits
+from ..reading.source import has_colours
 from ..reading.tiles import tagged_objects
 from ..settings import BORDERS, settings_of
-from .base import GeneratorSubPanel, SidebarPanel, paragraph
+from .base import GeneratorSubPanel, SidebarPanel, axis_toggles, paragraph
 from .report_panel import draw_report
+from .samples import WFC_PT_samples
 
 
 class WFC_PT_generator(SidebarPanel, Panel):
@@ -26,12 +28,14 @@ class WFC_PT_generator(SidebarPanel, Panel):
         row.prop(generator, "name", text="", icon="MOD_BUILD")
         row.operator("wfc.add_generator", text="", icon="ADD")
         row.operator_menu_enum("wfc.add_example", "kit", text="", icon="ASSET_MANAGER")
-        split = layout.split(factor=0.22)
-        split.label(text="Tiles")
-        split.prop(settings_of(generator), "tiles", text="")
+        settings = settings_of(generator)
+        for name in ("source",) if has_colours(generator) else ("source", "tiles"):
+            split = layout.split(factor=0.27)
+            split.label(text=name.title())
+            split.prop(settings, name, text="")
         _draw_buttons(layout, generator)
         tiles = list(tagged_objects(context.scene, generator))
-        if not tiles:
+        if not tiles and settings.source == "TAGS":
             paragraph(context, layout.box(), "No tiles yet. Select your meshes and press Tag Selected, below.", "INFO")
         for warning in misfits(tiles, CellSpace.of(generator)):
             paragraph(context, layout.box(), warning, "ERROR")
@@ -70,7 +74,8 @@ def _draw_buttons(layout: UILayout, generator: Object) -> None:
     row.operator("wfc.clear", icon="TRASH")
     row = layout.row(align=True)
     row.operator("wfc.check", icon="CHECKMARK")
-    row.operator("wfc.lay_out_kit", text="Lay Out Kit")
+    if not has_colours(generator):
+        row.operator("wfc.lay_out_kit")
 
 
 class WFC_PT_grid(GeneratorSubPanel, Panel):
@@ -86,9 +91,7 @@ class WFC_PT_grid(GeneratorSubPanel, Panel):
         column = layout.column()
         column.prop(settings, "cell")
         column.prop(settings, "origin")
-        wraps = column.row(align=True, heading="Wrap")
-        for axis, letter in enumerate("XYZ"):
-            wraps.prop(settings, "periodic", index=axis, text=letter, toggle=True)
+        axis_toggles(column, settings, "periodic", "Wrap")
         column.prop(settings, "turns_menu")
         column.prop(settings, "mirror")
 
@@ -116,4 +119,4 @@ class WFC_PT_borders(GeneratorSubPanel, Panel):
                 column.prop(border, border.mode.lower(), text=" ")
 
 
-CLASSES = (WFC_PT_generator, WFC_PT_grid, WFC_PT_solving, WFC_PT_borders)
+CLASSES = (WFC_PT_generator, WFC_PT_samples, WFC_PT_grid, WFC_PT_solving, WFC_PT_borders)

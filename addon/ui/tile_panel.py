@@ -13,7 +13,7 @@ from wfc_engine.rotation.letters import read_letter
 from wfc_engine.rotation.tile_rotation import read_treatment
 from wfc_engine.tiles.tags import read_tags
 
-from ..generators import generators_in
+from ..generators import generators_in, is_generator
 from ..hints import Context, Operator, Panel, the_context
 from ..reading.tiles import ancestors, raw_tags, read_tiles, tagged_objects
 from ..settings import settings_of
@@ -159,7 +159,7 @@ class WFC_PT_tile(SidebarPanel, Panel):
         whole = next(filter(is_tagged, ancestors(tile)), None) if tile else None
         if whole:
             paragraph(context, layout, f"This is part of the tile '{whole.name}'.")
-        elif tile is None or not (generator or is_tagged(tile)):
+        elif tile is None or is_generator(tile) or not (generator or is_tagged(tile)):
             paragraph(context, layout, "Select a tile to edit its sockets.")
         else:
             layout.label(text=tile.name, icon="MESH_CUBE", translate=False)

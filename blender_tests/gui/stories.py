@@ -153,7 +153,7 @@ def story_step_auto_restart_and_entropy(window, addon):
 
 
 def story_painting_anchors(window, addon):
-    generator = yield from add_example(window, "LADDER", size=(12, 12, 1), rotations=4, show_entropy=True)
+    generator = yield from add_example(window, "LADDER", size=(12, 12, 1), show_entropy=True)
     name, runs, side = generator.name, addon("live.runs"), generator.wfc.cell_size[0]
     view = window.area.spaces.active.region_3d
     view.view_location, view.view_distance = (7.5 * side, 5.5 * side, 0), 15 * side
@@ -185,6 +185,7 @@ def story_painting_anchors(window, addon):
         yield from window.screenshot("brush")
         yield from window.key("Z", ctrl=True)
         yield from window.until(lambda: len(anchors()) == 1)
+        bpy.data.objects[name].wfc.rotations, bpy.data.objects[name].wfc.mirror = 4, True
         for key in "RRMB":
             yield from window.key(key)
         yield from window.click(*at(0, 0))

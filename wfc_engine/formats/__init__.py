@@ -1,1 +1,1 @@
-"""Files that the engine writes."""
+"""Files: tile sets, samples and results."""

@@ -1,0 +1,75 @@
+"""What a generator builds with: tagged tiles, or a model that is learned from samples."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from bpy.types import Object, Scene
+
+from wfc_engine import AdjacentModel, InputError, OverlappingModel, Sample, TileRotation, TileSet
+from wfc_engine.colours import Colour
+from wfc_engine.samples.model import SampleModel
+
+from ..cell_space import CellSpace
+from ..settings import settings_of
+from .arranged import read_arrangement
+from .tiles import air_tile, read_tiles
+from .voxels import read_voxels
+
+SAMPLE_FIELDS = {"ARRANGED": "collection", "MESH": "object", "VOX": "path", "IMAGE": "image"}
+
+_last_learned: dict[Hashable, SampleModel] = {}
+
+
+@dataclass(frozen=True)
+class Source:
+    kit: TileSet
+    objects: dict[str, Object]
+    """By tile. A colour has none, nor has the air that stands for gaps."""
+    model: SampleModel | None = None
+    colours: list[Colour] | None = None
+    """For each variant, where the tiles are colours."""
+
+
+def has_colours(generator: Object) -> bool:
+    return settings_of(generator).source in {"MESH", "VOX", "IMAGE"}
+
+
+def read_source(scene: Scene, generator: Object, model: str = "") -> Source:
+    """`model` overrides the generator's."""
+    settings = settings_of(generator)
+    if settings.source == "TAGS":
+        return Source(*read_tiles(scene, generator))
+    field = SAMPLE_FIELDS[settings.source]
+    entries = [entry for entry in settings.samples if getattr(entry, field)]
+    if not entries:
+        raise InputError(f"There is no sample to learn from. Pick its {field.replace('path', 'file')} under Samples.")
+    if settings.source == "ARRANGED":
+        for view_layer in scene.view_layers:
+            view_layer.update()
+        (kit, objects), space = read_tiles(scene, generator), CellSpace.of(generator)
+        samples = [read_arrangement(entry, kit, objects, space, air_tile(objects)) for entry in entries]
+        return Source(kit, objects, _learn(samples, kit, settings, model or settings.model))
+    if settings.cell != "SQUARE" or settings.rotations not in (1, 2, 4):
+        raise InputError("Voxels and pixels are square. Set the grid's Shape to Square, with 1, 2 or 4 turns.")
+    samples = [sample for entry in entries for sample in read_voxels(scene, settings.source, entry)]
+    learned = _learn(samples, None, settings, model or settings.model)
+    return Source(learned.tiles, {}, learned, learned.colours)
+
+
+def _learn(samples: list[Sample], kit: TileSet | None, settings: Any, model: str) -> SampleModel:
+    """The last model is kept, since the brush asks for it at every dab."""
+    flat = all(sample.cells.shape[2] == 1 for sample in samples)
+    size = (*settings.pattern_size[:2], 1 if flat else settings.pattern_size[2])
+    contents = [(each.cells.shape, each.cells.tobytes(), each.periodic, *each.colours.items()) for each in samples]
+    key = (*contents, kit, model, size, settings.rotations, settings.mirror, settings.add_sockets)
+    if key not in _last_learned:
+        _last_learned.clear()
+        rotation = kit or TileRotation(settings.rotations, settings.mirror)
+        if model == "OVERLAPPING":
+            _last_learned[key] = OverlappingModel(samples, size, rotation)
+        else:
+            _last_learned[key] = AdjacentModel(samples, rotation, settings.add_sockets and kit is not None)
+    return _last_learned[key]

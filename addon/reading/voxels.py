@@ -1,0 +1,73 @@
+"""Samples whose tiles are colours: from a mesh, a .vox file or an image."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Image, Scene
+
+from wfc_engine import InputError, Sample, read_samples
+from wfc_engine.colours import AIR, Colour, to_srgb
+from wfc_engine.formats.files import blamed_on
+from wfc_engine.limits import MAX_CELLS, require_at_most
+from wfc_engine.voxels.voxelising import voxelise
+
+from ..cell_space import transformed
+from .evaluation import triangles_of
+from .geometry import each_part
+
+_NO_MATERIAL = "plain"
+
+
+def read_voxels(scene: Scene, source: str, entry: Any) -> list[Sample]:
+    if source == "VOX":
+        samples = read_samples(Path(bpy.path.abspath(entry.path)))
+    else:
+        with blamed_on(f"'{(entry.image if source == 'IMAGE' else entry.object).name}'"):
+            samples = [_from_image(entry.image) if source == "IMAGE" else _from_mesh(scene, entry)]
+    return [sample.wrapped(tuple(entry.periodic)) for sample in samples]
+
+
+def _from_image(image: Image) -> Sample:
+    width, height = image.size[0], image.size[1]
+    if not width * height:
+        raise InputError("The image has no pixels: its file is missing or damaged. Open it again.")
+    require_at_most(width * height, MAX_CELLS, "pixels", "A sample is small pixel art, often under 64 x 64.")
+    pixels = np.empty((height, width, 4), dtype=np.float32)
+    image.pixels.foreach_get(pixels.ravel())  # type: ignore[attr-defined]
+    levels = np.rint(255 * pixels.clip(0, 1)).astype(np.uint8)
+    if image.is_float:
+        # Blender holds images of more than 8 bits as linear light, multiplied by alpha.
+        levels[..., :3] = to_srgb(pixels[..., :3] / np.maximum(pixels[..., 3:], 1e-9))
+    return Sample.of_pixels(levels.transpose(1, 0, 2))
+
+
+def _from_mesh(scene: Scene, entry: Any) -> Sample:
+    """Each voxel is named after its material."""
+    numbers: dict[str, int] = {}
+    colours: dict[str, Colour] = {}
+    triangles, paints = [np.empty((0, 3, 3))], [np.empty(0, dtype=np.intp)]
+    for _, obj, matrix in each_part(scene, [entry.object]):
+        if obj.type == "MESH":
+            materials = [slot.material for slot in obj.material_slots] or [None]
+            names = [material.name.removeprefix("WFC ") if material else _NO_MATERIAL for material in materials]
+            colours |= {name: _colour(material) for name, material in zip(names, materials, strict=True)}
+            corners, slots = triangles_of(obj.data)
+            triangles.append(transformed(matrix, corners))
+            paints.append(np.array([numbers.setdefault(name, len(numbers)) for name in names]).take(slots, mode="clip"))
+    voxels = voxelise(np.concatenate(triangles), np.concatenate(paints), entry.resolution)
+    return Sample(voxels + 1, [AIR, *numbers], colours=colours)
+
+
+def _colour(material: Any) -> Colour:
+    """The base colour where that is a plain one, and otherwise the viewport's."""
+    linear = material.diffuse_color if material else (0.8, 0.8, 0.8)
+    for node in material.node_tree.nodes if material and material.node_tree else ():
+        if node.type == "BSDF_PRINCIPLED" and not node.inputs["Base Color"].is_linked:
+            base = node.inputs["Base Color"].default_value
+            linear = linear if np.allclose(base[:3], 0.8) else base
+    red, green, blue = to_srgb(np.array(linear[:3])).tolist()
+    return red, green, blue, 255

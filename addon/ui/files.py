@@ -1,0 +1,76 @@
+# mypy: disable-error-code="valid-type"
+"""Importing and exporting tile sets."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import StringProperty
+from bpy.types import Event, Object, UILayout
+
+from wfc_engine.errors import listing
+
+from .. import kit_files
+from ..hints import Context, Operator, Panel
+from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, Status
+
+
+class Browsing(InObjectMode, GeneratorOperator):
+    def invoke(self, context: Context, event: Event) -> Status:
+        context.window_manager.fileselect_add(self)  # type: ignore[arg-type]
+        return {"RUNNING_MODAL"}
+
+
+class JsonFile(Browsing):
+    filepath: StringProperty(name="File", description="The JSON tile set", subtype="FILE_PATH", default="tiles.json")
+    filter_glob: StringProperty(name="Filter", description="The files shown", default="*.json", options={"HIDDEN"})
+
+
+class WFC_OT_export_tile_set(JsonFile, Operator):
+    bl_idname = "wfc.export_tile_set"
+    bl_label = "Export Tile Set"
+    bl_description = "Save the tiles' tags, the turns and the borders as JSON, for the wfc command or another file"
+    bl_options = set()
+
+    check_existing: bpy.props.BoolProperty(
+        name="Check Existing", description="Warn before replacing a file", default=True, options={"HIDDEN"}
+    )
+
+    def act(self, context: Context, generator: Object) -> None:
+        path = Path(bpy.path.abspath(bpy.path.ensure_ext(self.filepath, ".json")))
+        self.say("INFO", f"Wrote {kit_files.export_tile_set(context.scene, generator, path)} tiles to {path}")
+
+
+class WFC_OT_import_tile_set(JsonFile, Operator):
+    bl_idname = "wfc.import_tile_set"
+    bl_label = "Import Tile Set"
+    bl_description = "Give the tags in a JSON tile set to the objects of the same names, in place of those they have"
+
+    def act(self, context: Context, generator: Object) -> None:
+        if missing := kit_files.import_tile_set(context.scene, generator, Path(bpy.path.abspath(self.filepath))):
+            self.say("WARNING", f"There was no object for {listing(missing)}, so each was added as an Empty.")
+
+
+class WFC_OT_import_vox_tiles(Browsing, Operator):
+    bl_idname = "wfc.import_vox_tiles"
+    bl_label = "Import .vox Folder"
+    bl_description = "Make a tile of each .vox file in a folder, with sockets from the voxels on its faces"
+
+    directory: StringProperty(name="Folder", description="A folder with a .vox file for each tile", subtype="DIR_PATH")
+
+    def act(self, context: Context, generator: Object) -> None:
+        count = kit_files.import_voxel_tiles(context.scene, generator, Path(bpy.path.abspath(self.directory)))
+        self.say("INFO", f"Imported {count} tiles")
+
+
+class WFC_PT_files(GeneratorSubPanel, Panel):
+    bl_label = "Import and Export"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_for(self, context: Context, layout: UILayout, generator: Object) -> None:
+        column = layout.column(align=True)
+        column.operator("wfc.import_vox_tiles", icon="FILE_FOLDER")
+        column.operator("wfc.import_tile_set", icon="IMPORT")
+        column.operator("wfc.export_tile_set", icon="EXPORT")
+
+
+CLASSES = (WFC_OT_export_tile_set, WFC_OT_import_tile_set, WFC_OT_import_vox_tiles, WFC_PT_files)

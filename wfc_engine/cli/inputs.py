@@ -1,0 +1,94 @@
+"""From the command's arguments to a problem."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from dataclasses import dataclass, replace
+
+from ..demands import Requirement
+from ..errors import InputError
+from ..formats.files import blamed_on, read_text
+from ..formats.samples import read_samples
+from ..formats.tilesets import TileSetFile, read_tile_set
+from ..geomorphs.sealing import sealed_border
+from ..grid import Grid
+from ..rotation.tile_rotation import TileRotation
+from ..samples.adjacent import AdjacentModel
+from ..samples.model import SampleModel
+from ..samples.overlapping import OverlappingModel
+from ..samples.sample import Sample
+from ..tiles.borders import SIDES, Border, anchor, borders
+from ..tiles.tileset import TileSet
+
+
+@dataclass(frozen=True)
+class Task:
+    tiles: TileSet
+    model: SampleModel | None
+    grid: Grid
+    requirements: list[Requirement]
+
+
+def read_task(options: Namespace) -> Task:
+    if options.size:
+        Grid(options.size)  # refuses too large a grid before any file is read
+    tile_set, tiles = _read_tile_set(options)
+    paths = [path for path in options.inputs if path.suffix.lower() != ".json"]
+    samples = [sample.wrapped(options.wrap_samples) for path in paths for sample in read_samples(path)]
+    model = _learn(samples, tiles, options) if samples else None
+    for flag in ("n", "ground", "wrap_samples", "add_sockets") if model is None else ():
+        if getattr(options, flag):
+            raise InputError(
+                f"--{flag.replace('_', '-')} is for samples, and there is none. Leave it out, or name one."
+            )
+    tiles = model.tiles if model else tiles
+    assert tiles is not None
+    sides = dict(tile_set.borders if tile_set else {})
+    sides |= {side: Border(socket=text) for side, text in options.socket}
+    sides |= {side: Border(tiles=text) for side, text in options.border}
+    grid = Grid(options.size or _usual_size(samples, sides), options.wrap, cell=tiles.cell_shape.name)
+    requirements: list[Requirement] = [
+        *borders(tiles, grid, sides),
+        *(sealed_border(tiles, grid, sides=[side for side in SIDES[2:] if side not in sides]) if model is None else ()),
+        *(model.ground(grid) if model and options.ground else ()),
+        *(anchor(tiles, _cell(words), tile) for *words, tile in options.anchor),
+    ]
+    return Task(tiles, model, grid, requirements)
+
+
+def _read_tile_set(options: Namespace) -> tuple[TileSetFile, TileSet] | tuple[None, None]:
+    paths = [path for path in options.inputs if path.suffix.lower() == ".json"]
+    if len(paths) > 1:
+        raise InputError(f"{paths[0]} and {paths[1]} are both tile sets. Name one.")
+    if not paths:
+        return None, None
+    with blamed_on(paths[0]):
+        stated = read_tile_set(read_text(paths[0]))
+        stated = replace(
+            stated, rotations=options.rotations or stated.rotations, mirror=options.mirror or stated.mirror
+        )
+        return stated, stated.compiled()
+
+
+def _learn(samples: list[Sample], tiles: TileSet | None, options: Namespace) -> SampleModel:
+    if options.add_sockets and (tiles is None or options.n):
+        raise InputError("--add-sockets needs a .json tile set beside the samples, and does not go with --n.")
+    if tiles is None and options.rotations not in (None, 1, 2, 4):
+        raise InputError(f"Samples allow 1, 2 or 4 turns, not {options.rotations}.")
+    rotation = tiles or TileRotation(options.rotations or 1, bool(options.mirror))
+    if options.n:
+        return OverlappingModel(samples, options.n, rotation)
+    return AdjacentModel(samples, rotation, options.add_sockets)
+
+
+def _usual_size(samples: list[Sample], sides: dict[str, Border]) -> tuple[int, int, int]:
+    if not samples:
+        return 10, 10, 6 if sides.keys() >= {"-z", "+z"} else 1
+    height = max(sample.cells.shape[2] for sample in samples)
+    return (48, 48, 1) if height == 1 else (24, 24, height)
+
+
+def _cell(words: list[str]) -> list[int]:
+    if not all(word.isdecimal() and len(word) < 10 for word in words):
+        raise InputError(f"An anchor's cell is three whole numbers from 0, not {' '.join(words)}.")
+    return list(map(int, words))

@@ -1,0 +1,112 @@
+"""The JSON tile set: the tags of each tile, and the settings that belong with them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import InputError, did_you_mean, listing
+from ..tiles.borders import SIDES, Border
+from ..tiles.tileset import TileSet
+
+FORMAT, FORMAT_VERSION = "wfc-tileset", 1
+_SETTINGS = ("rotations", "mirror", "cell", "geomorph_base")
+_KEYS = ("format", "version", "tiles", "borders", *_SETTINGS)
+_SIDE_WORDS = {"top": "+z", "bottom": "-z"}
+
+
+@dataclass(frozen=True)
+class TileSetFile:
+    tiles: Mapping[str, Mapping[str, Any]]
+    rotations: int = 4
+    mirror: bool = False
+    cell: str = "square"
+    geomorph_base: int = 0
+    borders: Mapping[str, Border] = field(default_factory=dict)
+
+    def compiled(self) -> TileSet:
+        return TileSet(self.tiles, self.rotations, self.mirror, self.cell, self.geomorph_base)
+
+    def text(self) -> str:
+        sides = {side: {key: text for key, text in vars(each).items() if text} for side, each in self.borders.items()}
+        settings = {name: getattr(self, name) for name in _SETTINGS}
+        document = {"format": FORMAT, "version": FORMAT_VERSION, **settings, "borders": sides, "tiles": self.tiles}
+        return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+def read_tile_set(text: str) -> TileSetFile:
+    """A file that is only the tiles and their tags is read too."""
+    document = _parsed(text)
+    if not isinstance(document, dict):
+        raise InputError('A tile set is an object, as in {"tiles": {"lawn": {"wfc_sides": "grass"}}}.')
+    tiles = document.get("tiles")
+    has_tiles = isinstance(tiles, dict) and bool(tiles) and all(isinstance(tags, dict) for tags in tiles.values())
+    if not has_tiles and all(isinstance(value, dict) for value in document.values()):
+        return TileSetFile(document)
+    document = {key.strip().lower(): value for key, value in document.items()}
+    if document.get("format", FORMAT) != FORMAT:
+        raise InputError(f"Its format is {document['format']!r}, not '{FORMAT}'. Name a tile set instead.")
+    if (version := _whole(document, "version", FORMAT_VERSION)) > FORMAT_VERSION:
+        raise InputError(f"It is of version {version}, from a newer release. Update WFC Tiles to read it.")
+    for key in sorted(document.keys() - _KEYS):
+        raise InputError(
+            f"'{key}' is not a part of a tile set.{did_you_mean(key, _KEYS) or f' It has {listing(_KEYS, 9)}.'}"
+        )
+    if not isinstance(document.get("tiles"), dict):
+        raise InputError("It needs 'tiles', which maps each tile's name to its tags.")
+    mirror = str(document.get("mirror", False)).strip().lower()
+    if mirror not in ("true", "false", "1", "0"):
+        raise InputError(f"'mirror' is true or false, not {document['mirror']!r}.")
+    cell = str(document.get("cell", "square")).strip().lower()
+    turns, base = _whole(document, "rotations", 4 if cell == "square" else 6), _whole(document, "geomorph_base", 0)
+    return TileSetFile(document["tiles"], turns, mirror in ("true", "1"), cell, base, _borders(document.get("borders")))
+
+
+def read_side(text: str) -> str:
+    side = _SIDE_WORDS.get(word := text.strip().lower(), word)
+    if side not in SIDES:
+        raise InputError(f"'{text}' is not a side. Use {listing([*SIDES, *_SIDE_WORDS], 8, last='or')}.")
+    return side
+
+
+def _parsed(text: str) -> object:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        entries: dict[str, Any] = {}
+        for key, value in pairs:
+            if entries.setdefault(key, value) != value:
+                raise InputError(f"'{key}' stands twice, with different values. Rename or delete one.")
+        return entries
+
+    try:
+        return json.loads(text, object_pairs_hook=without_repeats)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"It is not valid JSON, at line {error.lineno}, column {error.colno}: {error.msg}. JSON has straight "
+            "double quotes, no comments, and no comma before a closing bracket."
+        ) from None
+    except InputError:
+        raise
+    except (RecursionError, ValueError):
+        raise InputError("It is nested too deeply, or holds too long a number, to be a tile set.") from None
+
+
+def _whole(document: Mapping[str, Any], key: str, default: int) -> int:
+    text = str(document.get(key, default)).strip().removesuffix(".0")
+    if not (text.isdecimal() and len(text) < 10):
+        raise InputError(f"'{key}' is a whole number, such as {default}, not {document[key]!r}.")
+    return int(text)
+
+
+def _borders(sides: object) -> dict[str, Border]:
+    def well_formed(border: object) -> bool:
+        return isinstance(border, dict) and all(
+            k in ("socket", "tiles") and isinstance(v, str) for k, v in border.items()
+        )
+
+    if sides is None:
+        return {}
+    if not (isinstance(sides, dict) and all(map(well_formed, sides.values()))):
+        raise InputError("""'borders' looks like {"-z": {"tiles": "Ground"}, "+z": {"socket": "air"}}.""")
+    return {read_side(side): Border(**border) for side, border in sides.items()}
