@@ -12,7 +12,8 @@ from wfc_engine.tiles.names import Mention, quoted
 
 from .cell_space import CellSpace
 from .reading.source import has_colours, read_source
-from .settings import Anchor, settings_of
+from .settings import settings_of
+from .settings.parts import Anchor
 
 
 def set_anchors(scene: Scene, generator: Object, wishes: Sequence[tuple[Cell, str]], ban: bool = False) -> None:

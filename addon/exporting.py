@@ -12,7 +12,8 @@ from bpy.types import Object, Scene
 
 from wfc_engine.arrays import Ints
 from wfc_engine.formats.files import whole
-from wfc_engine.formats.results import result_json
+from wfc_engine.formats.results import result_json, variant_colours
+from wfc_engine.formats.vox import write_vox
 
 from . import generation
 from .generators import generators_in, select_only, was_made
@@ -41,6 +42,11 @@ def save_json(path: Path, job: Job, cells: Ints) -> None:
     }
     with _whole(path) as draft:
         draft.write_text(result_json(job.kit, job.grid, cells, details), encoding="utf-8")
+
+
+def save_vox(path: Path, job: Job, cells: Ints) -> None:
+    with _whole(path) as draft:
+        draft.write_bytes(write_vox(cells, variant_colours(job.kit, job.colours)))
 
 
 def save_glb(path: Path, context: Context, generator: Object, job: Job, cells: Ints) -> None:

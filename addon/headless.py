@@ -76,6 +76,8 @@ def _run(context: Context, options: argparse.Namespace) -> None:
                 exporting.save_blend(path)
             case ".json":
                 exporting.save_json(path, job, result.cells)
+            case ".vox":
+                exporting.save_vox(path, job, result.cells)
             case ".png":
                 exporting.save_render(path, scene, generator, top_view)
             case _:
@@ -107,11 +109,11 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--time-limit", type=seconds, metavar="SECONDS", help="give up after this long; 0 never does")
     parser.add_argument(
         "--out",
-        type=lambda text: _file(text, ".blend", ".glb", ".json"),
+        type=lambda text: _file(text, ".blend", ".glb", ".json", ".vox"),
         action="append",
         default=[],
         metavar="FILE",
-        help="save as .blend, .glb or .json; may be given more than once",
+        help="save as .blend, .glb, .json or .vox; may be given more than once",
     )
     parser.add_argument("--render", type=lambda text: _file(text, ".png"), metavar="FILE.png", help="save a picture")
     parser.add_argument("--check", action="store_true", help="list what looks wrong with the tiles, and solve nothing")

@@ -16,7 +16,7 @@ from wfc_engine.formats.files import blamed_on, read_text, require_writable, who
 from wfc_engine.formats.tilesets import TileSetFile, read_tile_set
 from wfc_engine.tiles.names import quoted
 from wfc_engine.tiles.tags import tag_name
-from wfc_engine.voxels.tagging import tag_voxel_tiles
+from wfc_engine.voxels.tagging import VoxelKit, tag_voxel_tiles
 
 from .generators import was_made
 from .kits import lay_out
@@ -94,13 +94,17 @@ def import_voxel_tiles(scene: Scene, generator: Object, folder: Path) -> int:
     settings.cell_size = (cell, cell, cell * height / width)
     if floors:
         settings.size[2] = max(settings.size[2], 5)
-        set_borders(generator, {"-z": Border(tiles=", ".join(floors))} | _open_sky(kit.tags))
+        set_borders(generator, {"-z": Border(tiles=", ".join(floors))} | _open_air(kit))
     lay_out(scene, generator)
     return len(blocks)
 
 
-def _open_sky(tags: dict[str, dict[str, str]]) -> dict[str, Border]:
-    return {"+z": Border(socket="air")} if any(each["wfc_top"] == "air" for each in tags.values()) else {}
+def _open_air(kit: VoxelKit) -> dict[str, Border]:
+    """Borders that let nothing be cut off, if the kit has a tile of air."""
+    if not any(each["wfc_top"] == "air" and set(each["wfc_sides"].split()) == {"air"} for each in kit.tags.values()):
+        return {}
+    edges = sorted({"air", *(word for floor in kit.floors for word in kit.tags[floor]["wfc_sides"].split())})
+    return {"+z": Border(socket="air")} | dict.fromkeys(("-x", "+x", "-y", "+y"), Border(socket="|".join(edges)))
 
 
 def _read_blocks(folder: Path) -> tuple[dict[str, Ints], list[Colour]]:

@@ -20,7 +20,7 @@ class Pair(NamedTuple):
     face: int
     other: str
     """As a list names it."""
-    count: int
+    times: int
 
 
 def learned_pairs(scene: Scene, generator: Object) -> list[Pair]:

@@ -11,6 +11,7 @@ from bpy.app.handlers import persistent
 
 from . import geomorphs, headless, reports, settings
 from .live import runs
+from .settings.generator import GeneratorSettings
 from .ui import brush, files, generate, live, operators, overlay, panels, report_panel, rework, samples, tile_panel
 
 _CLASSES: tuple[Any, ...] = (
@@ -34,7 +35,7 @@ def register() -> None:
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
         _undo.callback(bpy.utils.unregister_class, cls)
-    _attach(bpy.types.Object, "wfc", settings.GeneratorSettings)
+    _attach(bpy.types.Object, "wfc", GeneratorSettings)
     _attach(bpy.types.Scene, "wfc_tile_editor", tile_panel.TileEditor)
     _attach(bpy.types.WindowManager, "wfc_pairs", samples.PairList)
     _listen(bpy.app.handlers.load_pre, _forget_runs)

@@ -22,7 +22,8 @@ def test_an_example_generates_without_a_warning_even_when_added_twice(kit, addon
             assert addon("reports").latest(generator).findings == ()
         points = placed_points(generator)
         spans.append((points[:, 0].min(), points[:, 0].max()))
-        assert max(tile.location.y for tile in generator.wfc.tiles.all_objects) < points[:, 1].min() - 1
+        sources = generator.wfc.tiles.all_objects if generator.wfc.tiles else [generator.wfc.samples[0].object]
+        assert max(tile.location.y for tile in sources) < points[:, 1].min() - 1
     assert spans[0][1] < spans[1][0]
 
 

@@ -93,11 +93,11 @@ def test_entrances_are_the_only_ways_out():
     bpy.ops.wfc.add_entrance()
     bpy.ops.wfc.add_entrance(side="+X", at=1)
     bpy.ops.wfc.remove_entrance(index=1)
-    for entrance in generator.wfc_sealing.entrances:
+    for entrance in generator.wfc.entrances:
         entrance.digit = "2"
     bpy.ops.wfc.generate()
     assert loose_ends(generator) == {("y", -10, 44), ("y", -10, 45), ("x", 90, 24), ("x", 90, 25)}
-    generator.wfc_sealing.entrances[0].at = 9
+    generator.wfc.entrances[0].at = 9
     assert "Use 0 to 4" in refusal(bpy.ops.wfc.generate)
 
 
@@ -106,7 +106,7 @@ def test_the_seal_gives_way_to_a_border_or_to_its_switch():
     set_border(generator, "x_min", socket="ports_11")
     bpy.ops.wfc.generate()
     assert {stretch[:2] for stretch in loose_ends(generator)} == {("x", -10)}
-    generator.wfc_sealing.sealed = False
+    generator.wfc.sealed = False
     bpy.ops.wfc.generate()
     assert len({stretch[:2] for stretch in loose_ends(generator)}) > 1
 
@@ -159,9 +159,9 @@ def test_refusals_leave_the_scene_alone():
     assert data_blocks() == before
 
 
-def test_the_dungeon_example_is_sealed(addon, monkeypatch):
-    monkeypatch.setitem(addon("examples").EXAMPLES, "DUNGEON", ("", "", addon("examples.dungeon").example))
-    generator, _ = addon("kits").add_example(bpy.context, "DUNGEON")
+def test_the_dungeon_example_is_sealed():
+    bpy.ops.wfc.add_example(kit="DUNGEON")
+    generator = bpy.context.view_layer.objects.active
     generator.scale = (0.5, 0.5, 0.5)
     bpy.ops.wfc.generate()
     assert not loose_ends(generator)

@@ -59,6 +59,7 @@ def test_every_control_has_a_tooltip():
 
     operators = [getattr(bpy.ops.wfc, name).get_rna_type() for name in dir(bpy.ops.wfc)]
     groups = [add_generator().wfc.bl_rna, bpy.context.scene.wfc_tile_editor.bl_rna]
+    groups.append(bpy.context.window_manager.wfc_pairs.bl_rna)
     assert [name for struct in operators + groups for name in undescribed(struct)] == []
     assert [each.identifier for each in operators if len(each.description) < 12] == []
 

@@ -12,6 +12,7 @@ from wfc_engine.voxels.meshing import mesh_voxels
 from .kit import Example, Model, Paint, Piece
 
 _VOXEL = 0.5
+_VERGE = Border(tiles="air, Lawn, Pavement, Street")
 _COLOURS = {
     "Lawn": "#7fb356",
     "Street": "#5d6470",
@@ -39,23 +40,31 @@ def example() -> Example:
     return Example(
         "Voxel Town",
         pieces=[Piece("Street Corner", {}, model)],
-        settings={"source": "MESH", "size": (44, 44, 12), "cell_size": (_VOXEL,) * 3, "ground": True, "seed": 1},
-        borders={"+z": Border(tiles="air")},
+        settings={"source": "MESH", "size": (52, 52, 12), "cell_size": (_VOXEL,) * 3, "ground": True, "seed": 1},
+        borders={"+z": Border(tiles="air"), **dict.fromkeys(("-x", "+x", "-y", "+y"), _VERGE)},
         sample={"resolution": len(voxels), "periodic": (True, True, False)},
     )
 
 
 def _street_corner() -> Ints:
-    voxels = np.full((24, 24, 10), -1)
+    """Little is left open, since the town is as empty as its sample."""
+    voxels = np.full((28, 28, 11), -1)
     voxels[:, :, 0] = PAVEMENT
     voxels[4:, 4:, 0] = LAWN
     voxels[1:3, :, 0] = voxels[:, 1:3, 0] = STREET
-    _house(voxels, x=5, y=5, width=7, depth=7, storeys=2, wall=PLASTER, roof=RED_ROOF)
-    _house(voxels, x=15, y=15, width=7, depth=7, storeys=3, wall=BRICK, roof=SLATE_ROOF)
-    for x, y in ((16, 6), (20, 10), (6, 16)):
+    for x, y, storeys, wall, roof in (
+        (5, 5, 2, PLASTER, RED_ROOF),
+        (13, 5, 1, PLASTER, RED_ROOF),
+        (20, 20, 3, BRICK, SLATE_ROOF),
+        (5, 13, 2, BRICK, SLATE_ROOF),
+        (5, 21, 1, BRICK, SLATE_ROOF),
+        (20, 5, 2, PLASTER, RED_ROOF),
+    ):
+        _house(voxels, x, y, 7 if storeys > 1 else 5, 7 if y != 21 else 5, storeys, wall, roof)
+    for x, y in ((14, 14), (18, 14), (22, 14), (26, 14), (14, 18), (14, 22), (14, 26), (18, 18)):
         voxels[x, y, 1:3] = TRUNK
         voxels[x - 1 : x + 2, y - 1 : y + 2, 3:5] = voxels[x, y, 5] = LEAVES
-    voxels[8:12, 19:22, 0] = POND
+    voxels[21:27, 16:18, 0] = POND
     return voxels
 
 

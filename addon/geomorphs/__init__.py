@@ -2,6 +2,6 @@
 
 from typing import Any
 
-from . import operators, panel, sealing
+from . import operators, panel
 
-CLASSES: tuple[Any, ...] = (*sealing.CLASSES, *operators.CLASSES, *panel.CLASSES)
+CLASSES: tuple[Any, ...] = (*operators.CLASSES, *panel.CLASSES)

@@ -12,8 +12,8 @@ from wfc_engine import InputError
 from .. import reports
 from ..generators import select_only
 from ..hints import Context, Operator
-from ..reading.geomorphs import sealing_of
 from ..reports import Report
+from ..settings import settings_of
 from ..ui.base import GeneratorOperator, InObjectMode, Status
 from . import library, sealing, starters
 
@@ -140,7 +140,7 @@ class WFC_OT_remove_entrance(GeneratorOperator, Operator):
     index: IntProperty(name="Index", description="The entrance's place in the list, counted from 0", min=0)
 
     def act(self, context: Context, generator: Object) -> None:
-        entrances = sealing_of(generator).entrances
+        entrances = settings_of(generator).entrances
         if self.index >= len(entrances):
             raise InputError(f"There is no entrance {self.index}: the generator has {len(entrances)}.")
         entrances.remove(self.index)

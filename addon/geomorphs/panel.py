@@ -3,7 +3,6 @@
 from bpy.types import Object, UILayout
 
 from ..hints import Context, Panel, button
-from ..reading.geomorphs import sealing_of
 from ..settings import settings_of
 from ..ui.base import GeneratorSubPanel, paragraph
 
@@ -28,12 +27,12 @@ class WFC_PT_geomorphs(GeneratorSubPanel, Panel):
 
 
 def _draw_entrances(layout: UILayout, generator: Object) -> None:
-    sealing, column = sealing_of(generator), layout.column()
+    settings, column = settings_of(generator), layout.column()
     column.use_property_split = False
-    column.prop(sealing, "sealed")
+    column.prop(settings, "sealed")
     column = column.column()
-    column.active = sealing.sealed
-    for index, entrance in enumerate(sealing.entrances):
+    column.active = settings.sealed
+    for index, entrance in enumerate(settings.entrances):
         box = column.box().column(align=True)
         row = box.row(align=True)
         row.prop(entrance, "side", text="")

@@ -27,6 +27,7 @@ def fingerprint(scene: Scene, generator: Object) -> list[Any]:
         [settings.source, settings.model, settings.ground, settings.add_sockets, *settings.pattern_size],
         [(s.path, s.image and s.image.name, s.resolution, s.gaps_are_air, *s.periodic) for s in settings.samples],
         [(obj.name, np.array(obj.matrix_basis).tobytes()) for obj in arranged_objects(generator)],
+        [settings.sealed, *((each.side, each.at, each.layer, each.digit) for each in settings.entrances)],
         [(zone.tiles, zone.factor) for zone in settings.zones],
         [(volume.name, np.array(volume.matrix_basis).tobytes(), _form(volume)) for volume in volumes],
         [(tile.name, repr(tags)) for tile, tags in tiles.items()],

@@ -18,7 +18,7 @@ from ..settings import BORDERS, settings_of
 TILE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META", "EMPTY"}
 
 
-def add_codes(tags: dict[Object, dict[str, Any]], root: Collection, base: int = 0) -> None:
+def add_codes(tags: dict[Object, dict[str, Any]], root: Collection, base: int) -> None:
     """Gives `wfc_geomorph` to the objects in collections that are named by a code. It must not fail."""
     for collection, code in _coded_collections(root, base):
         for obj in collection.objects:
@@ -26,22 +26,13 @@ def add_codes(tags: dict[Object, dict[str, Any]], root: Collection, base: int = 
                 tags[obj]["wfc_geomorph"] = code
 
 
-def keywords(base: int) -> dict[str, Any]:
-    return {"geomorph_base": base}
-
-
-def sealing_of(generator: Object) -> Any:
-    """The generator's `Sealing` settings."""
-    return generator.wfc_sealing  # type: ignore[attr-defined]
-
-
 def sealed_border(generator: Object, kit: TileSet, grid: Grid) -> list[Demand]:
     """A side that has a border of its own is left to that."""
-    settings, sealing = settings_of(generator), sealing_of(generator)
-    if not sealing.sealed:
+    settings = settings_of(generator)
+    if not settings.sealed or settings.source != "TAGS":
         return []
     free = [side for side in SQUARE.side_names if getattr(settings, BORDERS[side][0]).mode == "FREE"]
-    entrances = [Entrance(each.side, each.at, each.layer, each.digit) for each in sealing.entrances]
+    entrances = [Entrance(each.side, each.at, each.layer, each.digit) for each in settings.entrances]
     return seal(kit, grid, entrances, free)
 
 

@@ -41,7 +41,11 @@ class Job:
 
     def solver(self, extra: Sequence[Requirement] = ()) -> Solver:
         start = self.model.solver if self.model else partial(Solver, self.kit.rules)
-        options = {"order": self.order, "time_limit": self.time_limit, "on_contradiction": self.on_contradiction}
+        options: dict[str, Any] = {
+            "order": self.order,
+            "time_limit": self.time_limit,
+            "on_contradiction": self.on_contradiction,
+        }
         return start(self.grid, self.seed, [*self.requirements, *extra], **options)
 
     def problem(self, extra: Sequence[Requirement] = ()) -> tuple[Rules, Grid, list[Requirement]]:
@@ -88,7 +92,7 @@ def read_job(scene: Scene, generator: Object) -> Job:
         on_contradiction=settings.on_contradiction,
         model=source.model,
         colours=source.colours,
-        libraries={name: tile.library and tile.library.filepath for name, tile in objects.items()},
+        libraries={name: tile.library.filepath if tile.library else None for name, tile in objects.items()},
     )
 
 

@@ -39,7 +39,7 @@ def tagged_objects(scene: Scene, generator: Object) -> dict[Object, RawTags]:
     collection, arranged = settings_of(generator).tiles, set(arranged_objects(generator))
     pool = [obj for obj in (collection.all_objects if collection else scene.objects) if not was_made(obj)]
     found = {obj: raw_tags(obj) for obj in pool if not is_generator(obj) and obj not in arranged}
-    geomorphs.add_codes(found, collection or scene.collection)
+    geomorphs.add_codes(found, collection or scene.collection, settings_of(generator).geomorph_base)
     for obj in _named_as_replacements(found, settings_of(generator).cell):
         found[obj] = found[obj] or {"wfc_tile": 1}
     tiles = {obj: tags for obj, tags in found.items() if tags and not is_switched_off(tags)}
@@ -96,7 +96,7 @@ def with_children(tiles: list[Object]) -> dict[Object, list[Object]]:
 def _compile(
     tiles: tuple[tuple[str, tuple[tuple[str, Any], ...]], ...], rotations: int, mirror: bool, cell: str, base: int
 ) -> TileSet:
-    return TileSet({name: dict(tags) for name, tags in tiles}, rotations, mirror, cell, **geomorphs.keywords(base))
+    return TileSet({name: dict(tags) for name, tags in tiles}, rotations, mirror, cell, base)
 
 
 def _plain(value: Any) -> Any:

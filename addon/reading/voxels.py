@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Image, Scene
+from bpy.types import Scene
 
 from wfc_engine import InputError, Sample, read_samples
 from wfc_engine.colours import AIR, Colour, to_srgb
@@ -31,13 +31,13 @@ def read_voxels(scene: Scene, source: str, entry: Any) -> list[Sample]:
     return [sample.wrapped(tuple(entry.periodic)) for sample in samples]
 
 
-def _from_image(image: Image) -> Sample:
-    width, height = image.size[0], image.size[1]
+def _from_image(image: Any) -> Sample:
+    width, height = image.size
     if not width * height:
         raise InputError("The image has no pixels: its file is missing or damaged. Open it again.")
     require_at_most(width * height, MAX_CELLS, "pixels", "A sample is small pixel art, often under 64 x 64.")
     pixels = np.empty((height, width, 4), dtype=np.float32)
-    image.pixels.foreach_get(pixels.ravel())  # type: ignore[attr-defined]
+    image.pixels.foreach_get(pixels.ravel())
     levels = np.rint(255 * pixels.clip(0, 1)).astype(np.uint8)
     if image.is_float:
         # Blender holds images of more than 8 bits as linear light, multiplied by alpha.

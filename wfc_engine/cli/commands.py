@@ -12,12 +12,11 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Ints
-from ..colours import colour_of
 from ..errors import InputError, Unsatisfiable
 from ..explain.check import check
 from ..formats.files import require_writable, whole
 from ..formats.png import pillow, write_png
-from ..formats.results import result_json
+from ..formats.results import result_json, variant_colours
 from ..formats.table import write_table
 from ..formats.vox import write_vox
 from ..solver.solver import solve
@@ -79,8 +78,7 @@ def _encoded(suffix: str, task: Task, cells: Ints, seed: int) -> bytes:
     if suffix == ".npy":
         np.save(buffer := io.BytesIO(), cells)
         return buffer.getvalue()
-    own = task.model.colours if task.model else [colour_of(pose.tile) for pose in tiles.poses]
-    colours = [(0, 0, 0, 0) if invisible else colour for colour, invisible in zip(own, tiles.invisible, strict=True)]
+    colours = variant_colours(tiles, task.model.colours if task.model else None)
     return (write_png if suffix == ".png" else write_vox)(cells, colours)
 
 

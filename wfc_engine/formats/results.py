@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ..arrays import Ints
+from ..colours import Colour, colour_of
 from ..grid import Grid
 from ..tiles.tileset import TileSet
 
@@ -40,3 +41,9 @@ def result_json(kit: TileSet, grid: Grid, cells: Ints, details: Mapping[str, obj
     }
     entries = (f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in document.items())
     return "{\n" + ",\n".join(entries) + "\n}\n"
+
+
+def variant_colours(kit: TileSet, own: Sequence[Colour] | None) -> list[Colour]:
+    """For a picture or voxels. Tiles that have no colour of their own get one by their name."""
+    colours = own or [colour_of(pose.tile) for pose in kit.poses]
+    return [(0, 0, 0, 0) if invisible else colour for colour, invisible in zip(colours, kit.invisible, strict=True)]

@@ -81,7 +81,7 @@ class OverlappingModel(SampleModel):
         usable = (windows >= 0).all(axis=(1, 2, 3)) & ~self._holds_forbidden_pair(windows)
         if not usable.any():
             raise InputError(
-                f"No sample has a whole window of {x} x {y} x {z} cells. Use a smaller pattern size, or a larger sample."
+                f"No sample has a whole window of {x} x {y} x {z} cells. Use smaller patterns, or a larger sample."
             )
         patterns, counts = merged(windows[usable], counts[usable])
         if len(patterns) > MAX_VARIANTS:

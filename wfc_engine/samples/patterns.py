@@ -47,7 +47,7 @@ def row_numbers(rows: Ints) -> Ints:
     if not rows[0].size:
         return np.zeros(len(rows), dtype=np.intp)
     flat = np.ascontiguousarray(rows.reshape(len(rows), -1), dtype=">u4")
-    return np.unique(flat.view(f"V{flat[0].nbytes}").ravel(), return_inverse=True)[1].ravel()
+    return np.ravel(np.unique(flat.view(f"V{flat[0].nbytes}").ravel(), return_inverse=True)[1])
 
 
 def too_many_patterns(count: int, exact: bool = True) -> InputError:

@@ -36,7 +36,7 @@ class Sample:
             raise InputError("A sample is a 2D or 3D array of whole numbers or of names, indexed [x, y, z].")
         box = Grid(values.shape, periodic)
         distinct, places = _distinct(values.reshape(box.shape))
-        if names is not None and (values.dtype.kind == "U" or distinct[-1] >= len(names)):
+        if names is not None and (values.dtype.kind == "U" or int(distinct[-1]) >= len(names)):
             raise InputError(f"A sample with {len(names)} names must hold numbers from -1 to {len(names) - 1}.")
         found = [_name(value, names) for value in distinct]
         self.names = [name for name in dict.fromkeys(found) if name]

@@ -1,1 +1,1 @@
-"""Fills a grid by the rules. It sees integers only; docs/architecture.md has the map."""
+"""Fills a grid by the rules. It sees integers only; docs/solver.md has the map."""

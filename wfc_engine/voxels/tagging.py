@@ -25,8 +25,9 @@ class VoxelKit(NamedTuple):
 def tag_voxel_tiles(blocks: Mapping[str, Ints]) -> VoxelKit:
     """`blocks` share their numbers for colours, with -1 for nothing. Faces join where their voxels are the same.
 
-    There are two exceptions, for what merely stands on something. Anything may stand on a *floor*: a tile with a full
-    top that no other tile's bottom matches. And a bottom that matches no top may rest on any top that it covers.
+    There are exceptions for what merely stands on something. A *floor* is a tile with a full top that no other tile's
+    bottom matches, and whatever can be stacked on itself may stand on one. A bottom that matches no top rests on any
+    top that it covers, or else on a floor.
     """
     _require_alike(blocks)
     sides, levels = _Labels("side"), _Labels("level")
@@ -39,9 +40,11 @@ def tag_voxel_tiles(blocks: Mapping[str, Ints]) -> VoxelKit:
     ]
     tags = {}
     for name, block in blocks.items():
-        under = [bottoms[name], *["floor"] * bool(floors)]
-        if not any(_alike(bottoms[name], top) for top in tops.values()):
-            under += levels.covered_by(block[:, :, 0], [other[:, :, -1] for o, other in blocks.items() if o != name])
+        if any(_alike(bottoms[name], top) for top in tops.values()):
+            under = [bottoms[name], *["floor"] * (bool(floors) and _alike(bottoms[name], tops[name]))]
+        else:
+            others = [other[:, :, -1] for other_name, other in blocks.items() if other_name != name]
+            under = levels.covered_by(block[:, :, 0], others) or ["floor" if floors else bottoms[name]]
         tags[name] = {
             "wfc_sides": " ".join(sides.side(_turned(block, Rotation(-angle))[:, -1]) for angle in range(0, 360, 90)),
             "wfc_top": "floor" if name in floors else tops[name],

@@ -26,7 +26,9 @@ def voxelise(triangles: Floats, paints: Ints, resolution: int) -> Ints:
     voxels = _surface(triangles, paints, shape)
     centres = np.indices(shape[:2]).transpose(1, 2, 0) + 0.5
     inside = inside_surface(triangles, centres, np.arange(shape[2]) + 0.5)
-    for z in range(shape[2] - 2, -1, -1) if inside is not None else ():
+    if inside is None:
+        return voxels
+    for z in range(shape[2] - 2, -1, -1):
         empty = (voxels[:, :, z] < 0) & inside[:, :, z]
         voxels[:, :, z][empty] = np.maximum(voxels[:, :, z + 1][empty], paints.min())
     return voxels
@@ -42,7 +44,7 @@ def _surface(triangles: Floats, paints: Ints, shape: Ints) -> Ints:
     keys, cover = [], []
     for chosen, weights in _spread_points(triangles):
         cells = np.floor(weights @ sunk[chosen]).astype(np.intp).clip(0, shape - 1)
-        found = np.ravel_multi_index(tuple(np.moveaxis(cells, -1, 0)), shape) * kinds + paints[chosen, None]
+        found = np.ravel_multi_index(tuple(np.moveaxis(cells, -1, 0)), tuple(shape)) * kinds + paints[chosen, None]
         distinct, places = np.unique(found.ravel(), return_inverse=True)
         keys.append(distinct)
         cover.append(np.bincount(places, np.repeat(areas[chosen] / len(weights), len(weights))))

@@ -1,7 +1,6 @@
 # mypy: disable-error-code="valid-type"
-"""`obj.wfc`: what a generator stores in the .blend. Enum items are numbered, since the numbers are what is saved."""
+"""A generator's own settings. Enum items are numbered, since the numbers are what is saved."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import bpy
@@ -18,19 +17,10 @@ from bpy.props import (
     StringProperty,
 )
 
-from wfc_engine import Border, InputError
 from wfc_engine.cells import cell_shape
 from wfc_engine.tiles.tags import tag_name
 
-BORDERS = {
-    "+z": ("border_top", "Top"),
-    "-z": ("border_bottom", "Bottom"),
-    "-x": ("border_x_min", "-X"),
-    "+x": ("border_x_max", "+X"),
-    "-y": ("border_y_min", "-Y"),
-    "+y": ("border_y_max", "+Y"),
-}
-"""For each side, its setting and its label."""
+from .parts import Anchor, BorderSettings, EntranceSettings, SampleSettings, StoredTile, ZoneSettings, has_volume
 
 _TURNS = {
     1: ("None", "Tiles stand as they are drawn"),
@@ -74,81 +64,8 @@ def _offer_a_sample(settings: Any, _: bpy.types.Context) -> None:
         settings.model = "ADJACENT" if settings.source == "ARRANGED" else "OVERLAPPING"
 
 
-def _has_volume(_: object, obj: bpy.types.Object) -> bool:
-    return obj.type in {"MESH", "EMPTY"}
-
-
 def _could_be_a_tile(settings: Any, obj: bpy.types.Object) -> bool:
     return obj.name in settings.tiles.all_objects if settings.tiles else any(map(tag_name, obj.keys()))
-
-
-class BorderSettings(bpy.types.PropertyGroup):
-    mode: EnumProperty(
-        name="Border",
-        description="What happens at this side of the grid",
-        items=[
-            ("FREE", "Free", "Any tile may stand at this side", 0),
-            ("SOCKET", "Socket", "The outside presents a socket, which tiles at this side must join", 1),
-            ("TILES", "Tiles", "The outermost layer is filled with the tiles that you name", 2),
-        ],
-    )
-    socket: StringProperty(name="Socket", description="The socket that the outside presents, such as air")
-    tiles: StringProperty(name="Tiles", description="The tiles that fill this layer, with commas between: Ground, Pond")
-
-
-class Anchor(bpy.types.PropertyGroup):
-    cell: IntVectorProperty(name="Cell", description="The cell that the anchor holds", size=3)
-    tile: PointerProperty(name="Tile", description="The tile that the anchor asks for", type=bpy.types.Object)
-    color: StringProperty(name="Color", description="What it asks for, where tiles are colors and not objects")
-    turn: StringProperty(name="Turn", description="The tile's turn, such as !90 or !x0. Empty leaves it free")
-    ban: BoolProperty(name="Ban", description="Keep the tile out of the cell, rather than pin it there")
-
-
-class ZoneSettings(bpy.types.PropertyGroup):
-    volume: PointerProperty(
-        name="Volume",
-        description="A closed mesh, or a cube or sphere Empty. The zone is the cells inside it",
-        type=bpy.types.Object,
-        poll=_has_volume,
-    )
-    tiles: StringProperty(name="Tiles", description="The tiles whose weight changes, with commas between")
-    factor: FloatProperty(
-        name="Factor",
-        description="What their weights are multiplied by inside the zone. 0 keeps them out",
-        default=5,
-        min=0,
-        soft_max=100,
-    )
-
-
-class SampleSettings(bpy.types.PropertyGroup):
-    """Which field counts depends on the generator's source."""
-
-    collection: PointerProperty(
-        name="Arrangement",
-        description="A collection of copies of tiles, standing on a grid of the generator's cell size",
-        type=bpy.types.Collection,
-    )
-    gaps_are_air: BoolProperty(
-        name="Gaps Are Air",
-        description="Learn an empty cell as air. Otherwise it is a hole, which teaches nothing",
-        default=True,
-    )
-    object: PointerProperty(name="Mesh", description="The object, with its children", type=bpy.types.Object)
-    resolution: IntProperty(
-        name="Resolution", description="Voxels along the mesh's longest side", default=24, min=1, max=256
-    )
-    path: StringProperty(name="File", description="A MagicaVoxel .vox file", subtype="FILE_PATH")
-    image: PointerProperty(name="Image", description="Pixel art with few colors", type=bpy.types.Image)
-    periodic: BoolVectorProperty(
-        name="Wraps", description="The sample's two ends fit together along this axis", size=3, subtype="XYZ"
-    )
-
-
-class StoredTile(bpy.types.PropertyGroup):
-    """Follows a tile of the stored result through renames."""
-
-    tile: PointerProperty(name="Tile", description="The object that the stored name stood for", type=bpy.types.Object)
 
 
 class GeneratorSettings(bpy.types.PropertyGroup):
@@ -239,6 +156,12 @@ class GeneratorSettings(bpy.types.PropertyGroup):
         min=0,
         max=32,
     )
+    sealed: BoolProperty(
+        name="Sealed Border",
+        description="Let no geomorph's port lead off the map, but at entrances. A side's own border comes first",
+        default=True,
+    )
+    entrances: CollectionProperty(name="Entrances", description="Openings in the sealed border", type=EntranceSettings)
     output: EnumProperty(
         name="Output",
         description="What the result is made of",
@@ -298,7 +221,7 @@ class GeneratorSettings(bpy.types.PropertyGroup):
         name="Fill Shape",
         description="A closed mesh, or a cube or sphere Empty. Only the cells whose centres lie inside it are filled",
         type=bpy.types.Object,
-        poll=_has_volume,
+        poll=has_volume,
     )
     on_contradiction: EnumProperty(
         name="On Contradiction",
@@ -346,31 +269,3 @@ class GeneratorSettings(bpy.types.PropertyGroup):
     stored_tiles: CollectionProperty(
         name="Result's Tiles", description="The tiles that the solved grid names", type=StoredTile, options={"HIDDEN"}
     )
-
-
-def settings_of(generator: bpy.types.Object) -> GeneratorSettings:
-    settings: GeneratorSettings = generator.wfc  # type: ignore[attr-defined]
-    return settings
-
-
-def get_borders(generator: bpy.types.Object) -> dict[str, Border]:
-    found = {}
-    for side, (setting, label) in BORDERS.items():
-        border = getattr(settings_of(generator), setting)
-        if border.mode != "FREE":
-            field = border.mode.lower()
-            if not getattr(border, field).strip():
-                raise InputError(f"The {label} border names no {field}. Fill that in, or set the border to Free.")
-            found[side] = Border(**{field: getattr(border, field)})
-    return found
-
-
-def set_borders(generator: bpy.types.Object, borders: Mapping[str, Border]) -> None:
-    """The sides that are not named become free."""
-    for side, (setting, _) in BORDERS.items():
-        stored, border = getattr(settings_of(generator), setting), borders.get(side, Border())
-        stored.socket, stored.tiles = border.socket, border.tiles
-        stored.mode = "TILES" if border.tiles else "SOCKET" if border.socket else "FREE"
-
-
-CLASSES = (BorderSettings, Anchor, ZoneSettings, SampleSettings, StoredTile, GeneratorSettings)

@@ -1,0 +1,49 @@
+"""Times learning from a 64^3 sample, and meshing 128^3 voxels."""
+
+from __future__ import annotations
+
+import statistics
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from wfc_engine import AdjacentModel, OverlappingModel, Sample, TileRotation
+from wfc_engine.arrays import Ints
+from wfc_engine.voxels.meshing import mesh_voxels
+
+
+def hills(side: int) -> Ints:
+    """Rock under grass under air, with square pillars."""
+    x, y, z = np.indices((side,) * 3)
+    height = np.rint(side / 3 + side / 12 * (np.sin(x / side * 9) + np.cos(y / side * 7 + x / side * 3)))
+    voxels = np.where(z < height, 1, np.where(z == height, 2, 0))
+    voxels[(x % 16 < 4) & (y % 16 < 4) & (z < 3 * side // 4)] = 3
+    return voxels
+
+
+def median_seconds(action: Callable[[], object]) -> float:
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def main() -> None:
+    cells, rotation = hills(64), TileRotation(4, mirror=True)
+    patterns = len(OverlappingModel(Sample(cells), 3, rotation).patterns)
+    rows: dict[str, Callable[[], object]] = {
+        "learning 64^3, adjacent": lambda: AdjacentModel(Sample(cells), rotation),
+        f"learning 64^3, {patterns:,} patterns of 3^3": lambda: OverlappingModel(Sample(cells), 3, rotation),
+    }
+    for title, voxels in (("hills", hills(128) - 1), ("noise", np.random.default_rng(0).integers(-4, 4, (128,) * 3))):
+        rows[f"meshing 128^3 of {title}, {len(mesh_voxels(voxels).corners):,} faces"] = partial(mesh_voxels, voxels)
+    for title, action in rows.items():
+        print(f"{title:48}{median_seconds(action):6.2f} s")
+
+
+if __name__ == "__main__":
+    main()

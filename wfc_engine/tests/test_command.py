@@ -1,0 +1,100 @@
+"""The `wfc` command."""
+
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from wfc_engine import read_samples
+from wfc_engine.cli import main
+
+RUNGS = ["deep", "water", "sand", "grass"]
+LADDER = {name: {"wfc_neighbors": ", ".join(RUNGS[max(n - 1, 0) : n + 2])} for n, name in enumerate(RUNGS)}
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("ladder.json").write_text(json.dumps({"rotations": 1, "tiles": LADDER}))
+    Path("stripes.csv").write_text("#ff0000,#00ff00,#0000ff\n" * 3)
+
+
+def test_every_format_holds_the_same_grid(capsys):
+    for suffix in ("json", "csv", "npy", "png", "vox"):
+        arguments = f"generate ladder.json --size 7 5 1 --seed 3 --anchor 0 4 0 grass --out new/map.{suffix}"
+        assert main(arguments.split()) == 0
+    assert capsys.readouterr().out == ""
+    cells = np.load("new/map.npy")
+    assert cells[0, 4, 0] == 3
+    assert max(np.abs(np.diff(cells, axis=axis)).max() for axis in (0, 1)) == 1
+    assert json.loads(Path("new/map.json").read_text())["cells"] == cells.tolist()
+    rows = list(csv.reader(Path("new/map.csv").read_text().splitlines()))
+    assert rows == [[RUNGS[n] for n in row] for row in cells[:, ::-1, 0].T]
+    for suffix in ("png", "vox"):
+        colours = read_samples(f"new/map.{suffix}")[0].cells
+        assert len(set(zip(cells.ravel(), colours.ravel(), strict=True))) == len(np.unique(cells)) == colours.max() + 1
+
+
+@pytest.mark.parametrize("model", ["", "--n 2"])
+def test_a_sample_is_learned_from(model):
+    assert (
+        main(f"generate stripes.csv {model} --wrap-samples x --size 9 4 1 --border=-x=#00ff00 --out a.png".split()) == 0
+    )
+    sample = read_samples("a.png")[0]
+    assert [sample.names[n] for n in sample.cells[:, 2, 0]] == ["#00ff00", "#0000ff", "#ff0000"] * 3
+
+
+def test_data_and_messages_keep_to_their_streams():
+    command = [sys.executable, "-m", "wfc_engine", "generate", str(Path("ladder.json").absolute()), "--out", "-"]
+    run = subprocess.run(command, cwd=Path(__file__).resolve().parents[2], capture_output=True, text=True)
+    assert (run.returncode, run.stderr, json.loads(run.stdout)["size"]) == (0, "", [10, 10, 1])
+
+
+def test_a_terminal_gets_a_progress_bar(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    main(["generate", "ladder.json", "--out", "a.npy"])
+    assert "#] 100%" in capsys.readouterr().err
+
+
+def test_check_lists_findings(capsys):
+    Path("bad.json").write_text(
+        json.dumps({"lawn": {"wfc_sides": "grass"}, "pier": {"wfc_sides": "grass sea> grass grass"}})
+    )
+    assert main(["check", "bad.json"]) == 0
+    assert "pier: the socket 'sea>'" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        ("ladder.json --anchor 0 0 0 deep --anchor 1 0 0 grass", 3, "deep at (0, 0, 0)"),
+        ("stripes.csv --size 9 9 1", 3, "no answer"),
+        ("ladder.json --size 900 900 1 --time-limit 0.000001", 4, "No answer was found"),
+        ("ladders.json", 2, "Did you mean 'ladder.json'"),
+        ("ladder.json --n 3", 2, "--n is for samples"),
+        ("ladder.json --size 2 2 2", 2, "one layer"),
+        ("ladder.json --size 9000 9000 9", 2, "past the limit"),
+        ("ladder.json --border up=deep", 2, "not a side"),
+        ("ladder.json --border top=dep", 2, "Did you mean 'deep'"),
+        ("ladder.json --anchor 0 0 7 deep", 2, "no cell"),
+        ("stripes.csv --rotations 3", 2, "1, 2 or 4"),
+        ("old.csv", 2, "would be lost"),
+        ("photo.jpg", 2, ".png"),
+    ],
+)
+def test_a_failure_has_its_status_and_leaves_the_old_file(arguments, status, words, capsys):
+    Path("old.csv").write_text("old")
+    assert main(["generate", *arguments.split(), "--out", "old.csv"]) == status
+    out, err = capsys.readouterr()
+    assert (out, Path("old.csv").read_text()) == ("", "old")
+    assert words in err
+
+
+def test_png_without_pillow_says_what_to_install(capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "PIL", None)
+    assert main(["generate", "ladder.json", "--out", "a.png"]) == 2
+    assert "pip install pillow" in capsys.readouterr().err
