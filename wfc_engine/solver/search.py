@@ -20,6 +20,7 @@ from .ranking import entropies, option_counts
 from .recovery import Allowance, Conflict, History, Proved, StartAgain
 from .schedules import Diagonals, Rings, Rows, Scatter, joined
 from .wave import SETTLED, Cells
+from .whole_rows import WholeRows, suits_whole_rows
 from .work import Work
 
 ORDERS = ("auto", "sweep", "entropy", "fewest")
@@ -101,8 +102,10 @@ def _sweep(attempt: Attempt, loose: bool, leap: bool) -> Work[None]:
         if (yield from fill_by_fronts(attempt, attempt.schedule.fronts())):
             return
     rows = attempt.schedule = Rows(layout)
-    yield from attempt.use_list()
-    yield from Bands(attempt, in_rows=True).fill(rows.slices()) if leap else attempt.follow(rows.slices())
+    cells, slices = (yield from attempt.use_list()), rows.slices()
+    if leap and suits_whole_rows(attempt.problem):
+        yield from WholeRows(attempt, cells).fill(slices)
+    yield from Bands(attempt, in_rows=True).fill(slices) if leap else attempt.follow(slices)
 
 
 def _grow(attempt: Attempt, loose: bool, leap: bool) -> Work[None]:
