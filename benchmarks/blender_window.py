@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import importlib
 import statistics
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,27 +18,46 @@ from tools import sandbox
 
 ops: Any = bpy.ops
 context: Any = bpy.context
+overlay_seconds: list[float] = []
 
 
 def measure(title: str, step: bool) -> None:
-    times = []
-    for _ in range(150):
+    """The add-on's share is the step, Blender's evaluation of it, and the overlay's own drawing calls."""
+    whole, ours = [], []
+    for _ in range(60):
         start = time.perf_counter()
         if step:
             ops.wfc.step()
+            context.view_layer.update()
+        stepped, overlay_seconds[:] = time.perf_counter(), []
         ops.wm.redraw_timer(type="DRAW", iterations=1)
-        times.append(1000 * (time.perf_counter() - start))
-    print(f"{title:44}{statistics.median(times):6.1f} ms", flush=True)
+        whole.append(1000 * (time.perf_counter() - start))
+        ours.append(1000 * (stepped - start + sum(overlay_seconds)))
+    print(f"{title:44}{statistics.median(whole):9.1f}{statistics.median(ours):12.1f}", flush=True)
+
+
+def time_the_overlay(module: Any) -> None:
+    def timed(draw: Callable[..., None]) -> Callable[..., None]:
+        def run(*arguments: object) -> None:
+            start = time.perf_counter()
+            draw(*arguments)
+            overlay_seconds.append(time.perf_counter() - start)
+
+        return run
+
+    module.draw_marks, module.draw_text = timed(module.draw_marks), timed(module.draw_text)
 
 
 def main() -> None:
-    sandbox.install()
+    time_the_overlay(importlib.import_module(f"{sandbox.install()}.ui.live_overlay"))
+    context.preferences.system.viewport_aa = "OFF"
     window = context.window_manager.windows[0]
     area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
     region = next(region for region in area.regions if region.type == "WINDOW")
     bpy.data.batch_remove(list(bpy.data.objects))
     with context.temp_override(window=window, area=area, region=region):
-        print(f"Blender {bpy.app.version_string}, viewport {region.width} x {region.height}, medians")
+        print(f"Blender {bpy.app.version_string}, viewport {region.width} x {region.height}")
+        print(f"{'median ms':44}{'in all':>9}{'the add-on':>12}")
         measure("redraw of an empty scene", step=False)
         ops.wfc.add_example(kit="LADDER")
         settings = context.view_layer.objects.active.wfc

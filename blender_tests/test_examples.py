@@ -28,7 +28,7 @@ def test_an_example_generates_without_a_warning_even_when_added_twice(kit, addon
 
 
 @pytest.mark.skipif(not SHARED.exists(), reason="needs the reference kits")
-def test_a_real_kit_makes_a_town():
+def test_a_real_kit_makes_a_town(addon):
     folder = SHARED / "kits/marian42_blocks"
     bpy.ops.import_scene.fbx(filepath=str(folder / "blocks.fbx"))
     for name, tags in json.loads((folder / "tags.json").read_text()).items():
@@ -39,6 +39,7 @@ def test_a_real_kit_makes_a_town():
     set_border(generator, "bottom", tiles="Solid")
     set_border(generator, "top", tiles="Empty")
     bpy.ops.wfc.generate()
+    assert addon("reports").latest(generator).findings == ()
     points = placed_points(generator)
     np.testing.assert_allclose([points[:, :2].min(), points[:, :2].max()], [-1, 47], atol=0.5)
     # Ground below and air above leave no column without a surface.

@@ -251,6 +251,14 @@ def test_a_cell_that_does_not_suit_the_tiles_gets_a_warning(low, high, settings,
     assert [advice in each.text for each in addon("reports").latest(generator).findings] == [True] * bool(advice)
 
 
+def test_a_few_oversize_tiles_do_not_move_the_origin(addon):
+    add_ladder()
+    add_object("awning", boxes_mesh("awning", ((-1, -1, 0), (3, 3, 1))), wfc_tile=1)
+    generator = add_generator()
+    bpy.ops.wfc.generate()
+    assert addon("reports").latest(generator).findings == ()
+
+
 def test_check_lists_mistakes_and_the_tile_can_be_selected(addon):
     add_slab("lawn", wfc_sides="grass")
     add_slab("road", wfc_sides="grass road> grass road>")

@@ -51,7 +51,8 @@ def _origin_misfits(boxes: Floats, space: CellSpace) -> list[str]:
     cell = np.array([*np.ptp(space.outline(), axis=0), space.size[2]])
     boxes = boxes / cell
     spans = (boxes[:, 1, :2] - boxes[:, 0, :2]).min(axis=1)
-    middles = boxes[spans >= 0.9 * spans.max()].mean(axis=1)[:, :2]
+    # Only tiles that cover their cell say where its middle is.
+    middles = boxes[spans >= 0.9 * min(spans.max(), 1)].mean(axis=1)[:, :2]
     lowest, highest = np.percentile(boxes[:, 0, 2], 25), np.percentile(boxes[:, 1, 2], 75)
     if np.median(np.abs(middles - 0.5).max(axis=1)) < 0.15:
         likely = "CORNER"

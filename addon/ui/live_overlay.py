@@ -33,12 +33,7 @@ def draw_marks(generator: Object) -> None:
     space, run, settings = CellSpace.of(generator), runs.peek(generator), settings_of(generator)
     painting = pointer.painting == generator.name
     if painting or (run and not run.finished):
-        x, y, _ = space.shape
-        if x * y <= _MOST_LIT:
-            layer = np.indices((x, y, 1)).reshape(3, -1).T + np.array([0, 0, shown_layer(generator)])
-            pen.outlines(
-                space, layer[run.counts[tuple(layer.T)] > 1] if run and not painting else layer, (1, 1, 1, 0.1)
-            )
+        pen.floor_grid(space, shown_layer(generator), (1, 1, 1, 0.14))
     for ban, colour in ((False, _PIN), (True, _BAN)):
         pen.frames(space, np.array([each.cell for each in settings.anchors if each.ban == ban]), colour, 2, 0.8)
     if run:
@@ -71,8 +66,8 @@ def draw_text(context: Context, generator: Object) -> None:
         cells = np.column_stack([flat, np.full(len(flat), layer)])
         pixels, widths, seen = _project(context, generator, space, cells, _LEAST_PIXELS_FOR_NUMBERS)
         if len(pixels):
-            numbers = list(map(str, run.counts[tuple(cells[seen].T)].tolist()))
-            pen.labels(numbers, pixels, float(np.clip(np.median(widths) / (1.3 + 0.8 * max(map(len, numbers))), 8, 20)))
+            counts = run.counts[tuple(cells[seen].T)]
+            pen.numbers(counts, pixels, float(np.clip(np.median(widths) / (1.1 + 0.7 * len(str(counts.max()))), 8, 20)))
     anchors = settings.anchors[:500]
     pixels, widths, seen = _project(
         context, generator, space, np.array([a.cell for a in anchors]), _LEAST_PIXELS_FOR_NAMES

@@ -19,7 +19,6 @@ from ..settings import settings_of
 from . import live_overlay, pen
 
 _BOUNDS = (0.35, 0.75, 1.0)
-_MOST_FLOOR_CELLS = 10_000
 
 
 @contextmanager
@@ -33,6 +32,7 @@ def drawing() -> Iterator[None]:
     finally:
         for handle in handles:
             view.draw_handler_remove(handle, "WINDOW")
+        pen.release()
 
 
 def _write() -> None:
@@ -66,9 +66,8 @@ def _draw_grid(generator: Object, strength: float) -> None:
     corners = space.corners()
     edges = [pair for pair in combinations(range(8), 2) if (pair[0] ^ pair[1]).bit_count() == 1]
     pen.lines(corners[np.ravel(edges)], (*_BOUNDS, 0.8 * strength), 1.5)
-    x, y, _ = space.shape
-    if x * y <= _MOST_FLOOR_CELLS and not settings_of(generator).stored_result:
-        pen.outlines(space, np.indices((x, y, 1)).reshape(3, -1).T, (*_BOUNDS, 0.12 * strength))
+    if not settings_of(generator).stored_result:
+        pen.floor_grid(space, 0, (*_BOUNDS, 0.25 * strength))
 
 
 def _draw_trouble(generator: Object) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 from functools import cache
 from typing import Any
@@ -11,6 +12,7 @@ import bpy
 import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
+from mathutils import Matrix
 
 from wfc_engine.arrays import Floats, Ints
 
@@ -18,6 +20,8 @@ from ..cell_space import CellSpace
 from ..hints import the_context
 
 Colour = tuple[float, float, float, float]
+
+_MOST_LINES = 256
 
 
 def lines(points: Floats, colour: Colour, width: float = 1.0) -> None:
@@ -38,10 +42,24 @@ def frames(space: CellSpace, cells: Ints, colour: Colour, width: float = 1.0, sc
     lines(_at_each(space, cells, np.concatenate([np.stack(pair, axis=1) for pair in pairs])), colour, width)
 
 
-def outlines(space: CellSpace, cells: Ints, colour: Colour) -> None:
-    """The edges of each cell's floor."""
-    floor = _ring(space, space.floor, 1.0)
-    lines(_at_each(space, cells, np.stack([floor, np.roll(floor, -1, axis=0)], axis=1)), colour)
+def floor_grid(space: CellSpace, layer: int, colour: Colour) -> None:
+    """The cells of one layer, in hairlines. Square cells share theirs, which is far less to draw."""
+    x, y, _ = space.shape
+    if space.cell == "square":
+        (left, front, _), (right, back, _) = space.bounds()
+        height = layer * space.size[2] + space.floor
+        across = [((at, front, height), (at, back, height)) for at in np.linspace(left, right, x + 1)]
+        along = [((left, at, height), (right, at, height)) for at in np.linspace(front, back, y + 1)]
+        points = np.reshape(across + along, (-1, 3)) if max(x, y) <= _MOST_LINES else None
+    else:
+        floor = _ring(space, space.floor + layer * space.size[2], 1.0)
+        edges = np.stack([floor, np.roll(floor, -1, axis=0)], axis=1)
+        points = _at_each(space, np.indices((x, y, 1)).reshape(3, -1).T, edges) if x * y <= 40 * _MOST_LINES else None
+    if points is not None:
+        shader = _shader("UNIFORM_COLOR")
+        shader.bind()
+        shader.uniform_float("color", colour)
+        _draw(shader, "LINES", pos=points)
 
 
 def fills(space: CellSpace, cells: Ints, colours: Floats, scale: float = 0.94) -> None:
@@ -62,6 +80,26 @@ def labels(texts: list[str], pixels: Floats, size: float) -> None:
     for text, (x, y) in zip(texts, pixels.tolist(), strict=True):
         blf.position(0, round(x - halves[text][0]), round(y - halves[text][1]), 0)
         blf.draw(0, text)
+
+
+def numbers(values: Ints, pixels: Floats, size: float) -> None:
+    """As `labels`, for a thousand numbers a frame: all digits are cut from one picture and drawn at once."""
+    strip = _digit_strip(round(size))
+    width, height = strip.width // 10, strip.height
+    places = np.arange(len(str(values.max())))
+    lengths = 1 + (values[:, None] >= 10 ** places[1:]).sum(axis=1)
+    owner, place = np.nonzero(places < lengths[:, None])
+    left = np.rint(pixels[owner, 0] + width * lengths[owner] / 2) - width * (place + 1)
+    corners = np.column_stack([left, np.rint(pixels[owner, 1] - height / 2), np.zeros(len(owner))])
+    square = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 0, 0), (1, 1, 0), (0, 1, 0)])
+    cuts = (square[:, :2] + (values[owner] // 10**place % 10)[:, None, None] * (1, 0)) / (10, 1)
+    shader = _shader("IMAGE")
+    shader.bind()
+    shader.uniform_sampler("image", strip)
+    gpu.state.blend_set("ALPHA_PREMULT")
+    points = corners[:, None] + square * (width, height, 0)
+    _draw(shader, "TRIS", pos=points.reshape(-1, 3), texCoord=cuts.reshape(-1, 2))
+    gpu.state.blend_set("NONE")
 
 
 def note(paragraphs: list[str], pixel: tuple[int, int]) -> None:
@@ -97,6 +135,32 @@ def _ring(space: CellSpace, height: float, scale: float) -> Floats:
 
 def _at_each(space: CellSpace, cells: Ints, points: Floats) -> Floats:
     return (space.pivots(cells)[:, None] + points.reshape(-1, 3)).reshape(-1, 3)
+
+
+@cache
+def _digit_strip(size: int) -> Any:
+    blf.size(0, size)
+    blf.color(0, 1, 1, 1, 0.9)
+    width, height = (math.ceil(length) for length in blf.dimensions(0, "0"))
+    # Not a GPUOffScreen: on Blender 5, leaving one does not bring back what was being drawn to.
+    strip: Any = gpu.types.GPUTexture((10 * (width + 1), height + 4))
+    canvas: Any = gpu.types.GPUFrameBuffer(color_slots=strip)
+    matrix: Any = gpu.matrix
+    with canvas.bind(), matrix.push_pop(), matrix.push_pop_projection():
+        canvas.clear(color=(0, 0, 0, 0))
+        matrix.load_identity()
+        scale = Matrix.Diagonal((2 / strip.width, 2 / strip.height, 1, 1))
+        matrix.load_projection_matrix(Matrix.Translation((-1, -1, 0)) @ scale)
+        for digit in range(10):
+            blf.position(0, digit * (width + 1), 2, 0)
+            blf.draw(0, str(digit))
+    return strip
+
+
+def release() -> None:
+    """The graphics driver may be gone by the time that Python would free these."""
+    _digit_strip.cache_clear()
+    _shader.cache_clear()
 
 
 @cache

@@ -75,7 +75,7 @@ def _bordered_faces(problem: Problem, given: Bools | list[Requirement]) -> Borde
 
 
 def _unplaceable(problem: Problem, anywhere: Bools, inside: Bools, bordered: Bordered) -> Iterator[Finding]:
-    rules, chains = problem.rules, _Chains(problem)
+    rules, chains = problem.rules, _Chains(problem, anywhere)
     by_tile = defaultdict(list)
     for variant in range(len(rules)):
         by_tile[rules.tile(variant)].append(variant)
@@ -92,11 +92,11 @@ def _unplaceable(problem: Problem, anywhere: Bools, inside: Bools, bordered: Bor
 class _Chains:
     """Strikes out kinds that have a face which nothing fits, then those that needed them, and remembers why."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, placeable: Bools) -> None:
         rules = self._rules = problem.rules
         self._shape = problem.layout.grid.cell_shape
         self._struck: dict[int, int] = {}
-        alive = np.bincount(rules.kind_of, rules.weights > 0) > 0
+        alive = np.bincount(rules.kind_of, (rules.weights > 0) | placeable) > 0
         tables = {face: rules.across(self._shape, face) for face in problem.layout.faces}
         partners = {face: table[:, alive].sum(axis=1) for face, table in tables.items()}
         while True:

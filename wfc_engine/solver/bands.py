@@ -18,6 +18,8 @@ from .wave import SETTLED, UNFINISHED, Effects, Wave
 from .work import CHUNK, Memo, Work, in_batches
 
 _LEAST_SIGHT, _MOST_SIGHT = 1, 6
+_SIGHT_BEFORE_CARE = 3
+"""Up to here, looking further is a cheaper cure for a failed band than going cell by cell."""
 _MOST_STAGES = 64
 _SHORTEST_RUN, _LONGEST_RUN = 4, 256
 
@@ -61,6 +63,8 @@ class Bands:
             streak = streak + 1 if done == wanted else 0
             if streak:
                 length, sight = min(2 * length, _MOST_STAGES), max(sight - (streak % 6 == 0), _LEAST_SIGHT)
+            elif done and sight < _SIGHT_BEFORE_CARE:
+                sight += 1
             else:
                 length, sight = max(length // 2, 1), min(sight + 1, _MOST_SIGHT)
                 attempt.schedule.reached = ranks[done]

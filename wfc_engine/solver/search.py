@@ -114,7 +114,7 @@ def _grow(attempt: Attempt, loose: bool, leap: bool) -> Work[None]:
     if leap and loose and _is_wide(attempt.problem.layout.grid) and (yield from fill_by_fronts(attempt, fronts)):
         return
     yield from attempt.use_list()
-    yield from Bands(attempt, in_rows=False).fill(joined(fronts, 3)) if leap else attempt.follow(fronts)
+    yield from Bands(attempt, in_rows=False).fill(joined(fronts, 2)) if leap else attempt.follow(fronts)
 
 
 def _scatter(attempt: Attempt, leap: bool, reach: int) -> Work[None]:

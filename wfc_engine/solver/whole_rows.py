@@ -24,6 +24,7 @@ _ROWS_TO_REPAY_A_FAILURE = 12
 _CLOSING_ROWS = 6
 """Where y wraps, the last rows have to meet the first, and need a longer look."""
 _TRIES_TO_CLOSE_A_RING = 4
+_TRIES_AT_THE_FIRST_ROW = 16
 
 
 def suits_whole_rows(problem: Problem) -> bool:
@@ -47,23 +48,35 @@ class WholeRows:
     def fill(self, rows: Iterator[Stage]) -> Work[None]:
         """Takes from `rows` those that it decides, and stops as soon as it fails too often."""
         width, height, _ = self._grid.shape
-        wraps, stride = self._grid.periodic[1], self._attempt.problem.layout.strides[1]
-        done, last, credit = 0, height - _CLOSING_ROWS * wraps, 0
-        while done < last and credit >= 0:
-            # Where y wraps, the first row is spread by itself, so that the last ones feel it.
-            wanted = 1 if wraps and not done else min(last - done, 1 + _CELLS_IN_A_LEAP // width)
-            spans = [range(row * stride, row * stride + width) for row in range(done, done + wanted)]
-            leapt = yield from self._leap(spans)
+        wraps = self._grid.periodic[1]
+        if wraps:
+            yield from self._first_row(next(rows))
+        done, last, credit = int(wraps), height - _CLOSING_ROWS * wraps, 0
+        while done < last:
+            wanted = min(last - done, 1 + _CELLS_IN_A_LEAP // width)
+            leapt = yield from self._leap(range(done, done + wanted))
             for _ in range(leapt):
                 next(rows)
             done, credit = done + leapt, credit + leapt
             if leapt < wanted:
+                credit -= _ROWS_TO_REPAY_A_FAILURE
+                if credit < 0:
+                    return
                 yield from self._attempt.follow(iter([next(rows)]))
-                done, credit = done + 1, credit - _ROWS_TO_REPAY_A_FAILURE
+                done += 1
 
-    def _leap(self, spans: list[range]) -> Work[int]:
+    def _first_row(self, row: Stage) -> Work[None]:
+        """Where y wraps, it is spread by itself, so that the last rows feel it. A failed try costs little."""
+        for _ in range(_TRIES_AT_THE_FIRST_ROW):
+            if (yield from self._leap(range(1))):
+                return
+        yield from self._attempt.follow(iter([row]))
+
+    def _leap(self, numbers: range) -> Work[int]:
         """How many of the rows were decided."""
         cells, wave = self._cells, self._attempt.wave
+        stride = self._attempt.problem.layout.strides[1]
+        spans = [range(number * stride, number * stride + self._grid.shape[0]) for number in numbers]
         held: list[list[int]] = []
         row: list[int] | None = None
         for span in spans:

@@ -123,9 +123,9 @@ PINNED = [
     (Case(ladder(), (20, 18, 17), weights=[1, 2, 3, 2, 0.1]), "607071d0 cf04d2a3 e371525f a7700c2c"),
     (
         Case(wang(22, 3, seed=1), (40, 40, 1), weights=chance(Random(0), 22) + 0.1),
-        "8eb04d47 4c46f7f1 aaded54b 3f1594d2",
+        "cc259287 4c46f7f1 aaded54b 3f1594d2",
     ),
-    (Case(pipes((0, 2), used=3), (16, 16, 16), (True, False, False)), "682e6198 1b453fb8 f10107fe f10107fe"),
+    (Case(pipes((0, 2), used=3), (16, 16, 16), (True, False, False)), "56ee87f2 1b453fb8 f10107fe f10107fe"),
     (Case(colours(4, 4), (20, 20, 1), cell="hex_flat", mask=holed((20, 20, 1))), "190e67e7 26d009e1 bea90bca bea90bca"),
     (
         Case(ladder()[:, KINDS][:, :, KINDS], (12, 12, 1), weights=np.arange(90) + 1),

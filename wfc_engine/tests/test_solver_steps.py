@@ -33,6 +33,7 @@ LARGE = {
     "colours": Case(colours(4), (16, 16, 16)),
     "hexagons": Case(colours(6, 4), (16, 16, 16), WRAPPED, "hex_flat"),
     "tight": Case(wang(22, 3, seed=1), (40, 36, 1)),
+    "whole rows": Case(pipes((0, 2)), (12, 30, 1), WRAPPED, candidates=pinned((12, 30, 1), 7)),
     "far-reaching": Case(ladder(16), (24, 70, 1)),
 }
 
