@@ -91,6 +91,7 @@ def import_voxel_tiles(scene: Scene, generator: Object, folder: Path) -> int:
             tile[key] = value
         floors += [quoted(tile.name)] * (name in kit.floors)
     settings.source, settings.cell, settings.origin = "TAGS", "SQUARE", "BOTTOM"
+    settings.rotations, settings.mirror = 4, True  # such sets seldom draw a piece for each hand
     settings.cell_size = (cell, cell, cell * height / width)
     if floors:
         settings.size[2] = max(settings.size[2], 5)

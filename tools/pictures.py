@@ -14,7 +14,7 @@ from . import sandbox
 ROOT = Path(__file__).resolve().parent.parent
 IMAGES, SCREENSHOTS = ROOT / "docs/images", ROOT / "dist/screenshots"
 VIEWPORT = (0, 52, 1155, 905)
-CROPS = {"castle": "panel", "tile": "tile_panel", "brush": "brush", "clash": "clash"}
+CROPS = {"castle": "panel", "tile": "tile_panel", "brush": "brush", "clash": "clash", "samples": "samples_panel"}
 
 
 def shrunk(picture: Image.Image, width: int) -> Image.Image:

@@ -239,6 +239,15 @@ def story_every_section_draws(window, addon):
         yield from window.screenshot("rework")
 
 
+def story_learning_from_a_sample(window, addon):
+    generator = yield from add_example(window, "VOXEL_TOWN")
+    yield from window.press("wfc.generate")
+    yield from window.until(lambda: generator.children)
+    yield from window.press("wfc.view_pairs")
+    yield from window.until(lambda: bpy.context.window_manager.wfc_pairs.rows)
+    yield from window.screenshot("samples")
+
+
 def story_disabling_in_mid_run(window, addon):
     generator = yield from add_example(window, "LADDER")
     runs, module = addon("live.runs"), addon().__name__

@@ -14,6 +14,7 @@ from ..arrays import Ints
 from ..errors import InputError
 from ..limits import MAX_CELLS, MAX_VARIANTS, require_at_most
 from ..samples.sample import Sample
+from ..tiles.names import folded
 
 # A spreadsheet would run such a field as a formula, unless an apostrophe comes first. A negative number is harmless.
 _FORMULA = re.compile(r"'*(?:[=+@\t\r]|-(?![0-9]+$))")
@@ -40,7 +41,8 @@ def read_table(text: str) -> Sample:
         raise InputError(f"Line {reader.line_num} cannot be read: {error}. Check its double quotes.") from None
     if not rows:
         raise InputError("It is empty. Write a tile's name in each field.")
-    cells = _rectangle(rows)
+    cells = _respelt(_rectangle(rows), list(numbers)[1:])
+    _refuse_a_heading(cells, min(rows))
     filled = np.flatnonzero((cells >= 0).any(axis=0))
     return Sample(cells[::-1, filled[0] : filled[-1] + 1].T, list(numbers)[1:])
 
@@ -66,3 +68,21 @@ def _rectangle(rows: dict[int, list[int]]) -> Ints:
                 "long, with an empty field for a hole, and remove any title or note."
             )
     return np.array([row[:width] for row in rows.values()], dtype=np.int32)
+
+
+def _respelt(cells: Ints, names: list[str]) -> Ints:
+    """Names that differ only in case, spacing or Unicode form become the commonest of them."""
+    counts = np.bincount(cells.ravel() + 1, minlength=len(names) + 1)[1:]
+    usual: dict[str, int] = {}
+    for number in np.argsort(-counts, kind="stable").tolist():
+        usual.setdefault(folded(names[number]), number)
+    return np.array([*(usual[folded(name)] for name in names), -1], dtype=np.int32).take(cells)
+
+
+def _refuse_a_heading(cells: Ints, line: int) -> None:
+    counts = np.bincount(cells[cells >= 0])
+    if (counts[cells[0][cells[0] >= 0]] == 1).all() and counts[counts > 1].sum() > counts.sum() / 2:
+        raise InputError(
+            f"Line {line} looks like a title or a header, since none of its names comes again. Remove it: every row "
+            "is a row of the map. If it is one, use one of its names twice."
+        )

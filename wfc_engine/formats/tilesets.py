@@ -27,7 +27,8 @@ class TileSetFile:
     borders: Mapping[str, Border] = field(default_factory=dict)
 
     def compiled(self) -> TileSet:
-        return TileSet(self.tiles, self.rotations, self.mirror, self.cell, self.geomorph_base)
+        """In the order of the names, as in Blender, so that a tool which sorts the file changes no result."""
+        return TileSet(dict(sorted(self.tiles.items())), self.rotations, self.mirror, self.cell, self.geomorph_base)
 
     def text(self) -> str:
         sides = {side: {key: text for key, text in vars(each).items() if text} for side, each in self.borders.items()}
@@ -38,7 +39,7 @@ class TileSetFile:
 
 def read_tile_set(text: str) -> TileSetFile:
     """A file that is only the tiles and their tags is read too."""
-    document = _parsed(text)
+    document = _parsed(text) if text.strip() else None
     if not isinstance(document, dict):
         raise InputError('A tile set is an object, as in {"tiles": {"lawn": {"wfc_sides": "grass"}}}.')
     tiles = document.get("tiles")
@@ -75,8 +76,9 @@ def _parsed(text: str) -> object:
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         entries: dict[str, Any] = {}
         for key, value in pairs:
-            if entries.setdefault(key, value) != value:
+            if key in entries and entries[key] != value:
                 raise InputError(f"'{key}' stands twice, with different values. Rename or delete one.")
+            entries[key] = value
         return entries
 
     try:

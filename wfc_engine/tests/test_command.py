@@ -28,10 +28,11 @@ def test_every_format_holds_the_same_grid(capsys):
         arguments = f"generate ladder.json --size 7 5 1 --seed 3 --anchor 0 4 0 grass --out new/map.{suffix}"
         assert main(arguments.split()) == 0
     assert capsys.readouterr().out == ""
-    cells = np.load("new/map.npy")
+    result, numbers = json.loads(Path("new/map.json").read_text()), np.load("new/map.npy")
+    assert result["cells"] == numbers.tolist()
+    cells = np.array([RUNGS.index(variant["tile"]) for variant in result["variants"]])[numbers]
     assert cells[0, 4, 0] == 3
     assert max(np.abs(np.diff(cells, axis=axis)).max() for axis in (0, 1)) == 1
-    assert json.loads(Path("new/map.json").read_text())["cells"] == cells.tolist()
     rows = list(csv.reader(Path("new/map.csv").read_text().splitlines()))
     assert rows == [[RUNGS[n] for n in row] for row in cells[:, ::-1, 0].T]
     for suffix in ("png", "vox"):

@@ -259,3 +259,9 @@ def test_check_reports_anchors_that_clash():
 def test_check_refuses_other_arguments():
     with pytest.raises(InputError, match="TileSet or Rules"):
         check(ROAD_TAGS)
+
+
+def test_a_weightless_tile_that_a_border_asks_for_supports_others():
+    tags = {"ground": {"wfc_top": "soil", "wfc_sides": "soil", "wfc_weight": 0}, "lawn": {"wfc_bottom": "soil"}}
+    kit, grid = TileSet(tags), Grid((6, 6, 2))
+    assert check(kit, grid, borders(kit, grid, {"-z": Border(tiles="ground")})) == []

@@ -165,6 +165,7 @@ def test_a_bad_png_is_refused(data, words):
         "\ufeffsea;café\r\n\r\n;\r\nsea;\r\n".encode(),
         'sep=;\r"sea" ;"café"\rsea;\r'.replace('" ', '"').encode("cp1252"),
         "sea\tcafé\nsea\t\n".encode("utf-16"),
+        "sea,café\nSEA,\n".encode(),
         ",sea , café,,\n,sea,,,".encode(),
     ],
 )
@@ -181,7 +182,7 @@ def test_a_name_that_looks_like_a_formula_stays_text():
 
 
 @pytest.mark.parametrize(
-    ("text", "words"), [("My map\na,b\nb,a", "Line 1 has 1 field,"), ('a,"b\n', "quotes"), (",\n", "empty")]
+    ("text", "words"), [("My map\na,b\nb,a", "Line 1 has 1 field,"), ("\nMy map,\na,b\nb,a", "Line 2 looks like a title"), ('a,"b\n', "quotes"), (",\n", "empty")]
 )
 def test_a_bad_csv_names_the_cause(text, words):
     with pytest.raises(InputError, match=words):
@@ -211,6 +212,13 @@ def test_a_tile_set_comes_back_as_it_was_saved():
 def test_a_bad_tile_set_names_the_cause(text, words):
     with pytest.raises(InputError, match=words):
         read_tile_set(text)
+
+
+def test_the_order_of_a_tile_sets_keys_does_not_matter():
+    texts = '{"b": {}, "a": {"wfc_weight": 2}}', '{"a": {"wfc_weight": 2}, "b": {}}'
+    assert [read_tile_set(text).compiled().variants[0] for text in texts] == ["a", "a"]
+    with pytest.raises(InputError, match="'nan' is not a weight"):
+        read_tile_set('{"a": {"wfc_weight": NaN}}').compiled()
 
 
 def test_damaged_files_give_only_our_own_errors():
