@@ -73,7 +73,7 @@ def check_tiles(scene: Scene, generator: Object) -> Report:
     counts = f"{len(job.kit.tags)} tiles, {len(job.kit.variants)} variants"
     if isinstance(job.model, OverlappingModel):
         counts = f"{len(job.kit.tags)} tiles, {len(job.model.patterns):,} patterns"
-    report = Report(f"{counts}: {'see below' if findings else 'nothing looks wrong'}", tuple(findings))
+    report = Report(f"{counts}{'' if findings else ': fine'}", tuple(findings))
     reports.post(generator, report)
     return report
 

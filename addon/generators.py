@@ -27,6 +27,10 @@ def mark_as_made(block: ID) -> None:
     block[_MADE] = FORMAT_VERSION
 
 
+def unmark(block: ID) -> None:
+    del block[_MADE]
+
+
 def was_made(block: ID | None) -> bool:
     return block is not None and block.get(_MADE) is not None
 

@@ -61,6 +61,11 @@ def test_generating_again_leaves_no_orphans_and_clear_leaves_nothing():
         bpy.ops.wfc.generate()
         bpy.ops.wfc.clear()
         assert data_blocks() == before
+    generator.wfc.output = "INSTANCES"
+    bpy.ops.wfc.generate()
+    bpy.data.batch_remove([generator.children[0], *generator.children[0].users_collection])
+    bpy.ops.wfc.generate()
+    assert data_blocks() == seen["INSTANCES"]
 
 
 def test_the_users_objects_in_the_output_stay():
@@ -76,6 +81,23 @@ def test_the_users_objects_in_the_output_stay():
     bpy.ops.wfc.clear()
     bpy.context.view_layer.update()
     assert tuple(bpy.context.scene.objects["tree"].matrix_world.translation) == place != (0, 0, 0)
+
+
+@pytest.mark.parametrize("output", OUTPUTS)
+def test_a_copy_of_the_output_is_the_users_and_a_hidden_tile_comes_back(output):
+    for tile in add_ladder():
+        tile.modifiers.new("Triangulate", "TRIANGULATE")
+    generator = add_generator(output=output)
+    bpy.ops.wfc.generate()
+    copy = generator.children[0].copy()
+    bpy.context.scene.collection.objects.link(copy)
+    copy.location.z = 10
+    aloft = {point for point in point_set(placed_points(generator)) if point[2] > 9}
+    generator.children[0].hide_set(True)
+    bpy.ops.wfc.new_seed()
+    assert not any(obj.hide_get() for obj in generator.children)
+    bpy.ops.wfc.clear()
+    assert point_set(placed_points(generator)) == aloft != set()
 
 
 @pytest.mark.parametrize(

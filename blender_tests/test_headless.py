@@ -103,7 +103,7 @@ def test_no_answer_exits_with_3_and_says_why(tmp_path):
     ("arguments", "status", "words"),
     [
         ("--help", 0, "--time-limit"),
-        ("--check", 0, "nothing looks wrong"),
+        ("--check", 0, "5 tiles, 20 variants: fine"),
         ("--sede 1", 2, "--sede"),
         ("--seed 99999999999", 2, "whole number"),
         ("--size 0 1 1", 2, "whole number"),

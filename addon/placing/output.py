@@ -56,8 +56,9 @@ def place(scene: Scene, generator: Object, stamps: Stamps, space: CellSpace, cel
 
 def clear(generator: Object) -> None:
     old = ownership.output_of(generator)
-    ownership.spare_children(generator, old)
-    ownership.remove(old, ownership.used_by(old))
+    ownership.spare_the_users(generator, old)
+    ownership.remove(old)
+    ownership.remove_unused()
 
 
 def _copies(stamps: list[list[Stamp]], pivots: Floats, indices: Ints) -> Iterator[Stamp]:
@@ -71,8 +72,7 @@ def _copies(stamps: list[list[Stamp]], pivots: Floats, indices: Ints) -> Iterato
 def _swap(scene: Scene, generator: Object, placed: list[Stamp], tree: NodeTree | None) -> list[Object]:
     """Old objects are used again, since Blender takes quadratic time to remove them."""
     old = ownership.output_of(generator)
-    old_data = ownership.used_by(old)
-    ownership.spare_children(generator, old)
+    ownership.spare_the_users(generator, old)
     spare = {kind: [obj for obj in reversed(old) if obj.type == kind] for kind in ("MESH", "LIGHT")}
     home = ownership.home_for(scene, generator, old) if placed else scene.collection
     objects = []
@@ -88,11 +88,12 @@ def _swap(scene: Scene, generator: Object, placed: list[Stamp], tree: NodeTree |
             obj.parent = generator
             home.objects.link(obj)
         obj.matrix_basis = Matrix(matrix.tolist())
+        obj[ownership.SERIAL] = number
         objects.append(obj)
     if tree:
         cast(NodesModifier, objects[0].modifiers.new("WFC Tiles", "NODES")).node_group = tree
     kept = set(objects)
-    ownership.remove([obj for obj in old if obj not in kept], old_data)
+    ownership.remove([obj for obj in old if obj not in kept])
     return objects
 
 
@@ -113,4 +114,6 @@ def _reset(obj: Object) -> None:
         obj.animation_data_clear()
     if obj.hide_viewport or obj.hide_render:
         obj.hide_viewport = obj.hide_render = False
+    if obj.hide_get():
+        obj.hide_set(False)
     obj.matrix_parent_inverse.identity()

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from types import TracebackType
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import bpy
 from bpy.types import ID, Collection, Object, Scene
 
-from ..generators import mark_as_made, was_made
+from ..generators import mark_as_made, unmark, was_made
+
+SERIAL = "_wfc_serial"
+"""On each object of an output: its number there."""
 
 Block = TypeVar("Block", bound=ID)
 
 
 class Batch:
-    """New data-blocks. If anything fails before the `with` ends, they are removed again."""
+    """New data-blocks. When the `with` ends, those of the old output go; if anything failed, the new ones do."""
 
     def __init__(self) -> None:
         self._names: dict[ID, str] = {}
@@ -31,15 +33,20 @@ class Batch:
     def __exit__(self, failure: type[BaseException] | None, _: object, __: TracebackType | None) -> None:
         if failure:
             bpy.data.batch_remove(list(self._names))
-            return
+        in_use = {} if failure else {block: name for block, name in self._names.items() if block.users}
+        remove_unused()
         # The old output held these names while the new one was made.
-        for block, name in self._names.items():
+        for block, name in in_use.items():
             if block.name != name:
                 block.name = name
 
 
 def output_of(generator: Object) -> list[Object]:
-    return [obj for obj in generator.children if was_made(obj)]
+    """A copy that the user made of a tile has its marks too. It has a later name, and is the user's."""
+    by_serial: dict[int, Object] = {}
+    for obj in filter(was_made, generator.children):
+        by_serial.setdefault(obj.get(SERIAL), obj)
+    return list(by_serial.values())
 
 
 def home_for(scene: Scene, generator: Object, old: list[Object]) -> Collection:
@@ -53,44 +60,31 @@ def home_for(scene: Scene, generator: Object, old: list[Object]) -> Collection:
     return collection
 
 
-def used_by(objects: Iterable[Object]) -> list[ID]:
-    """The data-blocks of ours that the objects use, each before those that it uses."""
-    return list(dict.fromkeys(block for obj in objects for block in _dependencies(obj) if was_made(block)))
-
-
-def spare_children(generator: Object, old: list[Object]) -> None:
-    """What the user has hung from the old output stays where it is, under the generator."""
+def spare_the_users(generator: Object, old: list[Object]) -> None:
+    """What the user has hung from the old output, or copied from it, stays where it is, under the generator."""
     leaving = set(old)
     for obj in bpy.data.objects:
         if obj.parent in leaving and obj not in leaving:
             place = obj.matrix_world.copy()
             obj.parent, obj.matrix_world = generator, place
+        if obj.parent == generator and obj not in leaving and was_made(obj):
+            unmark(obj)
+            obj.pop(SERIAL, None)
 
 
-def remove(objects: list[Object], data: list[ID]) -> None:
-    """Removes the objects, then whatever of `data` and of our collections nothing uses any more."""
+def remove(objects: list[Object]) -> None:
+    """With their collection, if it is ours and holds nothing else."""
     homes = [home for home in objects[0].users_collection if was_made(home)] if objects else []
     leaving = set(objects)
     emptied = [home for home in homes if not home.children and leaving.issuperset(home.objects)]
-    # Objects that are in no collection go many times faster.
     for blocks in (emptied, objects):
         if blocks:
             bpy.data.batch_remove(blocks)
-    while unused := [block for block in data if not block.users]:
-        gone = set(unused)
-        data = [block for block in data if block not in gone]
-        bpy.data.batch_remove(unused)
 
 
-def _dependencies(obj: Any) -> Iterator[ID]:
-    yield obj.data
-    if was_made(obj.data):
-        yield from obj.data.materials
-    for modifier in obj.modifiers:
-        if modifier.type == "NODES" and was_made(tree := modifier.node_group):
-            yield tree
-            for node in tree.nodes:
-                if node.type == "COLLECTION_INFO" and (proxies := node.inputs["Collection"].default_value):
-                    yield proxies
-                    yield from proxies.objects
-                    yield from (block for proxy in proxies.objects for block in _dependencies(proxy))
+def remove_unused() -> None:
+    """Whatever of ours nothing uses any more, also if it was the user who deleted a result."""
+    data = bpy.data
+    for blocks in (data.node_groups, data.collections, data.objects, data.meshes, data.materials):
+        if unused := [block for block in blocks if not block.users and was_made(block)]:
+            data.batch_remove(unused)

@@ -7,7 +7,7 @@ import numpy as np
 from bpy.props import EnumProperty
 from bpy.types import Object
 
-from .. import generation, headless, kits
+from .. import generation, headless, kits, reports
 from ..examples import EXAMPLES
 from ..generators import add_generator
 from ..hints import Context, Operator
@@ -22,7 +22,7 @@ class WFC_OT_add_generator(InObjectMode, Operator):
     bl_options = {"UNDO"}
 
     def execute(self, context: Context) -> Status:
-        add_generator(context)
+        reports.post(add_generator(context), None)  # a deleted one may have had the same name
         return {"FINISHED"}
 
 
@@ -40,6 +40,7 @@ class WFC_OT_add_example(InObjectMode, Operator):
 
     def execute(self, context: Context) -> Status:
         generator, example = kits.add_example(context, self.kit)
+        reports.post(generator, None)
         corners = kits.world_corners(generator)
         radius = float(np.linalg.norm(np.ptp(corners, axis=0))) / 2
         frame_view(context, corners.mean(axis=0), radius, example.top_view)

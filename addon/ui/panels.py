@@ -65,8 +65,7 @@ def _draw_buttons(layout: UILayout, generator: Object) -> None:
     main = column.row()
     main.scale_y = 1.6
     if generator.name in reports.progress:
-        column.enabled = False
-        main.operator("wfc.generate", text=f"{reports.progress[generator.name]:.0%}  (Esc cancels)", icon="TIME")
+        main.operator("wfc.generate", text=f"{reports.progress[generator.name]:.0%}  (Esc cancels)", depress=True)
     else:
         main.operator("wfc.generate", icon="PLAY")
     row = column.row(align=True)

@@ -11,6 +11,8 @@ from .. import reports
 from ..cell_space import CellSpace, transformed
 from ..generators import select_only
 from ..hints import Context, Operator, button
+from ..live import runs
+from ..settings import settings_of
 from .base import GeneratorOperator, InObjectMode, Status, frame_view, paragraph
 
 _MOST_FINDINGS = 12
@@ -18,14 +20,22 @@ _MOST_FINDINGS = 12
 
 def draw_report(context: Context, layout: UILayout, generator: Object) -> None:
     report = reports.latest(generator)
+    if report is None or report.error is None:
+        # Always one line, so that the buttons below stay under the mouse from one click to the next.
+        line = layout.row()
+        line.active = False
+        line.label(text=report.summary if report else _status(generator))
     if report is None:
         return
-    box = layout.box()
-    head = box.column()
-    head.alert = report.error is not None
-    paragraph(context, head, report.summary, "CANCEL" if report.error else "INFO")
     # The panel shows misfits all the time.
     findings = [finding for finding in report.findings if finding.kind != "misfit"]
+    if not (findings or report.error):
+        return
+    box = layout.box()
+    if report.error:
+        head = box.column()
+        head.alert = True
+        paragraph(context, head, report.summary, "CANCEL")
     for finding in findings[:_MOST_FINDINGS]:
         row = box.row()
         paragraph(context, row, finding.text, margin=26 if finding.cell or finding.tile else 0)
@@ -39,6 +49,12 @@ def draw_report(context: Context, layout: UILayout, generator: Object) -> None:
         paragraph(context, box, f"And {len(findings) - _MOST_FINDINGS} more, listed in the Info editor.")
     if isinstance(report.error, GaveUp):
         box.operator("wfc.show_partial", icon="HIDE_OFF")
+
+
+def _status(generator: Object) -> str:
+    if runs.peek(generator):
+        return "In the live view"
+    return "Generated" if settings_of(generator).stored_result else "Not generated yet"
 
 
 class WFC_OT_select(InObjectMode, Operator):

@@ -1,5 +1,6 @@
 """What a user does in the window, and what must then be seen."""
 
+import sys
 from contextlib import contextmanager
 
 import bpy
@@ -29,12 +30,13 @@ def add_example(window, kit, **settings):
 @contextmanager
 def sections(*names):
     """Opens these sections of the generator's panel and hides the others. A script cannot fold a panel."""
-    panels = [cls for cls in bpy.types.Panel.__subclasses__() if getattr(cls, "bl_parent_id", "") == "WFC_PT_generator"]
-    panels = [cls for cls in panels if cls.is_registered]
+    classes = sys.modules["wfc_tiles.registration"]._CLASSES
+    panels = [cls for cls in classes if getattr(cls, "bl_parent_id", "") == "WFC_PT_generator"]
     opened = [
-        type(f"{cls.__name__}_open", cls.__bases__, {"bl_label": cls.bl_label, "draw_for": cls.draw_for})
+        type(f"{cls.__name__}_{len(names)}", cls.__bases__, {"bl_label": cls.bl_label, "draw_for": cls.draw_for})
+        for name in names
         for cls in panels
-        if cls.bl_label in names
+        if cls.bl_label == name
     ]
     assert len(opened) == len(names)
     for cls in panels:
@@ -46,7 +48,7 @@ def sections(*names):
     finally:
         for cls in opened:
             bpy.utils.unregister_class(cls)
-        for cls in sorted(panels, key=lambda cls: cls.__name__):
+        for cls in panels:
             bpy.utils.register_class(cls)
 
 

@@ -68,7 +68,9 @@ class Window:
     def press(self, control):
         """Clicks the button of an operator such as `wfc.step`, or of a setting such as `wfc.show_entropy`."""
         if control in self._found:
-            yield from self.move(*self._found[control])
+            x, y = self._found[control]
+            for wiggle in (2, 1, 0):
+                yield from self.move(x + wiggle, y)
         if self._hovered() != control:
             assert (yield from self._scan(control)), f"the panel has no {control}"
         yield from self.click(*self.mouse)

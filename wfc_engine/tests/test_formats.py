@@ -182,7 +182,13 @@ def test_a_name_that_looks_like_a_formula_stays_text():
 
 
 @pytest.mark.parametrize(
-    ("text", "words"), [("My map\na,b\nb,a", "Line 1 has 1 field,"), ("\nMy map,\na,b\nb,a", "Line 2 looks like a title"), ('a,"b\n', "quotes"), (",\n", "empty")]
+    ("text", "words"),
+    [
+        ("My map\na,b\nb,a", "Line 1 has 1 field,"),
+        ("\nMy map,\na,b\nb,a", "Line 2 looks like a title"),
+        ('a,"b\n', "quotes"),
+        (",\n", "empty"),
+    ],
 )
 def test_a_bad_csv_names_the_cause(text, words):
     with pytest.raises(InputError, match=words):
