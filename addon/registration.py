@@ -12,7 +12,23 @@ from bpy.app.handlers import persistent
 from . import geomorphs, headless, reports, settings
 from .live import runs
 from .settings.generator import GeneratorSettings
-from .ui import brush, files, generate, live, operators, overlay, panels, report_panel, rework, samples, tile_panel
+from .ui import (
+    brush,
+    constraints,
+    detect,
+    export,
+    files,
+    generate,
+    live,
+    operators,
+    overlay,
+    panels,
+    report_panel,
+    rework,
+    rules,
+    samples,
+    tile_panel,
+)
 
 _CLASSES: tuple[Any, ...] = (
     *settings.CLASSES,
@@ -20,6 +36,9 @@ _CLASSES: tuple[Any, ...] = (
     *generate.CLASSES,
     *samples.CLASSES,
     *panels.CLASSES,
+    *constraints.CLASSES,
+    *export.CLASSES,
+    *detect.CLASSES,
     *report_panel.CLASSES,
     *live.CLASSES,
     *brush.CLASSES,
@@ -27,6 +46,7 @@ _CLASSES: tuple[Any, ...] = (
     *geomorphs.CLASSES,
     *files.CLASSES,
     *tile_panel.CLASSES,
+    *rules.CLASSES,
 )
 _undo = ExitStack()
 
@@ -46,6 +66,8 @@ def register() -> None:
     _undo.callback(brush.put_brush_down)
     _undo.enter_context(live.following_the_mouse())
     _undo.enter_context(overlay.drawing())
+    _undo.enter_context(rules.hooks())
+    _undo.enter_context(constraints.hooks())
     if hasattr(bpy.utils, "register_cli_command"):
         _undo.callback(bpy.utils.unregister_cli_command, bpy.utils.register_cli_command("wfc", headless.main))
 

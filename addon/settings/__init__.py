@@ -6,6 +6,7 @@ import bpy
 
 from wfc_engine import Border, InputError
 
+from .detect import DetectSettings
 from .generator import GeneratorSettings
 from .parts import Anchor, BorderSettings, EntranceSettings, SampleSettings, StoredTile, ZoneSettings
 
@@ -45,4 +46,13 @@ def set_borders(generator: bpy.types.Object, borders: Mapping[str, Border]) -> N
         stored.mode = "TILES" if border.tiles else "SOCKET" if border.socket else "FREE"
 
 
-CLASSES = (BorderSettings, Anchor, ZoneSettings, SampleSettings, EntranceSettings, StoredTile, GeneratorSettings)
+CLASSES = (
+    BorderSettings,
+    Anchor,
+    ZoneSettings,
+    SampleSettings,
+    EntranceSettings,
+    StoredTile,
+    DetectSettings,
+    GeneratorSettings,
+)

@@ -20,6 +20,7 @@ from bpy.props import (
 from wfc_engine.cells import cell_shape
 from wfc_engine.tiles.tags import tag_name
 
+from .detect import DetectSettings
 from .parts import Anchor, BorderSettings, EntranceSettings, SampleSettings, StoredTile, ZoneSettings, has_volume
 
 _TURNS = {
@@ -172,6 +173,17 @@ class GeneratorSettings(bpy.types.PropertyGroup):
             ("MESH", "One Mesh", "All the tiles joined in one mesh", 3),
         ],
     )
+    weld: BoolProperty(name="Weld Seams", description="In one mesh, join the vertices at which two tiles meet")
+    drop_hidden: BoolProperty(
+        name="Drop Hidden Faces", description="In one mesh, leave out the faces that a neighboring tile covers"
+    )
+    chunk_size: IntProperty(
+        name="Chunk Size",
+        description="Split the one mesh into pieces of this many cells a side. 0 keeps it whole",
+        min=0,
+        soft_max=64,
+    )
+    detect: PointerProperty(name="Detect", description="How Detect looks at the kit", type=DetectSettings)
     border_top: PointerProperty(name="Top", description="The border at +Z", type=BorderSettings)
     border_bottom: PointerProperty(name="Bottom", description="The border at -Z", type=BorderSettings)
     border_x_min: PointerProperty(name="-X", description="The border at -X", type=BorderSettings)

@@ -100,7 +100,7 @@ class WFC_PT_solving(GeneratorSubPanel, Panel):
 
     def draw_for(self, context: Context, layout: UILayout, generator: Object) -> None:
         column = layout.column()
-        for name in ("seed", "order", "time_limit", "output"):
+        for name in ("seed", "order", "time_limit"):
             column.prop(settings_of(generator), name)
 
 

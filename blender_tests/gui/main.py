@@ -34,7 +34,11 @@ def play():
     yield from window.key("ESC")
     yield from window.open_tab()
     failed = passed = 0
-    for name, story in vars(stories).items():
+    files = sorted(Path(__file__).parent.glob("*stories.py"))
+    everything = {
+        k: v for file in files for k, v in vars(importlib.import_module(f"blender_tests.gui.{file.stem}")).items()
+    }
+    for name, story in everything.items():
         if name.startswith(("story_", "film_")) and any(word in name for word in wanted or ["story_"]):
             sys.stderr.alarmed = False
             try:

@@ -1,0 +1,3 @@
+"""Detect's operators and panel."""
+
+CLASSES = ()

@@ -1,0 +1,3 @@
+"""The output's panel, and the ways out of Blender."""
+
+CLASSES = ()
