@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 from bpy.types import Object
 
-from wfc_engine.arrays import Floats
+from wfc_engine.arrays import Cell, Floats
 
 from ..cell_space import CellSpace, transformed
+from ..tagging import get_tag
 from .tiles import with_children
 
 _SAMPLE = 64
@@ -24,6 +27,14 @@ def tile_boxes(tiles: list[Object]) -> dict[Object, Floats]:
             corners = np.concatenate([transformed(part.matrix_world, np.array(part.bound_box)) for part in solid])
             boxes[tile] = np.array([corners.min(axis=0), corners.max(axis=0)]) - np.array(tile.matrix_world)[:3, 3]
     return boxes
+
+
+def span_of(tile: Object) -> Cell:
+    """How many cells the tile covers. A tag that cannot be read is reported elsewhere."""
+    x, y, z, *_ = (
+        max(int(count), 1) for count in [*re.findall(r"[0-9]{1,4}", str(get_tag(tile, "wfc_span"))), 1, 1, 1]
+    )
+    return x, y, z
 
 
 def misfits(tiles: list[Object], space: CellSpace) -> list[str]:
