@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 from ..demands import Requirement
 from ..errors import InputError
@@ -17,6 +20,7 @@ from ..samples.adjacent import AdjacentModel
 from ..samples.model import SampleModel
 from ..samples.overlapping import OverlappingModel
 from ..samples.sample import Sample
+from ..solver.solver import Solver
 from ..tiles.borders import SIDES, Border, anchor, borders
 from ..tiles.tileset import TileSet
 
@@ -27,6 +31,12 @@ class Task:
     model: SampleModel | None
     grid: Grid
     requirements: list[Requirement]
+    constraints: Sequence[object] = ()
+
+    def solver(self, seed: int, **options: Any) -> Solver:
+        """`options` are those of `Solver`."""
+        start = self.model.solver if self.model else partial(Solver, self.tiles.rules)
+        return start(self.grid, seed, self.requirements, constraints=self.constraints, **options)
 
 
 def read_task(options: Namespace) -> Task:
