@@ -9,9 +9,10 @@ import zlib
 import numpy as np
 from bpy.types import Object
 
-from wfc_engine import InputError, Rotation, TileSet
+from wfc_engine import Grid, InputError, Rotation, TileSet
 from wfc_engine.arrays import Ints
 from wfc_engine.tiles.names import Mention
+from wfc_engine.tiles.spans import ORIGIN
 
 from .settings import settings_of
 
@@ -33,7 +34,7 @@ def store(generator: Object, kit: TileSet, objects: dict[str, Object], cells: In
         "version": FORMAT_VERSION,
         "partial": partial,
         "size": cells.shape,
-        "variants": [[pose.tile, str(pose.rotation)] for pose in poses],
+        "variants": [_entry(kit, variant) for variant in used],
         "cells": base64.b64encode(zlib.compress(numbers[cells].tobytes(), 1)).decode(),
     }
     settings.stored_result = json.dumps(document)
@@ -57,16 +58,22 @@ def load(generator: Object, kit: TileSet, shape: tuple[int, int, int]) -> Ints:
     if document["version"] > FORMAT_VERSION:
         raise InputError(f"The result of '{generator.name}' was saved by a newer WFC Tiles. Update the add-on.")
     renamed = {entry.name: entry.tile.name for entry in settings.stored_tiles if entry.tile}
-    numbers = [_number(kit, renamed.get(tile, tile), turn) for tile, turn in document["variants"]]
+    numbers = [_number(kit, renamed.get(tile, tile), *rest) for tile, *rest in document["variants"]]
     saved = np.frombuffer(zlib.decompress(base64.b64decode(document["cells"])), "<i4").reshape(document["size"])
     overlap = tuple(slice(min(old, new)) for old, new in zip(saved.shape, shape, strict=True))
     cells = np.full(shape, -1, dtype=np.int32)
     cells[overlap] = np.array([*numbers, -1])[saved[overlap]]
-    return cells
+    # A big tile may have been cut by a smaller size, or been given another span.
+    return kit.rules.parts.only_whole(cells, Grid(shape, tuple(settings.periodic))) if kit.rules.parts else cells
 
 
-def _number(kit: TileSet, tile: str, turn: str) -> int:
+def _entry(kit: TileSet, variant: int) -> list[object]:
+    pose, cell = kit.poses[variant], kit.drawn_cells[variant]
+    return [pose.tile, str(pose.rotation), *(() if cell == ORIGIN else cell)]
+
+
+def _number(kit: TileSet, tile: str, turn: str, x: int = 0, y: int = 0, z: int = 0) -> int:
     try:
-        return kit.numbers(kit.names.resolve(Mention(tile, Rotation.parse(turn))))[0]
+        return next(iter(kit.numbers_at(kit.names.resolve(Mention(tile, Rotation.parse(turn))), (x, y, z))), -1)
     except InputError:
         return -1

@@ -14,6 +14,7 @@ from .rules import Rules
 from .solver.problem import prepare
 from .solver.wave import SETTLED
 from .solver.work import finish
+from .tiles.uncut import with_whole_tiles
 
 _MOST_CELLS_TO_SEARCH = 4096
 
@@ -37,7 +38,8 @@ def keep_what_fits(
             kept[np.ix_(*box)] = -1
         if (kept < 0).all():
             break
-        problem = finish(prepare(*problem_with([Kept("", kept)]), merge=True))
+        rules, solved_on, requirements = problem_with([Kept("", kept)])
+        problem = finish(prepare(rules, solved_on, with_whole_tiles(rules, solved_on, requirements), merge=True))
         too_large = grid.cell_count > _MOST_CELLS_TO_SEARCH
         if problem.emptied == SETTLED and (too_large or finish(try_out(problem)).cells is not None):
             return kept

@@ -15,6 +15,7 @@ from .errors import InputError
 from .limits import MAX_VARIANTS, require_at_most
 
 if TYPE_CHECKING:
+    from .tiles.parts import Parts
     from .tiles.sockets import Socket
 
 FEW_VARIANTS = 64
@@ -37,7 +38,11 @@ class Rules:
         """The tile that each variant is drawn from, for explanations."""
         self.names: Sequence[str] | None = None
         self.sockets: Sequence[tuple[Socket, ...]] | None = None
-        """For each variant, the socket on each face."""
+        """For each variant, the socket on each face. One inside a big tile is empty."""
+        self.parts: Parts | None = None
+        """How the variants make up big tiles, if there are any."""
+        self.leads: Bools | None = None
+        """With big tiles: the variants that count as a placed tile, which is one part of each big one."""
 
     @classmethod
     def of_kinds(cls, table: Bools, kind_of: Ints, weights: ArrayLike) -> Rules:

@@ -10,7 +10,9 @@ from bpy.types import Object
 
 from wfc_engine import Grid, InputError, Sample, TileSet
 from wfc_engine.arrays import Cell, Floats
+from wfc_engine.errors import tag_error
 from wfc_engine.tiles.names import Mention
+from wfc_engine.tiles.spans import ONE_CELL
 
 from ..cell_space import CellSpace
 from .copies import likenesses, pieces_among, stem, turn_in, undo_stance
@@ -20,6 +22,8 @@ _TOLERANCE = 0.05
 
 
 def read_arrangement(entry: Any, kit: TileSet, tiles: dict[str, Object], space: CellSpace, air: str) -> Sample:
+    for tile in (tile for tile, span in kit.spans.items() if span != ONE_CELL):
+        raise tag_error(tile, "wfc_span", "samples cannot hold big tiles. Set Source to Tags, or cut it into cells.")
     pieces = pieces_among(entry.collection.all_objects)
     if not pieces:
         raise InputError(f"The collection '{entry.collection.name}' is empty. Arrange copies of your tiles in it.")

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from bpy.types import ID, Object
 
-from wfc_engine import InputError, TileSet
+from wfc_engine import Grid, InputError, TileSet
 from wfc_engine.arrays import Cell, Floats, Ints
 from wfc_engine.tiles.names import Mention
+from wfc_engine.tiles.parts import stepped
 
 from ..cell_space import CellSpace
 from ..generators import was_made
@@ -24,6 +25,7 @@ class PlacedReader:
         """`solved` settles which tile is meant when several share a mesh."""
         self._generator, self._kit, self._solved = generator, kit, solved
         self._space = CellSpace.of(generator)
+        self._grid = Grid(self._space.shape, tuple(settings_of(generator).periodic))
         self._to_grid = np.array(generator.matrix_world.inverted_safe())
         self._renamed = {entry.name: entry.tile.name for entry in settings_of(generator).stored_tiles if entry.tile}
         self._by_mesh: dict[ID | None, list[Object]] = defaultdict(list)
@@ -36,7 +38,7 @@ class PlacedReader:
         return [obj for obj in ours if _baked_from(obj) or not was_made(obj.data)]
 
     def read(self, obj: Object) -> tuple[Cell, int]:
-        """The object's cell and variant."""
+        """The object's cell and variant. For a big tile, those of its lead."""
         problem, found = "its mesh is no tile's. Give it the mesh of a tile", []
         for tile, undo_bake in self._origins(obj):
             pose = self._to_grid @ np.array(obj.matrix_world) @ undo_bake
@@ -46,12 +48,31 @@ class PlacedReader:
                 problem = "it is tilted, scaled, turned by an odd angle or off the grid. Put it back in a cell"
                 continue
             try:
-                found.append((cell, self._kit.numbers(self._kit.names.resolve(Mention(tile, turn)))[0]))
+                found.append(self._lead(cell, self._kit.numbers_at(self._kit.names.resolve(Mention(tile, turn)))[0]))
             except InputError as error:
                 problem = str(error).rstrip(".")
         if not found:
             raise InputError(f"'{obj.name}' cannot be read as a tile: {problem}.")
         return next(((cell, variant) for cell, variant in found if self._solved[cell] == variant), found[0])
+
+    def whole(self, cells: Ints) -> Ints:
+        """`cells`, less what is left of any big tile that lacks a part."""
+        return self._kit.rules.parts.only_whole(cells, self._grid) if self._kit.rules.parts else cells
+
+    def cover(self, cell: Cell, variant: int) -> tuple[tuple[Ints, ...], Ints]:
+        """An index of all the cells that a tile covers, and the variant in each."""
+        parts = self._kit.rules.parts
+        variants, steps = parts.siblings(variant) if parts else (np.array([variant]), np.zeros((1, 3), dtype=np.intp))
+        cells, exist = stepped(self._grid, np.array(cell), steps)
+        if not exist.all():
+            raise InputError("it sticks out of the grid. Move it in")
+        return tuple(cells.T), variants
+
+    def _lead(self, cell: Cell, variant: int) -> tuple[Cell, int]:
+        if self._kit.rules.parts is None:
+            return cell, variant
+        (xs, ys, zs), variants = self.cover(cell, variant)
+        return (int(xs[0]), int(ys[0]), int(zs[0])), int(variants[0])
 
     def _origins(self, obj: Object) -> Iterator[tuple[str, Floats]]:
         """Each tile that the mesh may stand for, with the matrix from that tile as it is drawn to the mesh."""

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from ..arrays import Ints
 from ..colours import Colour, colour_of
 from ..grid import Grid
+from ..tiles.spans import ONE_CELL
 from ..tiles.tileset import TileSet
 
 FORMAT_VERSION = 1
@@ -17,20 +18,22 @@ def result_json(kit: TileSet, grid: Grid, cells: Ints, details: Mapping[str, obj
     """`details` are further entries, such as the seed and the cell size."""
     variants = [
         {
-            "name": pose.name,
+            "name": name,
             "tile": pose.tile,
             "turn": pose.rotation.degrees,
             "mirror": pose.rotation.mirror,
             "invisible": invisible,
+            **({} if kit.spans[pose.tile] == ONE_CELL else {"span": kit.spans[pose.tile], "part": cell}),
         }
-        for pose, invisible in zip(kit.poses, kit.invisible, strict=True)
+        for name, pose, cell, invisible in zip(kit.variants, kit.poses, kit.drawn_cells, kit.invisible, strict=True)
     ]
     document = {
         "format": "wfc-result",
         "version": FORMAT_VERSION,
         "conventions": (
             "cells[x][y][z] is a place in variants, or -1 for no cell. Z is up. A variant is its tile with x negated "
-            "if mirror is set, then turned clockwise, as seen from above, by turn degrees."
+            "if mirror is set, then turned clockwise, as seen from above, by turn degrees. Place nothing for one that "
+            "is invisible: a tile with a span is visible only in the cell of its origin, and turns about that cell."
         ),
         "size": grid.shape,
         "cell": grid.cell,
@@ -46,4 +49,5 @@ def result_json(kit: TileSet, grid: Grid, cells: Ints, details: Mapping[str, obj
 def variant_colours(kit: TileSet, own: Sequence[Colour] | None) -> list[Colour]:
     """For a picture or voxels. Tiles that have no colour of their own get one by their name."""
     colours = own or [colour_of(pose.tile) for pose in kit.poses]
-    return [(0, 0, 0, 0) if invisible else colour for colour, invisible in zip(colours, kit.invisible, strict=True)]
+    unseen = (kit.tags[pose.tile].invisible for pose in kit.poses)
+    return [(0, 0, 0, 0) if invisible else colour for colour, invisible in zip(colours, unseen, strict=True)]

@@ -14,15 +14,43 @@ from ..arrays import Bools
 from ..demands import Demand, Kept, Requirement, Where, Zone
 from ..errors import InputError
 from ..grid import Grid
-from ..rules import Rules
+from ..rules import Rules, number_distinct
+from ..tiles.uncut import edge_demands, with_whole_tiles
 
 Candidates = ArrayLike | Sequence[Requirement] | None
 
 _FLAGS, _WHOLE_NUMBERS, _NUMBERS = "biu", "iu", "biuf"
+_MOST_LISTS = 256
 
 
 def read_candidates(candidates: Any, rules: Rules, grid: Grid) -> Bools | list[Requirement]:
-    """An array comes back with four axes, those that only repeat cut to length 1."""
+    """Adds what keeps big tiles whole. An array comes back with four axes, those that only repeat cut to length 1."""
+    given = _read(candidates, rules, grid)
+    if rules.parts is None:
+        return given
+    if isinstance(given, list):
+        return with_whole_tiles(rules, grid, given)
+    flags = given.astype(np.bool_, copy=False)
+    numbers, firsts = number_distinct(map(bytes, np.packbits(flags, axis=-1).reshape(-1, (len(rules) + 7) // 8)))
+    if len(firsts) > _MOST_LISTS and rules.weights.all():
+        # So many demands would be slow, and an array with so many different lists is large already.
+        whole = np.broadcast_to(flags, (*grid.shape, len(rules))).copy()
+        for demand in edge_demands(rules.parts, grid):
+            whole[demand.where] &= demand.allowed
+        return whole
+    lists = [_as_demand(flags, numbers.reshape(flags.shape[:3]) == n, rules, grid) for n in range(len(firsts))]
+    return with_whole_tiles(rules, grid, lists)
+
+
+def _as_demand(flags: Bools, where: Bools, rules: Rules, grid: Grid) -> Demand:
+    """For cells that share one list. As in any array, it asks for variants of weight 0 by leaving no other."""
+    x, y, z = map(int, np.unravel_index(where.argmax(), where.shape))
+    everywhere = np.broadcast_to(where, grid.shape)
+    name = f"the candidate list {'at' if np.count_nonzero(everywhere) == 1 else 'of the cells like'} {(x, y, z)}"
+    return Demand(name, everywhere, flags[x, y, z], asks=not rules.weights[flags[x, y, z]].any())
+
+
+def _read(candidates: Any, rules: Rules, grid: Grid) -> Bools | list[Requirement]:
     if candidates is None:
         return []
     if isinstance(candidates, Requirement):

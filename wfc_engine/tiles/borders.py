@@ -55,7 +55,10 @@ def borders(kit: TileSet, grid: Grid, sides: Mapping[str, Border]) -> list[Deman
 
 
 def anchor(kit: TileSet, cell: Sequence[int], tiles: str, ban: bool = False) -> Demand:
-    """A demand that one cell holds one of `tiles`; with `ban`, that it holds none of them."""
+    """A demand that one cell holds one of `tiles`; with `ban`, that it holds none of them.
+
+    A big tile has its origin in that cell. A ban keeps all of it out.
+    """
     try:
         x, y, z = map(operator.index, cell)
     except (TypeError, ValueError):
@@ -65,6 +68,9 @@ def anchor(kit: TileSet, cell: Sequence[int], tiles: str, ban: bool = False) -> 
         chosen = kit.select(tiles)
     except InputError as error:
         raise InputError(f"The anchor at {(x, y, z)}: {error}") from None
+    if kit.rules.parts and not ban:
+        origins = [number for mention in kit.names.read(tiles) for number in kit.numbers_at(mention)]
+        chosen = np.isin(np.arange(len(chosen)), origins)
     return Demand(name, (x, y, z), ~chosen if ban else chosen, asks=not ban)
 
 
@@ -88,7 +94,7 @@ def _facing(kit: TileSet, name: str, text: str, face: int, cells: Bools) -> Dema
     offered = [sockets[face] for sockets in kit.rules.sockets or ()]
     fits = np.array([joins(socket, outside) for socket in offered])
     if not fits.any():
-        known = sorted({socket_text(socket) for socket in offered})
+        known = sorted({socket_text(socket) for socket in offered if socket})
         raise InputError(f"no tile has a socket that joins '{text}' on that side. They have {listing(known, most=10)}.")
     return Demand(name, cells, fits, asks=not kit.rules.weights[fits].any(), facing=(face, outside))
 

@@ -36,8 +36,12 @@ def compile_rules(
     rules = Rules.of_kinds(table, kind_of, weights)
     rules.names = [variant.name for variant in variants]
     rules.tiles = [variant.tile for variant in variants]
-    rules.sockets = [each.sockets for each in faces]
+    rules.sockets = [_outer_sockets(each) if each.inner else each.sockets for each in faces]
     return rules
+
+
+def _outer_sockets(part: Faces) -> tuple[Socket, ...]:
+    return tuple(frozenset() if face in part.inner else socket for face, socket in enumerate(part.sockets))
 
 
 def _join_sockets(fits: Bools, near: list[Socket], far: list[Socket]) -> None:

@@ -19,7 +19,9 @@ from ..rotation.group import Rotation, require_fit
 from ..rotation.letters import LETTERS, hexagon_letter_error, read_letter
 from ..rotation.tile_rotation import read_treatment
 from .names import Mention, folded, read_mention, split_outside_quotes, visible
-from .sockets import Socket, read_one_socket, read_socket, socket_words
+from .socket_tags import read_end, read_sides
+from .sockets import Socket
+from .spans import ONE_CELL, Span, read_span
 
 FaceLists = dict[int, list[Mention]]
 
@@ -36,8 +38,8 @@ class Tags:
     tile: bool = True
     weight: float | None = None
     sides: tuple[Socket, ...] | None = None
-    top: Socket | None = None
-    bottom: Socket | None = None
+    top: tuple[Socket, ...] | None = None
+    bottom: tuple[Socket, ...] | None = None
     neighbors: FaceLists | None = None
     never: FaceLists | None = None
     symmetry: str = "F"
@@ -45,6 +47,7 @@ class Tags:
     treatment: str | None = None
     invisible: bool | None = None
     geomorph: TypedCode | None = None
+    span: Span | None = None
 
 
 def tag_name(key: object) -> str | None:
@@ -73,19 +76,23 @@ def read_tags(tile: str, raw: Mapping[str, Any], shape: CellShape) -> Tags:
     if not isinstance(raw, Mapping):
         raise tag_error(tile, "its tags", f"they must map names to values, as in {{'wfc_sides': 'road'}}: {raw!r}")
     values: dict[str, Any] = {}
-    for key, value in raw.items():
+    # The span says how many sockets the other tags hold.
+    for key, value in sorted(raw.items(), key=lambda item: tag_name(item[0]) != "wfc_span"):
         name = tag_name(key)
         if name is None:
-            if f"wfc_{key}" in _READERS:
+            if f"wfc_{key}" in TAG_NAMES:
                 raise tag_error(tile, key, f"there is no such tag. Did you mean 'wfc_{key}'?")
             continue
-        if name not in _READERS:
+        if name not in TAG_NAMES:
             hint = did_you_mean(name, TAG_NAMES) or f" The tags are {listing(TAG_NAMES, most=20)}."
             raise tag_error(tile, key, f"there is no such tag.{hint}")
         if value is None or (isinstance(value, str) and not visible(value).strip()):
             continue
         try:
-            read = _READERS[name](_text(value), shape)
+            if name in _SOCKET_READERS:
+                read = _SOCKET_READERS[name](_text(value), shape, values.get("span", ONE_CELL))
+            else:
+                read = _READERS[name](_text(value), shape)
             if name == "wfc_symmetry" and shape.sides != 4 and LETTERS[read]:
                 raise hexagon_letter_error(tile)
         except InputError as error:
@@ -94,6 +101,8 @@ def read_tags(tile: str, raw: Mapping[str, Any], shape: CellShape) -> Tags:
             raise tag_error(tile, key, f"it is a second spelling of {name}, with another value. Delete one.")
     if "geomorph" in values and "sides" in values:
         raise tag_error(tile, "wfc_geomorph", "a code stands in place of wfc_sides. Delete one of the two.")
+    if "geomorph" in values and values.get("span", ONE_CELL) != ONE_CELL:
+        raise tag_error(tile, "wfc_geomorph", "a code is for a tile of one cell. Give a big tile wfc_sides instead.")
     return Tags(**values)
 
 
@@ -129,20 +138,6 @@ def _weight(text: str, _: CellShape) -> float:
     if not 0 <= weight < math.inf:
         raise InputError(f"'{text}' is not a weight. Use a number of 0 or more, such as 0.5.")
     return weight
-
-
-def _sides(text: str, shape: CellShape) -> tuple[Socket, ...]:
-    sockets = tuple(read_socket(word, shape, vertical=False) for word in socket_words(text))
-    if len(sockets) not in (1, shape.sides):
-        raise InputError(
-            f"'{text}' is {len(sockets)} sockets. Give one for all sides, or {shape.sides}, clockwise: "
-            f"{', '.join(shape.side_names).upper()}. A label has no spaces."
-        )
-    return sockets * (shape.sides // len(sockets))
-
-
-def _vertical(text: str, shape: CellShape) -> Socket:
-    return read_one_socket(text, shape, vertical=True)
 
 
 def read_face_lists(text: str, shape: CellShape) -> FaceLists:
@@ -195,15 +190,18 @@ def _geomorph(text: str, shape: CellShape) -> TypedCode:
 _READERS: dict[str, Callable[[str, CellShape], Any]] = {
     "wfc_tile": _flag,
     "wfc_weight": _weight,
-    "wfc_sides": _sides,
-    "wfc_top": _vertical,
-    "wfc_bottom": _vertical,
     "wfc_neighbors": read_face_lists,
     "wfc_never": read_face_lists,
     "wfc_symmetry": lambda text, _: read_letter(text),
     "wfc_becomes": read_becomes,
     "wfc_treatment": lambda text, _: read_treatment(text),
     "wfc_geomorph": _geomorph,
+    "wfc_span": read_span,
     "wfc_invisible": _flag,
 }
-TAG_NAMES = tuple(_READERS)
+_SOCKET_READERS: dict[str, Callable[[str, CellShape, Span], Any]] = {
+    "wfc_sides": read_sides,
+    "wfc_top": read_end,
+    "wfc_bottom": read_end,
+}
+TAG_NAMES = (*_READERS, *_SOCKET_READERS)

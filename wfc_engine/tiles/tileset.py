@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Real
@@ -9,17 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools
+from ..arrays import Bools, Cell, frozen
 from ..cells import CellShape, cell_shape
 from ..errors import InputError, closest, listing, tag_error
 from ..geomorphs.codes import read_base
 from ..geomorphs.geomorph import Geomorph
+from ..limits import MAX_VARIANTS, require_at_most
 from ..rotation.families import Family
 from ..rotation.tile_rotation import TileRotation, TileRotationBuilder, Variant
-from .faces import FaceReader, Faces, shared_value
+from .faces import FaceReader, Faces, family_span, shared_value
 from .joins import compile_rules
 from .names import Mention, Names
+from .parts import Parts
 from .sockets import ports_socket
+from .spans import ONE_CELL, ORIGIN, Span
 from .tags import Tags, is_switched_off, read_tags
 
 
@@ -45,21 +49,36 @@ class TileSet:
             self.tags[tile] = replace(self.tags[tile], sides=tuple(map(ports_socket, geomorph.bits)))
         self.names = Names(self.tags, self.cell_shape)
         self.rotation = _build_rotation(self.tags, rotations, mirror)
+        families = {
+            family: self.rotation.variants(next(iter(family.poses)))
+            for family in dict.fromkeys(map(self.rotation.family, self.tags))
+        }
+        self.spans = _read_spans(families, self.tags)
+        """For each tile as it is drawn."""
         self.poses: list[Variant] = []
-        """For each variant, the drawn tile and how it is moved."""
-        self.invisible: list[bool] = []
+        """For each variant, the drawn tile and how it is moved. A big tile has a variant for each of its cells."""
+        self.drawn_cells: list[Cell] = []
+        """For each variant, which cell of the drawn tile it is."""
+        self.variants: list[str] = []
+        self._leads: dict[str, int] = {}
         faces: list[Faces] = []
         weights: list[float] = []
         reader = FaceReader(self.tags, self.rotation, self.names, self.cell_shape)
-        for family in dict.fromkeys(map(self.rotation.family, self.tags)):
-            variants = self.rotation.variants(next(iter(family.poses)))
-            self.poses += variants
-            self.invisible += [bool(self.tags[variant.tile].invisible) for variant in variants]
+        for family, variants in families.items():
             faces += reader.read(family, variants)
-            weights += [self._weight(family) / len(variants)] * len(variants)
-        self.variants = [variant.name for variant in self.poses]
-        self._numbers = {name: number for number, name in enumerate(self.variants)}
+            for variant in variants:
+                self._add(variant)
+            count = len(faces) - len(weights)
+            weights += [self._weight(family) / count] * count
+        self.invisible = [
+            bool(self.tags[pose.tile].invisible) or cell != ORIGIN
+            for pose, cell in zip(self.poses, self.drawn_cells, strict=True)
+        ]
+        """For each variant, whether it places nothing. A big tile is placed by the cell of its origin alone."""
         self.rules = compile_rules(self.poses, faces, weights, self.rotation, self.cell_shape)
+        if len(self._leads) < len(self.poses):
+            self.rules.names, self.rules.parts = self.variants, self._parts()
+            self.rules.leads = frozen(self.rules.parts.lead == np.arange(len(self.poses)))
 
     def select(self, names: str) -> Bools:
         """`[variant]`: those in a list such as `Door, Wall!90`. A name with no turn means every variant."""
@@ -71,17 +90,41 @@ class TileSet:
         return chosen
 
     def numbers(self, mention: Mention) -> list[int]:
-        """The variants that a known tile, in one pose or in any, stands for."""
+        """The variants that a known tile, in one pose or in any, stands for. A big tile's lead comes first."""
         variants = self.rotation.variants(mention.tile)
-        if mention.rotation is None:
-            return [self._numbers[variant.name] for variant in variants]
-        name = self.rotation.rotate(mention.tile, mention.rotation)
-        if name is None:
-            raise InputError(
-                f"There is no '{mention}': the tile's wfc_treatment is 'missing'. "
-                f"Use {listing((variant.name for variant in variants), last='or')}."
-            )
-        return [self._numbers[name]]
+        names = [variant.name for variant in variants]
+        if mention.rotation is not None:
+            name = self.rotation.rotate(mention.tile, mention.rotation)
+            if name is None:
+                raise InputError(
+                    f"There is no '{mention}': the tile's wfc_treatment is 'missing'. Use {listing(names, last='or')}."
+                )
+            names = [name]
+        return [self._leads[name] + part for name in names for part in range(math.prod(self.spans[mention.tile]))]
+
+    def numbers_at(self, mention: Mention, cell: Cell = ORIGIN) -> list[int]:
+        """Of `numbers`, those that are one cell of the drawn tile. There are none if it has no such cell."""
+        numbers, span, parts = self.numbers(mention), self.spans[mention.tile], self.rules.parts
+        if parts and mention.rotation and self.rotation.variant(mention.tile, mention.rotation):
+            # The variant may be another drawing, or a symmetric pose, with its origin at another corner.
+            return [n for n in numbers if tuple(parts.place[n]) == span.moved(cell, mention.rotation)]
+        return [n for n in numbers if self.drawn_cells[n] == cell]
+
+    def _add(self, variant: Variant) -> None:
+        span = self.spans[variant.tile]
+        cells = [ORIGIN] if span == ONE_CELL else span.cells()
+        self._leads[variant.name] = len(self.poses)
+        self.poses += [variant] * len(cells)
+        self.drawn_cells += cells
+        self.variants += [variant.name, *(f"{variant.name} (part {n + 1})" for n in range(1, len(cells)))]
+
+    def _parts(self) -> Parts:
+        moves = [(self.spans[pose.tile], pose.rotation) for pose in self.poses]
+        return Parts(
+            lead=np.array([self._leads[pose.name] for pose in self.poses]),
+            place=np.array([span.moved(cell, by) for (span, by), cell in zip(moves, self.drawn_cells, strict=True)]),
+            box=np.array([span.turned(by) for span, by in moves]),
+        )
 
     def _weight(self, family: Family) -> float:
         weight = shared_value(family, "wfc_weight", lambda tile: self.tags[tile].weight)
@@ -128,6 +171,22 @@ def _with_replacements(tags: dict[str, Tags], given: Mapping[str, Any], shape: C
         if each.becomes:
             settled[tile] = replace(each, becomes=tuple((g, names.find(to) or to) for g, to in each.becomes))
     return settled
+
+
+def _read_spans(families: Mapping[Family, list[Variant]], tags: Mapping[str, Tags]) -> dict[str, Span]:
+    spans: dict[str, Span] = {}
+    parts = 0
+    for family, variants in families.items():
+        span = family_span(family, tags)
+        spans |= {tile: span.turned(pose) for tile, pose in family.poses.items()}
+        if span != ONE_CELL:
+            parts += math.prod(span) * len(variants)
+            try:
+                mend = "Each cell of a big tile is one, in each pose. Use smaller spans, or declare symmetries."
+                require_at_most(parts, MAX_VARIANTS, "variants", mend)
+            except InputError as error:
+                raise tag_error(variants[0].tile, "wfc_span", error) from None
+    return spans
 
 
 def _read_geomorphs(tags: Mapping[str, Tags], base: int) -> dict[str, Geomorph]:
