@@ -1,5 +1,8 @@
 """WFC Tiles: builds 3D scenes from tiles by Wave Function Collapse."""
 
+import sys
+from importlib import import_module
+
 bl_info = {
     "name": "WFC Tiles",
     "description": "Build 3D scenes from tiles by Wave Function Collapse",
@@ -10,14 +13,15 @@ bl_info = {
     "category": "Add Mesh",
 }
 
+# Installed over an older copy, Blender runs this file again, but would keep the old copy's other modules.
+if "register" in globals():
+    for _name in [name for name in sys.modules if name.startswith(f"{__name__}.")]:
+        del sys.modules[_name]
+
 
 def register() -> None:
-    from . import registration
-
-    registration.register()
+    import_module(".registration", __name__).register()
 
 
 def unregister() -> None:
-    from . import registration
-
-    registration.unregister()
+    import_module(".registration", __name__).unregister()

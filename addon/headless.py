@@ -6,23 +6,30 @@ import argparse
 import os
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
 import bpy
 from bpy.types import Object
 
 from wfc_engine import Unsatisfiable, WfcError
-from wfc_engine.cli.arguments import EXIT_STATUSES, exit_status, file_ending, positive, seconds, seed
-from wfc_engine.formats.files import require_writable
+from wfc_engine.cli.batches import add_seed_arguments, require_file_names, run_many, run_one
+from wfc_engine.cli.values import EXIT_STATUSES, assignment, exit_status, file_ending, positive, seconds
 
-from . import exporting, generation
+from . import generation, renames
 from .examples import EXAMPLES
+from .exporting import files, models
 from .generators import find_generator
 from .hints import Context, the_context
 from .kits import add_example
+from .reading.job import Job
 from .settings import settings_of
+from .settings.overrides import override
+
+_OUTPUTS = (".blend", *files.RESULT_SUFFIXES)
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -32,11 +39,10 @@ def main(arguments: Sequence[str]) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
-        _run(the_context(), options)
+        return _run(the_context(), options)
     except WfcError as error:
         print(f"wfc: {error}", file=sys.stderr)
         return exit_status(error)
-    return 0
 
 
 def leave_blender(status: int) -> NoReturn:
@@ -48,41 +54,78 @@ def leave_blender(status: int) -> NoReturn:
     os._exit(status)
 
 
-def _run(context: Context, options: argparse.Namespace) -> None:
-    for path in filter(None, [*options.out, options.render]):
-        require_writable(path)
+def _run(context: Context, options: argparse.Namespace) -> int:
+    patterns = list(filter(None, [*options.out, options.render]))
+    require_file_names(patterns, options.seeds)
+    for path in patterns:
+        models.require_exporter(path.suffix.lower())
     generator, top_view = _generator(context, options)
-    scene, settings = context.scene, settings_of(generator)
+    renames.follow()
+    _apply_settings(generator, options)
+    renames.follow_copies(context.scene, generator)
+    job = generation.begin(context.scene, generator)
+    if options.check:
+        return _check(context, generator)
+
+    def make(seed: int, paths: list[Path]) -> None:
+        _make(context, generator, replace(job, seed=seed), paths, top_view)
+
+    if options.seeds:
+        with _standard_output_to_ourselves() as lines:
+            return run_many(options.seeds, patterns, options.skip_existing, make, lines)
+    if not run_one(job.seed, patterns, options.skip_existing, make):
+        print("Skipped: the files are there already.")
+    return 0
+
+
+def _apply_settings(generator: Object, options: argparse.Namespace) -> None:
+    for name, text in options.set:
+        override(generator, name, text)
     for name in ("seed", "size", "time_limit"):
         if getattr(options, name) is not None:
-            setattr(settings, name, getattr(options, name))
-    job = generation.begin(scene, generator)
-    if options.check:
-        report = generation.check_tiles(scene, generator)
-        print("\n  ".join([report.summary, *(finding.text for finding in report.findings)]))
-        if any(finding.kind == "unsatisfiable" for finding in report.findings):
-            raise Unsatisfiable("There is no answer.")
-        return
+            setattr(settings_of(generator), name, getattr(options, name))
+
+
+def _check(context: Context, generator: Object) -> int:
+    report = generation.check_tiles(context.scene, generator)
+    print("\n  ".join([report.summary, *(finding.text for finding in report.findings)]))
+    if any(finding.kind == "unsatisfiable" for finding in report.findings):
+        raise Unsatisfiable("There is no answer.")
+    return 0
+
+
+def _make(context: Context, generator: Object, job: Job, paths: list[Path], top_view: bool) -> None:
     result = job.solver().run()
-    report = generation.finish(scene, generator, job, result)
+    report = generation.finish(context.scene, generator, job, result)
+    settings_of(generator).seed = job.seed
     context.view_layer.update()
     for finding in report.findings:
         print(f"wfc: warning: {finding.text}", file=sys.stderr)
     print(f"Generated {report.summary}, with seed {job.seed}.")
-    # A .glb comes last, as it may have to place the result another way.
-    for path in sorted(filter(None, [*options.out, options.render]), key=lambda path: path.suffix.lower() == ".glb"):
+    for path in paths:
         match path.suffix.lower():
             case ".blend":
-                exporting.save_blend(path)
-            case ".json":
-                exporting.save_json(path, job, result.cells)
-            case ".vox":
-                exporting.save_vox(path, job, result.cells)
+                files.save_blend(path)
             case ".png":
-                exporting.save_render(path, scene, generator, top_view)
+                files.save_render(path, context.scene, generator, top_view)
+            case ".json" | ".vox":
+                files.save_grid(path, job, result.cells)
             case _:
-                exporting.save_glb(path, context, generator, job, result.cells)
+                models.save_model(path, context.scene, generator)
         print(f"Wrote {path}")
+
+
+@contextmanager
+def _standard_output_to_ourselves() -> Iterator[TextIO]:
+    """Blender and its exporters chatter on standard output. Meanwhile all that goes to standard error."""
+    sys.stdout.flush()
+    with os.fdopen(os.dup(1), "w") as ours:
+        os.dup2(2, 1)
+        try:
+            yield ours
+        finally:
+            sys.stdout.flush()
+            os.dup2(ours.fileno(), 1)
 
 
 def _generator(context: Context, options: argparse.Namespace) -> tuple[Object, bool]:
@@ -104,16 +147,24 @@ def _parser() -> argparse.ArgumentParser:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--generator", default="", metavar="NAME", help="the generator to run, if there are several")
     source.add_argument("--example", type=str.upper, choices=list(EXAMPLES), help="add this example, and run it")
-    parser.add_argument("--seed", type=seed, help="overrides the generator's seed")
+    add_seed_arguments(parser)
+    parser.add_argument(
+        "--set",
+        type=assignment,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="override any of the generator's settings, as in mirror=true or border_top.tiles=Air",
+    )
     parser.add_argument("--size", type=positive, nargs=3, metavar=("X", "Y", "Z"), help="in cells")
     parser.add_argument("--time-limit", type=seconds, metavar="SECONDS", help="give up after this long; 0 never does")
     parser.add_argument(
         "--out",
-        type=lambda text: _file(text, ".blend", ".glb", ".json", ".vox"),
+        type=lambda text: _file(text, *_OUTPUTS),
         action="append",
         default=[],
         metavar="FILE",
-        help="save as .blend, .glb, .json or .vox; may be given more than once",
+        help=f"save as {', '.join(_OUTPUTS)}; may be given more than once",
     )
     parser.add_argument("--render", type=lambda text: _file(text, ".png"), metavar="FILE.png", help="save a picture")
     parser.add_argument("--check", action="store_true", help="list what looks wrong with the tiles, and solve nothing")

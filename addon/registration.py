@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from . import geomorphs, headless, reports, settings
+from . import geomorphs, headless, renames, reports, settings
 from .live import runs
 from .settings.generator import GeneratorSettings
 from .ui import (
@@ -62,6 +62,13 @@ def register() -> None:
     _listen(bpy.app.handlers.undo_pre, _forget_runs)
     _listen(bpy.app.handlers.redo_pre, _forget_runs)
     _listen(bpy.app.handlers.depsgraph_update_post, runs.end_stale)
+    _listen(bpy.app.handlers.depsgraph_update_post, renames.notice)
+    _listen(bpy.app.handlers.load_pre, renames.forget)
+    for handlers in (bpy.app.handlers.undo_pre, bpy.app.handlers.redo_pre):
+        _listen(handlers, renames.let_go)
+    for name in ("load_post", "save_pre", "undo_post", "redo_post"):
+        _listen(getattr(bpy.app.handlers, name), renames.follow)
+    _undo.callback(renames.forget)
     _undo.callback(_forget_runs)
     _undo.callback(brush.put_brush_down)
     _undo.enter_context(live.following_the_mouse())

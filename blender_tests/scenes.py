@@ -1,5 +1,7 @@
 """Builds scenes as a user would, and looks at them as a renderer would. Nothing here uses the add-on's code."""
 
+import json
+import struct
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -158,6 +160,11 @@ def slab_grid(generator):
         for (x, y, z), face in tops
         if face.area_vector[2] > 0.1
     }
+
+
+def glb_document(path):
+    data = path.read_bytes()
+    return json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
 
 
 def point_set(points):

@@ -1,16 +1,26 @@
 """The command line, each run in a Blender of its own."""
 
 import json
-import struct
 import subprocess
 import sys
+from pathlib import Path
 
 import bpy
 import numpy as np
 import pytest
 
 from .conftest import MODULE
-from .scenes import RUNGS, add_generator, add_ladder, add_slab, set_border, slab_grid
+from .scenes import (
+    RUNGS,
+    add_collection,
+    add_generator,
+    add_ladder,
+    add_object,
+    add_slab,
+    glb_document,
+    set_border,
+    slab_grid,
+)
 
 
 def wfc(*arguments, scene=None):
@@ -31,11 +41,6 @@ def wfc(*arguments, scene=None):
 def saved(folder):
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "scene.blend"), copy=True)
     return folder / "scene.blend"
-
-
-def glb_document(path):
-    data = path.read_bytes()
-    return json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
 
 
 def test_one_run_writes_the_same_result_in_every_format(tmp_path):
@@ -88,6 +93,41 @@ def test_an_example_needs_no_file(tmp_path):
     assert "Cube" not in bpy.data.objects
 
 
+def test_a_batch_goes_on_past_a_failure_and_skips_what_is_there(tmp_path):
+    add_ladder()
+    add_generator(size=(4, 4, 1))
+    (tmp_path / "level_02.glb").write_text("theirs")
+    (tmp_path / "level_03.glb").mkdir()
+    run = wfc("--seeds", "1..4", "--skip-existing", "--out", tmp_path / "level_{seed:02}.glb", scene=saved(tmp_path))
+    lines = [json.loads(line) for line in run.stdout.splitlines() if line.startswith("{")]
+    assert [(line["seed"], line["status"]) for line in lines] == [
+        (1, "done"),
+        (2, "skipped"),
+        (3, "error"),
+        (4, "done"),
+    ]
+    assert (run.returncode, "Wrote" in run.stdout, (tmp_path / "level_02.glb").read_text()) == (2, False, "theirs")
+    assert wfc("--seed", 4, "--out", tmp_path / "alone.glb", scene=tmp_path / "scene.blend").returncode == 0
+    first, last = (glb_document(Path(lines[n]["files"][0]))["nodes"] for n in (0, 3))
+    assert first != last == glb_document(tmp_path / "alone.glb")["nodes"]
+
+
+def test_any_setting_can_be_overridden(addon):
+    kit = add_collection("My Kit")
+    add_slab("lawn", kit), add_slab("rock, big", kit), add_slab("stranger")
+    generator, box = add_generator(), add_object("box")
+    box.empty_display_type = "CUBE"
+    given = ["tiles=My Kit", "size=3x2x1", "Size.Y=4", "cell_size.z=0,5", "order=fast", "Output=mesh", "mirror=Yes"]
+    given += ["periodic=y", "time-limit=9", "border_x_min.tiles=rock, big", "zones[0].volume=box", "zones.0.tiles=lawn"]
+    assert addon("headless").main([word for each in given for word in ("--set", each)]) == 0
+    settings = generator.wfc
+    assert (settings.order, settings.output, settings.mirror, settings.time_limit) == ("SWEEP", "MESH", True, 9)
+    assert (tuple(settings.periodic), settings.cell_size.z, settings.zones[0].volume) == ((0, 1, 0), 0.5, box)
+    grid = slab_grid(generator)
+    assert (len(grid), {grid[0, y, 0] for y in range(4)}) == (12, {"rock, big"})
+    assert "stranger" not in grid.values()
+
+
 def test_no_answer_exits_with_3_and_says_why(tmp_path):
     add_ladder()
     generator = add_generator(size=(3, 3, 1))
@@ -109,7 +149,22 @@ def test_no_answer_exits_with_3_and_says_why(tmp_path):
         ("--size 0 1 1", 2, "whole number"),
         ("--size 9000 9000 9", 2, "limit"),
         ("--time-limit nan", 2, "seconds"),
-        ("--out result.fbx", 2, ".glb"),
+        ("--out result.stl", 2, ".glb"),
+        ("--seeds 1..3 --out a.glb", 2, "a_{seed}.glb"),
+        ("--seeds 1..3 --seed 1", 2, "not allowed"),
+        ("--set mirorr=1", 2, "Did you mean 'mirror'"),
+        ("--set mirror", 2, "mirror=true"),
+        ("--set mirror=perhaps", 2, "neither true nor false"),
+        ("--set size=0,1,1", 2, "from 1 to"),
+        ("--set size=5,5", 2, "three values"),
+        ("--set cell_size.z=nan", 2, "not a number"),
+        ("--set order=quick", 2, "SWEEP"),
+        ("--set tiles=Kit", 2, "no collection 'Kit'"),
+        ("--set turns_menu=5", 2, "not found"),
+        ("--set border_top=air", 2, "mode, socket and tiles"),
+        ("--set zones[3].factor=2", 2, "Entry 0 is a new one"),
+        ("--set stored_result=x", 2, "no setting"),
+        ("--set __class__.x=1", 2, "no setting"),
         ("--out {file}/below.json", 2, "folder"),
         ("--generator Nobody", 2, "'Nobody'"),
         ("--example palace", 2, "CASTLE"),
@@ -119,5 +174,5 @@ def test_no_answer_exits_with_3_and_says_why(tmp_path):
 def test_exit_statuses(arguments, status, words, addon, capsys):
     add_ladder()
     add_generator()
-    assert addon("headless").main([word.format(file=__file__) for word in arguments.split()]) == status
+    assert addon("headless").main([word.replace("{file}", __file__) for word in arguments.split()]) == status
     assert words in capsys.readouterr()[status != 0]

@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import bpy
 import numpy as np
-from bpy.types import Collection, Mesh, NodeTree
+from bpy.types import Collection, Mesh, NodeTree, Object
 from mathutils import Matrix
 
+from wfc_engine import InputError
 from wfc_engine.arrays import Floats, Ints
 
-from .ownership import Batch
+from .ownership import Batch, instancer_tree
 from .stamps import Stamps
 
 _ATTRIBUTE = "tile_index"
+
+
+class Instanced(NamedTuple):
+    proxy: Object
+    pivots: Floats
+
+    @property
+    def matrix(self) -> Floats:
+        """About a pivot."""
+        return np.array(self.proxy.matrix_basis)
 
 
 def make_instancer(name: str, stamps: Stamps, batch: Batch) -> NodeTree:
@@ -39,6 +50,24 @@ def set_points(mesh: Mesh, pivots: Floats, indices: Ints) -> None:
     if len(pivots):
         attribute.data.foreach_set("value", indices.astype(np.int32))
     mesh.update()
+
+
+def instanced_by(obj: Object) -> list[Instanced] | None:
+    """What an instancer shows, in its own space. None for any other object."""
+    tree = instancer_tree(obj)
+    if tree is None:
+        return None
+    nodes: list[Any] = [node for node in tree.nodes if node.bl_idname == "GeometryNodeCollectionInfo"]
+    proxies = nodes[0].inputs["Collection"].default_value if nodes else None
+    mesh: Any = obj.data
+    if proxies is None or _ATTRIBUTE not in mesh.attributes:
+        raise InputError(f"The nodes or the points of '{obj.name}' have been changed. Generate again.")
+    pivots, indices = np.empty(3 * len(mesh.vertices), np.float32), np.empty(len(mesh.vertices), np.int32)
+    mesh.vertices.foreach_get("co", pivots)
+    mesh.attributes[_ATTRIBUTE].data.foreach_get("value", indices)
+    in_order = sorted(proxies.objects, key=lambda proxy: proxy.name)
+    found = (Instanced(proxy, pivots.reshape(-1, 3)[indices == n]) for n, proxy in enumerate(in_order))
+    return [each for each in found if len(each.pivots)]
 
 
 def _wire(tree: Any, proxies: Collection) -> None:

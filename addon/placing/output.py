@@ -7,7 +7,7 @@ from typing import cast
 
 import bpy
 import numpy as np
-from bpy.types import NodesModifier, NodeTree, Object, Scene
+from bpy.types import Mesh, NodesModifier, NodeTree, Object, Scene
 from mathutils import Matrix
 
 from wfc_engine.arrays import Floats, Ints
@@ -17,15 +17,15 @@ from ..cell_space import CellSpace
 from ..generators import mark_as_made
 from ..meshes.transfer import write_mesh
 from . import ownership
-from .instances import make_instancer, set_points
+from .instances import Instanced, make_instancer, set_points
 from .ownership import Batch
 from .stamps import Stamp, Stamps
 
 MAX_OBJECTS = 50_000
 
 
-def require_few_objects(count: int) -> None:
-    require_at_most(count, MAX_OBJECTS, "separate objects", "Set Output to Instances or One Mesh.")
+def require_few_objects(count: int, mend: str = "Set Output to Instances or One Mesh.") -> None:
+    require_at_most(count, MAX_OBJECTS, "separate objects", mend)
 
 
 def place(scene: Scene, generator: Object, stamps: Stamps, space: CellSpace, cells: Ints, method: str) -> str:
@@ -59,6 +59,21 @@ def clear(generator: Object) -> None:
     ownership.spare_the_users(generator, old)
     ownership.remove(old)
     ownership.remove_unused()
+
+
+def add_copies(instancer: Object, instanced: list[Instanced], name: str) -> list[Object]:
+    """A plain object for each instance, beside the instancer under its parent, and in no collection yet."""
+    copies: list[Object] = []
+    for each in instanced:
+        stamp = Stamp(cast(Mesh, each.proxy.data), each.matrix)
+        for data, matrix in _copies([[stamp]], each.pivots, np.zeros(len(each.pivots), dtype=np.intp)):
+            copies.append(copy := bpy.data.objects.new(f"{name} {len(copies):05}", data))
+            copy.parent, copy.matrix_basis = instancer.parent, instancer.matrix_local @ Matrix(matrix.tolist())
+    return copies
+
+
+def tile_stem(generator: Object) -> str:
+    return f"{generator.name[:40]} Tile"
 
 
 def _copies(stamps: list[list[Stamp]], pivots: Floats, indices: Ints) -> Iterator[Stamp]:
@@ -99,7 +114,7 @@ def _swap(scene: Scene, generator: Object, placed: list[Stamp], tree: NodeTree |
 
 def _tile_name(generator: Object, number: int) -> str:
     """Ascending and padded, or Blender takes quadratic time to find a place for each name."""
-    return f"{generator.name[:40]} Tile {number:05}"
+    return f"{tile_stem(generator)} {number:05}"
 
 
 def _reset(obj: Object) -> None:

@@ -6,7 +6,9 @@ from types import TracebackType
 from typing import TypeVar
 
 import bpy
-from bpy.types import ID, Collection, Object, Scene
+from bpy.types import ID, Collection, NodeTree, Object, Scene
+
+from wfc_engine import InputError
 
 from ..generators import mark_as_made, unmark, was_made
 
@@ -49,6 +51,28 @@ def output_of(generator: Object) -> list[Object]:
     return list(by_serial.values())
 
 
+def require_output(generator: Object) -> list[Object]:
+    if not (found := output_of(generator)):
+        raise InputError(f"'{generator.name}' has no result yet. Press Generate first.")
+    return found
+
+
+def instancer_tree(obj: Object) -> NodeTree | None:
+    trees = (getattr(modifier, "node_group", None) for modifier in obj.modifiers)
+    return next(filter(was_made, trees), None)
+
+
+def has_instances(generator: Object) -> bool:
+    """Quick enough for a panel: it looks at no objects unless some generator has instances."""
+    return any(map(was_made, bpy.data.node_groups)) and any(map(instancer_tree, generator.children[:8]))
+
+
+def release(obj: Object) -> None:
+    """Makes it the user's."""
+    unmark(obj)
+    obj.pop(SERIAL, None)
+
+
 def home_for(scene: Scene, generator: Object, old: list[Object]) -> Collection:
     """The collection that the output goes in: wherever the last one was."""
     for collection in old[0].users_collection if old else ():
@@ -68,8 +92,7 @@ def spare_the_users(generator: Object, old: list[Object]) -> None:
             place = obj.matrix_world.copy()
             obj.parent, obj.matrix_world = generator, place
         if obj.parent == generator and obj not in leaving and was_made(obj):
-            unmark(obj)
-            obj.pop(SERIAL, None)
+            release(obj)
 
 
 def remove(objects: list[Object]) -> None:

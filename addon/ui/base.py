@@ -11,7 +11,7 @@ from bpy.types import Object, UILayout
 
 from wfc_engine import WfcError
 
-from .. import reports
+from .. import renames, reports
 from ..generators import current_generator, find_generator
 from ..hints import Context
 from ..live.runs import redraw
@@ -36,6 +36,7 @@ class GeneratorOperator:
     """A mix-in. `act` gets the generator, and any `WfcError` becomes a message in Blender and in the panel."""
 
     bl_options: set[Any] = {"UNDO"}
+    _has_begun = False
 
     generator: StringProperty(
         name="Generator",
@@ -53,6 +54,10 @@ class GeneratorOperator:
         generator = None
         try:
             generator = find_generator(context, self.generator)
+            if not self._has_begun:
+                self._has_begun = True
+                renames.follow()
+                renames.follow_copies(context.scene, generator)
             status: Status = action(context, generator) or {"FINISHED"}
         except WfcError as error:
             if generator:

@@ -7,8 +7,9 @@ import sys
 from collections.abc import Sequence
 
 from ..errors import WfcError
-from .arguments import exit_status, parser
+from .arguments import parser
 from .commands import check_command, generate_command
+from .values import exit_status
 
 _INTERRUPTED = 130
 
@@ -19,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
-        (generate_command if options.command == "generate" else check_command)(options)
+        return (generate_command if options.command == "generate" else check_command)(options)
     except WfcError as error:
         print(f"wfc: {error}", file=sys.stderr)
         return exit_status(error)

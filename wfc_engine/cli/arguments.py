@@ -1,51 +1,34 @@
-"""The command's arguments. Blender's command line shares the kinds of value and the exit statuses."""
+"""The arguments of `wfc`."""
 
 from __future__ import annotations
 
 import argparse
-import math
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from .. import __version__
-from ..errors import GaveUp, InputError, Unsatisfiable, WfcError
+from ..errors import InputError, did_you_mean, listing
 from ..formats.tilesets import read_side
 from ..solver.search import ORDERS
+from .batches import add_seed_arguments
+from .values import EXIT_STATUSES, assignment, axes, file_ending, flag, positive, seconds, three, whole_number
 
-EXIT_STATUSES = "Exit status: 0 done, 2 bad input or usage, 3 no answer exists, 4 out of time."
 OUTPUTS = (".vox", ".png", ".csv", ".json", ".npy")
-_LARGEST = 2**31 - 1
+STANDARD_OUTPUT = Path("-")
 
-
-def exit_status(error: WfcError) -> int:
-    return 3 if isinstance(error, Unsatisfiable) else 4 if isinstance(error, GaveUp) else 2
-
-
-def positive(text: str) -> int:
-    return seed(text, least=1)
-
-
-def seed(text: str, least: int = -_LARGEST) -> int:
-    try:
-        if least <= int(text) <= _LARGEST:
-            return int(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from {least:,} to {_LARGEST:,}")
-
-
-def seconds(text: str) -> float:
-    try:
-        if 0 <= float(text) < math.inf:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"'{text}' is not a number of seconds, such as 30 or 0.5")
-
-
-def file_ending(text: str, *suffixes: str) -> Path:
-    if Path(text).suffix.lower() not in suffixes:
-        raise argparse.ArgumentTypeError(f"'{text}' must end in {' or '.join(suffixes)}")
-    return Path(text).expanduser()
+_SETTINGS: dict[str, tuple[str, Callable[[str], object]]] = {
+    "seed": ("seed", whole_number),
+    "size": ("size", lambda text: [positive(part) for part in three(text)]),
+    "order": ("order", lambda text: text.strip().lower()),
+    "periodic": ("wrap", axes),
+    "time_limit": ("time_limit", seconds),
+    "rotations": ("rotations", positive),
+    "mirror": ("mirror", flag),
+    "ground": ("ground", flag),
+    "add_sockets": ("add_sockets", flag),
+}
+"""For each of a generator's settings that means something outside Blender: its option, and how it is read."""
 
 
 def parser() -> argparse.ArgumentParser:
@@ -62,10 +45,12 @@ def parser() -> argparse.ArgumentParser:
     generate.add_argument(
         "--out",
         required=True,
-        type=lambda text: None if text == "-" else file_ending(text, *OUTPUTS),
-        help=f"a file ending in {', '.join(OUTPUTS)}; or - for JSON on standard output",
+        action="append",
+        metavar="FILE",
+        type=lambda text: STANDARD_OUTPUT if text == "-" else file_ending(text, *OUTPUTS),
+        help=f"a file ending in {', '.join(OUTPUTS)}, or - for JSON on standard output; may be given more than once",
     )
-    generate.add_argument("--seed", type=seed, default=0, help="the same seed gives the same result (default: 0)")
+    add_seed_arguments(generate)
     generate.add_argument("--order", type=str.lower, choices=ORDERS, default="auto", help="which cell is decided next")
     generate.add_argument("--time-limit", type=seconds, default=60, metavar="SECONDS", help="default: 60; 0 is none")
     generate.add_argument("--quiet", action="store_true", help="no progress bar, and no closing line")
@@ -81,27 +66,37 @@ def _add_problem_arguments(command: argparse.ArgumentParser) -> None:
     add("--n", type=_window, metavar="N", help="use the overlapping model, with patterns of N cells a side, or 3x3x2")
     add("--rotations", type=positive, metavar="R", help="1, 2 or 4 turns (default: 1 for samples, or the tile set's)")
     add("--mirror", action="store_true", default=None, help="allow mirror images too")
-    add("--wrap", type=_axes, default=False, metavar="AXES", help="the axes on which the output wraps, such as xy")
-    add("--wrap-samples", type=_axes, default=False, metavar="AXES", help="the axes on which the samples wrap")
+    add("--wrap", type=axes, default=False, metavar="AXES", help="the axes on which the output wraps, such as xy")
+    add("--wrap-samples", type=axes, default=False, metavar="AXES", help="the axes on which the samples wrap")
     add("--ground", action="store_true", help="keep what is at the bottom of the samples at the bottom")
     add("--add-sockets", action="store_true", help="with samples and a tile set: allow what its sockets allow, too")
-    for flag, metavar, text in (
+    for option, metavar, text in (
         ("--border", "SIDE=TILES", "fill a side with these tiles, as in top=air; write a minus as --border=-x=wall"),
         ("--socket", "SIDE=SOCKET", "what the outside presents at a side"),
     ):
-        add(flag, type=_at_side, action="append", default=[], metavar=metavar, help=text)
+        add(option, type=_at_side, action="append", default=[], metavar=metavar, help=text)
     add("--anchor", nargs=4, action="append", default=[], metavar=("X", "Y", "Z", "TILE"), help="pin a cell to a tile")
+    add("--set", action=_Set, type=assignment, metavar="NAME=VALUE", help=f"one of {', '.join(_SETTINGS)}")
+
+
+class _Set(argparse.Action):
+    """`--set size=9,9,1` is `--size 9 9 1`, so that both commands take the same words."""
+
+    def __call__(self, _: object, options: argparse.Namespace, given: Any, __: object = None) -> None:
+        name, text = given
+        if name not in _SETTINGS:
+            hint = did_you_mean(name, _SETTINGS) or f" Outside Blender there are {listing(_SETTINGS, most=20)}."
+            raise argparse.ArgumentError(self, f"there is no setting '{name}'.{hint}")
+        option, read = _SETTINGS[name]
+        try:
+            setattr(options, option, read(text))
+        except argparse.ArgumentTypeError as error:
+            raise argparse.ArgumentError(self, f"for {name}, {error}") from None
 
 
 def _window(text: str) -> int | list[int]:
     sizes = [positive(part) for part in text.lower().replace(",", "x").split("x")]
     return sizes[0] if len(sizes) == 1 else sizes
-
-
-def _axes(text: str) -> tuple[bool, ...]:
-    if not set(text.lower()) <= set("xyz, "):
-        raise argparse.ArgumentTypeError(f"'{text}' must be some of the letters x, y and z")
-    return tuple(axis in text.lower() for axis in "xyz")
 
 
 def _at_side(text: str) -> tuple[str, str]:

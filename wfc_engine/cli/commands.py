@@ -7,53 +7,63 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from ..arrays import Ints
 from ..errors import InputError, Unsatisfiable
 from ..explain.check import check
-from ..formats.files import require_writable, whole
+from ..formats.files import whole
 from ..formats.png import pillow, write_png
 from ..formats.results import result_json, variant_colours
 from ..formats.table import write_table
 from ..formats.vox import write_vox
-from ..solver.solver import solve
+from .arguments import STANDARD_OUTPUT
+from .batches import require_file_names, run_many, run_one
 from .inputs import Task, read_task
 
 _BAR = 30
 
 
-def generate_command(options: Namespace) -> None:
-    task, suffix = read_task(options), options.out.suffix.lower() if options.out else ".json"
-    if suffix in (".png", ".csv") and task.grid.shape[2] > 1:
-        raise InputError(f"A {suffix} holds one layer, and the grid has {task.grid.shape[2]}. Use .vox, .json or .npy.")
-    if suffix == ".png":
-        pillow()
-    if options.out:
-        require_writable(options.out)
-        if options.out.exists() and any(path.samefile(options.out) for path in options.inputs):
-            raise InputError(f"{options.out} is an input, and would be lost. Choose another name for --out.")
-    run = task.model.solve if task.model else partial(solve, task.tiles.rules)
-    with _progress_bar(sys.stderr.isatty() and not options.quiet) as progress:
-        limit = options.time_limit or None
-        result = run(
-            task.grid, options.seed, task.requirements, order=options.order, time_limit=limit, progress=progress
-        )
-    data = _encoded(suffix, task, result.cells, options.seed)
-    if options.out is None:
-        sys.stdout.buffer.write(data)
-        sys.stdout.flush()
-        return
-    with whole(options.out) as draft:
-        draft.write_bytes(data)
-    if not options.quiet:
-        size, fallback = " x ".join(map(str, task.grid.shape)), f", by {result.order}" * (result.order != options.order)
-        print(f"Wrote {options.out}: {size} cells, with seed {options.seed}{fallback}.", file=sys.stderr)
+def generate_command(options: Namespace) -> int:
+    files, piped = [path for path in options.out if path != STANDARD_OUTPUT], STANDARD_OUTPUT in options.out
+    if piped and options.seeds:
+        raise InputError("With --seeds, standard output gets a line for each seed. Give --out a file: map_{seed}.json")
+    require_file_names(files, options.seeds)
+    task = read_task(options)
+    for path in files:
+        _require_format(path.suffix.lower(), task)
+
+    def make(seed: int, paths: list[Path]) -> None:
+        for path in paths:
+            if path.exists() and any(given.samefile(path) for given in options.inputs):
+                raise InputError(f"{path} is an input, and would be lost. Choose another name for --out.")
+        with _progress_bar(sys.stderr.isatty() and not options.quiet) as progress:
+            result = task.solver(
+                seed, order=options.order, time_limit=options.time_limit or None, progress=progress
+            ).run()
+        if piped:
+            sys.stdout.buffer.write(_encoded(".json", task, result.cells, seed))
+            sys.stdout.flush()
+        for path in paths:
+            with whole(path) as draft:
+                draft.write_bytes(_encoded(path.suffix.lower(), task, result.cells, seed))
+            if not (options.quiet or options.seeds):
+                size, fallback = (
+                    " x ".join(map(str, task.grid.shape)),
+                    f", by {result.order}" * (result.order != options.order),
+                )
+                print(f"Wrote {path}: {size} cells, with seed {seed}{fallback}.", file=sys.stderr)
+
+    if options.seeds:
+        return run_many(options.seeds, files, options.skip_existing, make, sys.stdout)
+    if not run_one(options.seed or 0, files, options.skip_existing and not piped, make) and not options.quiet:
+        print("Skipped: the files are there already.", file=sys.stderr)
+    return 0
 
 
-def check_command(options: Namespace) -> None:
+def check_command(options: Namespace) -> int:
     task = read_task(options)
     if task.model:
         findings = check(*task.model.restate(task.grid, task.requirements))
@@ -67,6 +77,14 @@ def check_command(options: Namespace) -> None:
         print(f"  {finding.text}")
     if any(finding.kind == "unsatisfiable" for finding in findings):
         raise Unsatisfiable("There is no answer.")
+    return 0
+
+
+def _require_format(suffix: str, task: Task) -> None:
+    if suffix in (".png", ".csv") and task.grid.shape[2] > 1:
+        raise InputError(f"A {suffix} holds one layer, and the grid has {task.grid.shape[2]}. Use .vox, .json or .npy.")
+    if suffix == ".png":
+        pillow()
 
 
 def _encoded(suffix: str, task: Task, cells: Ints, seed: int) -> bytes:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import codecs
 import os
+import secrets
+import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -72,12 +74,55 @@ def require_writable(path: Path) -> None:
 def whole(path: Path) -> Iterator[Path]:
     """A file to write to, which takes the place of `path` only if all goes well."""
     target = path.resolve()
-    draft = target.with_name(f".wfc-{os.getpid()}{path.suffix.lower()}")
-    try:
+    draft = target.with_name(_draft_name() + path.suffix.lower())
+    with _failing_to_write(path):
         try:
             yield draft
+            _require_complete(draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def whole_with_companions(path: Path) -> Iterator[Path]:
+    """As `whole`, for a file that names others, such as its textures. Those are to be written beside the draft."""
+    target = path.resolve()
+    folder = target.with_name(_draft_name())
+    draft = folder / (target.stem + path.suffix.lower())
+    with _failing_to_write(path):
+        try:
+            folder.mkdir()
+            yield draft
+            companions = [file for file in folder.rglob("*") if file.is_file() and file != draft]
+            for file in (*companions, draft):
+                _require_complete(file)
+            for file in companions:
+                (place := target.parent / file.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
+                file.replace(place)
+            draft.replace(target)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _draft_name() -> str:
+    """Unlike a process number, it differs between machines that share a folder."""
+    return f".wfc-{secrets.token_hex(6)}"
+
+
+def _require_complete(file: Path) -> None:
+    """Some of Blender's writers stop without a word when the disk is full. Then the file cannot grow."""
+    with file.open("r+b") as opened:
+        size = opened.seek(0, os.SEEK_END)
+        opened.write(b"\0")
+        opened.flush()
+        opened.truncate(size)
+        os.fsync(opened.fileno())
+
+
+@contextmanager
+def _failing_to_write(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(f"Could not write {path}: {error.strerror}. Check the folder and the free space.") from None

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from wfc_engine import read_samples
-from wfc_engine.cli import main
+from wfc_engine.cli import commands, main
 
 RUNGS = ["deep", "water", "sand", "grass"]
 LADDER = {name: {"wfc_neighbors": ", ".join(RUNGS[max(n - 1, 0) : n + 2])} for n, name in enumerate(RUNGS)}
@@ -21,6 +21,10 @@ def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("ladder.json").write_text(json.dumps({"rotations": 1, "tiles": LADDER}))
     Path("stripes.csv").write_text("#ff0000,#00ff00,#0000ff\n" * 3)
+
+
+def wfc(line):
+    return main(line.split())
 
 
 def test_every_format_holds_the_same_grid(capsys):
@@ -55,6 +59,70 @@ def test_data_and_messages_keep_to_their_streams():
     assert (run.returncode, run.stderr, json.loads(run.stdout)["size"]) == (0, "", [10, 10, 1])
 
 
+def test_a_batch_reads_once_goes_on_and_skips(capsys, monkeypatch):
+    reads, read_task = [], commands.read_task
+    monkeypatch.setattr(commands, "read_task", lambda options: reads.append(1) or read_task(options))
+    Path("{a}_002.npy").write_text("theirs")
+    Path("{a}_003.npy").mkdir()
+    assert wfc("generate ladder.json --seeds 1..3,7 --skip-existing --out {a}_{seed:03}.npy") == 2
+    lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [(line["seed"], line["status"]) for line in lines] == [
+        (1, "done"),
+        (2, "skipped"),
+        (3, "error"),
+        (7, "done"),
+    ]
+    assert (reads, lines[3]["files"], Path("{a}_002.npy").read_text()) == ([1], ["{a}_007.npy"], "theirs")
+    assert wfc("generate ladder.json --seed 7 --out alone.npy --out {seed}/alone.npy") == 0
+    assert Path("alone.npy").read_bytes() == Path("7/alone.npy").read_bytes() == Path("{a}_007.npy").read_bytes()
+    assert Path("alone.npy").read_bytes() != Path("{a}_001.npy").read_bytes()
+
+
+def test_a_batch_reports_seeds_that_ran_out_of_time(capsys):
+    assert (
+        main(
+            [
+                "generate",
+                "ladder.json",
+                "--size",
+                "900",
+                "900",
+                "1",
+                "--time-limit",
+                "1e-6",
+                "--seeds",
+                "1-2",
+                "--out",
+                "{seed}.npy",
+            ]
+        )
+        == 4
+    )
+    assert [json.loads(line)["status"] for line in capsys.readouterr().out.splitlines()] == ["gave_up"] * 2
+
+
+def test_set_takes_a_generators_words():
+    assert (
+        main(
+            [
+                "generate",
+                "ladder.json",
+                "--set",
+                "size=6,4,1",
+                "--set",
+                "Periodic=xy",
+                "--set",
+                "seed=5",
+                "--out",
+                "a.json",
+            ]
+        )
+        == 0
+    )
+    assert wfc("generate ladder.json --size 6 4 1 --wrap xy --seed 5 --out b.json") == 0
+    assert Path("a.json").read_text() == Path("b.json").read_text()
+
+
 def test_a_terminal_gets_a_progress_bar(capsys, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     main(["generate", "ladder.json", "--out", "a.npy"])
@@ -83,6 +151,11 @@ def test_check_lists_findings(capsys):
         ("ladder.json --border top=dep", 2, "Did you mean 'deep'"),
         ("ladder.json --anchor 0 0 7 deep", 2, "no cell"),
         ("stripes.csv --rotations 3", 2, "1, 2 or 4"),
+        ("ladder.json --seeds 1..2", 2, "old_{seed}.csv"),
+        ("ladder.json --seeds 9..2", 2, "Write 2..9"),
+        ("ladder.json --seeds some", 2, "1..100"),
+        ("ladder.json --set sise=1,1,1", 2, "Did you mean 'size'"),
+        ("ladder.json --set order=quick", 2, "sweep"),
         ("old.csv", 2, "would be lost"),
         ("photo.jpg", 2, ".png"),
     ],

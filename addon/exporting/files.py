@@ -1,0 +1,84 @@
+"""Writes a result to a file of any kind. The source tiles stay out of all but a .blend."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import bpy
+from bpy.types import Object, Scene
+
+from wfc_engine.arrays import Ints
+from wfc_engine.formats.files import whole
+from wfc_engine.formats.results import result_json, variant_colours
+from wfc_engine.formats.vox import write_vox
+
+from ..generators import generators_in, was_made
+from ..kits import world_corners
+from ..reading.copies import arranged_objects
+from ..reading.job import Job, read_job
+from ..reading.tiles import tagged_objects, with_children
+from ..reworking import as_it_stands
+from ..settings import settings_of
+from .models import EXPORTERS, as_os_errors, save_model
+from .staging import render_picture
+
+RESULT_SUFFIXES = (*EXPORTERS, ".json", ".vox")
+
+
+def save_as_it_stands(path: Path, scene: Scene, generator: Object) -> None:
+    """With the tiles that were swapped or turned by hand."""
+    if path.suffix.lower() in EXPORTERS:
+        save_model(path, scene, generator)
+    else:
+        save_grid(path, read_job(scene, generator), as_it_stands(scene, generator))
+
+
+def save_blend(path: Path) -> None:
+    with _whole(path) as draft:
+        bpy.ops.wm.save_as_mainfile(filepath=str(draft), copy=True)
+
+
+def save_grid(path: Path, job: Job, cells: Ints) -> None:
+    """As .json or .vox."""
+    if path.suffix.lower() == ".vox":
+        data = write_vox(cells, variant_colours(job.kit, job.colours))
+    else:
+        size = [round(length, 6) for length in job.space.size]
+        details = {"cell_size": size, "origin": job.space.origin, "seed": job.seed}
+        data = result_json(job.kit, job.grid, cells, details).encode()
+    with whole(path) as draft:
+        draft.write_bytes(data)
+
+
+def save_render(path: Path, scene: Scene, generator: Object, top_view: bool = False) -> None:
+    hidden = [obj for obj in _behind_the_scenes(scene) if not obj.hide_render]
+    try:
+        for obj in hidden:
+            obj.hide_render = True
+        with _whole(path) as draft:
+            render_picture(scene, world_corners(generator), draft, top_view=top_view)
+    finally:
+        for obj in hidden:
+            obj.hide_render = False
+
+
+def _behind_the_scenes(scene: Scene) -> set[Object]:
+    """Every generator's tiles, the meshes that lie unused in its kit, and its samples, shape and zones."""
+    found: set[Object] = set()
+    for generator in generators_in(scene):
+        settings = settings_of(generator)
+        found.update(*with_children(list(tagged_objects(scene, generator))).values())
+        kit = settings.tiles.all_objects if settings.tiles else ()
+        found.update(obj for obj in kit if obj.type not in {"LIGHT", "CAMERA"} and not was_made(obj))
+        meshes = [each.object for each in settings.samples if each.object and settings.source == "MESH"]
+        found.update(arranged_objects(generator), *with_children(meshes).values())
+        found.update(filter(None, [settings.shape, *(zone.volume for zone in settings.zones)]))
+    return found
+
+
+@contextmanager
+def _whole(path: Path) -> Iterator[Path]:
+    with whole(path) as draft, as_os_errors():
+        yield draft
