@@ -10,15 +10,17 @@ import numpy as np
 
 from wfc_engine.arrays import Floats, Ints
 from wfc_engine.colours import Colour, name_of, to_linear
-from wfc_engine.voxels.meshing import mesh_voxels
+from wfc_engine.voxels.meshing import WHOLE, Window, mesh_voxels
 
 from ..generators import mark_as_made, was_made
 from .arrays import Layer, MeshArrays
 
 
-def voxel_mesh(voxels: Ints, colours: Sequence[Colour], corner: Floats, voxel_size: Sequence[float]) -> MeshArrays:
+def voxel_mesh(
+    voxels: Ints, colours: Sequence[Colour], corner: Floats, voxel_size: Sequence[float], window: Window = WHOLE
+) -> MeshArrays:
     """Each colour is both a material, which every viewport and exporter shows, and a colour attribute."""
-    points, corners, values = mesh_voxels(voxels)
+    points, corners, values = mesh_voxels(voxels, window)
     used, slots = np.unique(values, return_inverse=True)
     ends = np.stack([corners, np.roll(corners, -1, axis=1)]).reshape(2, -1).astype(np.int64)
     keys, corner_edges = np.unique(ends.min(axis=0) * len(points) + ends.max(axis=0), return_inverse=True)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from wfc_engine import Rotation, TileSet
-from wfc_engine.arrays import Floats, Ints
+from wfc_engine.arrays import Cell, Floats, Ints
 from wfc_engine.colours import Colour
 
 from ..cell_space import CellSpace
 from ..meshes.arrays import MeshArrays
 from ..meshes.transfer import write_mesh
 from ..meshes.voxels import voxel_mesh
+from .one_mesh import Merging
 from .ownership import Batch
 from .stamps import BAKED_FROM, Stamp, pose_matrix
 
@@ -32,9 +35,14 @@ class Cubes:
         mesh[BAKED_FROM] = name
         return Stamp(mesh, pose_matrix(Rotation(), self._space))
 
-    def one_mesh(self, cells: Ints) -> MeshArrays | None:
-        shown = np.where(np.isin(cells, self.solid), cells, -1)
-        return voxel_mesh(shown, self._colours, self._corner(), self._space.size) if shown.max() >= 0 else None
+    def merged(self, cells: Ints, merging: Merging) -> Iterator[tuple[Cell, MeshArrays]]:
+        """Voxels are always welded, and have no hidden faces."""
+        shown, size = np.where(np.isin(cells, self.solid), cells, -1), self._space.size
+        for place, window in merging.chunks(self._space.shape):
+            if shown[window].max() >= 0:
+                corner = self._corner() + np.multiply([each.start for each in window], size)
+                if len((mesh := voxel_mesh(shown, self._colours, corner, size, window)).points):
+                    yield place, mesh
 
     def lights(self, _: int) -> list[Stamp]:
         return []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import cast
+from typing import Any, cast
 
 import bpy
 import numpy as np
@@ -16,8 +16,10 @@ from wfc_engine.limits import require_at_most
 from ..cell_space import CellSpace
 from ..generators import mark_as_made
 from ..meshes.transfer import write_mesh
+from ..settings import settings_of
 from . import ownership
 from .instances import Instanced, make_instancer, set_points
+from .one_mesh import Merging, merged_tiles
 from .ownership import Batch
 from .stamps import Stamp, Stamps
 
@@ -38,20 +40,30 @@ def place(scene: Scene, generator: Object, stamps: Stamps, space: CellSpace, cel
     require_few_objects(sum(len(lights[n]) for n in lit_indices.tolist()) + len(pivots) * (method == "OBJECTS"))
     name = f"{generator.name} Result"
     with Batch() as batch:
-        tree = None
+        tree, names = None, [name]
         if method == "OBJECTS":
             placed = list(_copies([[stamps.mesh(variant, batch)] for variant in stamps.solid], pivots, indices))
+            names = []
         elif method == "INSTANCES":
             tree, points = make_instancer(generator.name, stamps, batch), batch.add(bpy.data.meshes.new(name), name)
             set_points(points, pivots, indices)
             placed = [Stamp(points, np.eye(4))]
         else:
-            whole = stamps.one_mesh(cells)
-            placed = [Stamp(batch.add(write_mesh(name, whole), name), np.eye(4))] if whole else []
+            settings, placed, names = settings_of(generator), [], []
+            merging = Merging(settings.weld, settings.drop_hidden, settings.chunk_size)
+            for (x, y, z), arrays in _merged(stamps, cells, merging):
+                names.append(f"{generator.name[:40]} Chunk {x}_{y}_{z}" if merging.chunk_size else name)
+                placed.append(Stamp(batch.add(write_mesh(names[-1], arrays), names[-1]), np.eye(4)))
         objects = _swap(scene, generator, placed + list(_copies(lights, lit_pivots, lit_indices)), tree)
-    if placed:
-        objects[0].name = _tile_name(generator, 0) if method == "OBJECTS" else name
+    names = names[: len(placed)]
+    _name(objects, names + [_tile_name(generator, number) for number in range(len(names), len(objects))])
     return method
+
+
+def _merged(stamps: Any, cells: Ints, merging: Merging) -> Any:
+    if hasattr(stamps, "merged"):
+        return stamps.merged(cells, merging)
+    return merged_tiles({n: stamps._arrays(n) for n in stamps.solid}, stamps._kit.rules, stamps._space, cells, merging)
 
 
 def clear(generator: Object) -> None:
@@ -90,7 +102,7 @@ def _swap(scene: Scene, generator: Object, placed: list[Stamp], tree: NodeTree |
     ownership.spare_the_users(generator, old)
     spare = {kind: [obj for obj in reversed(old) if obj.type == kind] for kind in ("MESH", "LIGHT")}
     home = ownership.home_for(scene, generator, old) if placed else scene.collection
-    objects = []
+    objects, in_scene = [], set(scene.objects)
     for number, (data, matrix) in enumerate(placed):
         kind = "MESH" if isinstance(data, bpy.types.Mesh) else "LIGHT"
         if spare[kind]:
@@ -101,6 +113,7 @@ def _swap(scene: Scene, generator: Object, placed: list[Stamp], tree: NodeTree |
             obj = bpy.data.objects.new(_tile_name(generator, number), data)
             mark_as_made(obj)
             obj.parent = generator
+        if obj not in in_scene:
             home.objects.link(obj)
         obj.matrix_basis = Matrix(matrix.tolist())
         obj[ownership.SERIAL] = number
@@ -115,6 +128,17 @@ def _swap(scene: Scene, generator: Object, placed: list[Stamp], tree: NodeTree |
 def _tile_name(generator: Object, number: int) -> str:
     """Ascending and padded, or Blender takes quadratic time to find a place for each name."""
     return f"{tile_stem(generator)} {number:05}"
+
+
+def _name(objects: list[Object], names: list[str]) -> None:
+    """Twice, since an object that is used again may hold the name that another is to get."""
+    misnamed = [
+        (obj, name) for obj, name in zip(objects, names, strict=True) if not f"{obj.name}.".startswith(f"{name}.")
+    ]
+    for number, (obj, _) in enumerate(misnamed):
+        obj.name = f"~{number:05}"
+    for obj, name in misnamed:
+        obj.name = name
 
 
 def _reset(obj: Object) -> None:

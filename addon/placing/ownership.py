@@ -47,8 +47,8 @@ def output_of(generator: Object) -> list[Object]:
     """A copy that the user made of a tile has its marks too. It has a later name, and is the user's."""
     by_serial: dict[int, Object] = {}
     for obj in filter(was_made, generator.children):
-        by_serial.setdefault(obj.get(SERIAL), obj)
-    return list(by_serial.values())
+        by_serial.setdefault(obj.get(SERIAL, -1), obj)
+    return [by_serial[serial] for serial in sorted(by_serial)]
 
 
 def require_output(generator: Object) -> list[Object]:
@@ -76,7 +76,7 @@ def release(obj: Object) -> None:
 def home_for(scene: Scene, generator: Object, old: list[Object]) -> Collection:
     """The collection that the output goes in: wherever the last one was."""
     for collection in old[0].users_collection if old else ():
-        if collection.users:
+        if collection == scene.collection or collection in scene.collection.children_recursive:
             return collection
     collection = bpy.data.collections.new(f"{generator.name} Output")
     mark_as_made(collection)

@@ -10,6 +10,7 @@ import numpy as np
 from bpy.types import Light, Mesh, Object, Scene
 
 from wfc_engine.arrays import Floats
+from wfc_engine.errors import tag_error
 
 from ..meshes.arrays import MeshArrays
 from ..meshes.transfer import read_mesh
@@ -33,7 +34,7 @@ def read_geometry(scene: Scene, tiles: list[Object]) -> dict[str, TileGeometry]:
         elif obj.type == "MESH" and len(obj.data.polygons) + len(obj.data.edges):
             alone = not found[tile].pieces and obj.original == tile and _is_plain(tile, matrix)
             found[tile].own_mesh = (cast(Mesh, tile.data), matrix) if alone else None
-            found[tile].pieces.append(read_mesh(obj).moved(matrix))
+            found[tile].pieces.append(_finite(tile, read_mesh(obj), matrix).moved(matrix))
     return {tile.name: geometry for tile, geometry in found.items()}
 
 
@@ -53,6 +54,14 @@ def each_part(scene: Scene, tiles: list[Object]) -> Iterator[tuple[Object, Any, 
                 matrix = np.array(instance.matrix_world, dtype=np.float64)
                 matrix[:3, 3] -= origins[tile]
                 yield tile, instance.object, matrix
+
+
+def _finite(tile: Object, mesh: MeshArrays, matrix: Floats) -> MeshArrays:
+    if not (np.isfinite(mesh.points).all() and np.isfinite(matrix).all()):
+        raise tag_error(
+            tile.name, "its mesh", "a vertex or a transform is not a number. Delete that vertex, or reset it."
+        )
+    return mesh
 
 
 def _is_helper(part: Object, tile: Object) -> bool:

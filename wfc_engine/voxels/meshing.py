@@ -8,20 +8,27 @@ import numpy as np
 
 from ..arrays import Ints
 
+Window = tuple[slice, ...]
+WHOLE: Window = (slice(None),) * 3
+
 
 class Quads(NamedTuple):
     points: Ints
-    """`[n, 3]`, in cells from the block's least corner."""
+    """`[n, 3]`, in cells from the window's least corner."""
     corners: Ints
     """`[faces, 4]`: places in `points`, anticlockwise from outside."""
     values: Ints
     """`[faces]`: the voxel behind each."""
 
 
-def mesh_voxels(voxels: Ints) -> Quads:
-    """`voxels[x, y, z]` is negative where there is nothing."""
-    padded = np.pad(np.maximum(voxels, -1).astype(np.int16) + 1, 1)
-    lattice = np.array(voxels.shape) + 1
+def mesh_voxels(voxels: Ints, window: Window = WHOLE) -> Quads:
+    """`voxels[x, y, z]` is negative where there is nothing. Those outside `window` only hide faces."""
+    bounds = [each.indices(length)[:2] for each, length in zip(window, voxels.shape, strict=True)]
+    around = voxels[tuple(slice(max(start - 1, 0), stop + 1) for start, stop in bounds)] >= 0
+    rims = [(int(start == 0), int(stop == length)) for (start, stop), length in zip(bounds, voxels.shape, strict=True)]
+    padded = -np.pad(around, rims).astype(np.int16)
+    padded[1:-1, 1:-1, 1:-1] = np.maximum(voxels[window], -1) + 1
+    lattice = np.array(padded.shape) - 1
     strides = np.array([lattice[1] * lattice[2], lattice[2], 1])
     corners, values = [], []
     for axis in range(3):
