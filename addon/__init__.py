@@ -17,6 +17,7 @@ bl_info = {
 if "register" in globals():
     for _name in [name for name in sys.modules if name.startswith(f"{__name__}.")]:
         del sys.modules[_name]
+        globals().pop(_name.removeprefix(f"{__name__}."), None)
 
 
 def register() -> None:

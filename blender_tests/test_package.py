@@ -10,7 +10,7 @@ import pytest
 
 import build_addon
 
-from .scenes import add_generator, add_object, add_slab
+from .scenes import add_generator, add_object, add_slab, refusal
 
 
 def test_the_zip_is_reproducible_and_holds_only_source(tmp_path):
@@ -46,6 +46,23 @@ def test_disabling_leaves_nothing_behind(addon):
         assert left == 0
         enabled.append(ours())
     assert enabled[0] == enabled[1] > 10
+
+
+def test_installing_over_an_older_copy_runs_the_new_code(addon, tmp_path):
+    module, new = addon().__name__, build_addon.build(tmp_path)
+    with zipfile.ZipFile(new) as source, zipfile.ZipFile(tmp_path / "old.zip", "w") as old:
+        for name in source.namelist():
+            old.writestr(name, source.read(name).replace(b"Press Add Generator", b"As it once was"))
+        old.writestr("wfc_tiles/dropped_since.py", "")
+    for archive, words in ((tmp_path / "old.zip", "As it once was"), (new, "Press Add Generator")):
+        if bpy.app.version >= (4, 2):
+            bpy.ops.extensions.package_install_files(filepath=str(archive), repo="user_default")
+        else:
+            bpy.ops.preferences.addon_install(filepath=str(archive))
+            bpy.ops.preferences.addon_disable(module=module)
+            bpy.ops.preferences.addon_enable(module=module)
+        assert words in refusal(bpy.ops.wfc.generate)
+    assert not (Path(addon().__file__).parent / "dropped_since.py").exists()
 
 
 def test_every_control_has_a_tooltip():

@@ -75,6 +75,11 @@ def test_debian(arguments: Sequence[str]) -> None:
     click(())
 
 
+def test_installs(_: Sequence[str]) -> None:
+    """install the committed engine from its wheel and from a git URL, and run it with numpy alone"""
+    run(sys.executable, "-m", "tools.installs")
+
+
 def click(arguments: Sequence[str]) -> None:
     """only click through the window; screenshots go to dist/screenshots"""
     run_in_window("blender_tests/gui/main.py", arguments)
@@ -166,11 +171,11 @@ def apt_install(packages: Sequence[str]) -> None:
 if __name__ == "__main__":
     tasks = {
         task.__name__.replace("_", "-"): task
-        for task in (demo, test, lint, test_wheels, test_debian, click, bench, pictures)
+        for task in (demo, test, lint, test_wheels, test_debian, test_installs, click, bench, pictures)
     }
     parser = argparse.ArgumentParser(
         description=__doc__,
-        epilog="\n".join(f"  {name:12} {task.__doc__}" for name, task in tasks.items()),
+        epilog="\n".join(f"  {name:14} {task.__doc__}" for name, task in tasks.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("task", choices=tasks)
