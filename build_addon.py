@@ -42,9 +42,10 @@ def build(folder: Path = ROOT / "dist") -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     target = folder / f"{PACKAGE}-{version()}.zip"
     with zipfile.ZipFile(target, "w") as archive:
-        for name, text in sorted(contents()):
+        # Only if the folder has an entry does Blender 3 delete an older copy's files.
+        for name, text in [("", ""), *sorted(contents())]:
             entry = zipfile.ZipInfo(f"{PACKAGE}/{name}")  # with a fixed date, so that builds are alike
-            entry.create_system, entry.external_attr = 3, 0o644 << 16
+            entry.create_system, entry.external_attr = 3, (0o644 if name else 0o40755) << 16
             archive.writestr(entry, text, zipfile.ZIP_DEFLATED)
     return target
 

@@ -46,7 +46,7 @@ def finish(scene: Scene, generator: Object, job: Job, result: Result) -> Report:
 
 def show(scene: Scene, generator: Object, job: Job, cells: Ints, method: str = "") -> str:
     """Places and stores a grid, whole or partial. Returns the method used."""
-    stamps = stamps_for(scene, job, np.flatnonzero(np.bincount(cells.ravel() + 1)[1:]).tolist())
+    stamps = stamps_for(scene, job, variants_in(cells))
     method = output.place(scene, generator, stamps, job.space, cells, method or settings_of(generator).output)
     stored.store(generator, job.kit, job.objects(), cells, partial=bool((job.grid.inside & (cells < 0)).any()))
     return method
@@ -76,6 +76,10 @@ def check_tiles(scene: Scene, generator: Object) -> Report:
     report = Report(f"{counts}{'' if findings else ': fine'}", tuple(findings))
     reports.post(generator, report)
     return report
+
+
+def variants_in(cells: Ints) -> list[int]:
+    return list(np.flatnonzero(np.bincount(cells.ravel() + 1)[1:]).tolist())
 
 
 def stamps_for(scene: Scene, job: Job, variants: list[int]) -> Stamps:

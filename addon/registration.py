@@ -28,6 +28,7 @@ from .ui import (
     rules,
     samples,
     tile_panel,
+    variations,
 )
 
 _CLASSES: tuple[Any, ...] = (
@@ -38,6 +39,7 @@ _CLASSES: tuple[Any, ...] = (
     *panels.CLASSES,
     *constraints.CLASSES,
     *export.CLASSES,
+    *variations.CLASSES,
     *detect.CLASSES,
     *report_panel.CLASSES,
     *live.CLASSES,

@@ -18,7 +18,7 @@ def test_the_zip_is_reproducible_and_holds_only_source(tmp_path):
     assert first.read_bytes() == second.read_bytes()
     names = zipfile.ZipFile(first).namelist()
     others = {name for name in names if not (name.startswith("wfc_tiles/") and name.endswith(".py")) or "test" in name}
-    assert others == {"wfc_tiles/LICENSE", "wfc_tiles/blender_manifest.toml"}
+    assert others == {"wfc_tiles/", "wfc_tiles/LICENSE", "wfc_tiles/blender_manifest.toml"}
 
 
 @pytest.mark.skipif(bpy.app.version < (4, 2), reason="extensions came with Blender 4.2")

@@ -70,6 +70,7 @@ def clear(generator: Object) -> None:
     old = ownership.output_of(generator)
     ownership.spare_the_users(generator, old)
     ownership.remove(old)
+    ownership.remove(ownership.variations_of(generator))
     ownership.remove_unused()
 
 

@@ -14,6 +14,8 @@ from ..generators import mark_as_made, unmark, was_made
 
 SERIAL = "_wfc_serial"
 """On each object of an output: its number there."""
+VARIATION = "_wfc_variation"
+"""On each object of a variation: its seed."""
 
 Block = TypeVar("Block", bound=ID)
 
@@ -46,9 +48,13 @@ class Batch:
 def output_of(generator: Object) -> list[Object]:
     """A copy that the user made of a tile has its marks too. It has a later name, and is the user's."""
     by_serial: dict[int, Object] = {}
-    for obj in filter(was_made, generator.children):
-        by_serial.setdefault(obj.get(SERIAL, -1), obj)
+    for obj in filter(_is_placed, generator.children):
+        by_serial.setdefault(obj[SERIAL], obj)
     return [by_serial[serial] for serial in sorted(by_serial)]
+
+
+def variations_of(generator: Object) -> list[Object]:
+    return [obj for obj in generator.children if was_made(obj) and obj.get(VARIATION) is not None]
 
 
 def require_output(generator: Object) -> list[Object]:
@@ -64,13 +70,13 @@ def instancer_tree(obj: Object) -> NodeTree | None:
 
 def has_instances(generator: Object) -> bool:
     """Quick enough for a panel: it looks at no objects unless some generator has instances."""
-    return any(map(was_made, bpy.data.node_groups)) and any(map(instancer_tree, generator.children[:8]))
+    return any(map(was_made, bpy.data.node_groups)) and any(map(instancer_tree, output_of(generator)[:1]))
 
 
 def release(obj: Object) -> None:
     """Makes it the user's."""
     unmark(obj)
-    obj.pop(SERIAL, None)
+    del obj[SERIAL]
 
 
 def home_for(scene: Scene, generator: Object, old: list[Object]) -> Collection:
@@ -91,7 +97,7 @@ def spare_the_users(generator: Object, old: list[Object]) -> None:
         if obj.parent in leaving and obj not in leaving:
             place = obj.matrix_world.copy()
             obj.parent, obj.matrix_world = generator, place
-        if obj.parent == generator and obj not in leaving and was_made(obj):
+        if obj.parent == generator and obj not in leaving and _is_placed(obj):
             release(obj)
 
 
@@ -108,6 +114,10 @@ def remove(objects: list[Object]) -> None:
 def remove_unused() -> None:
     """Whatever of ours nothing uses any more, also if it was the user who deleted a result."""
     data = bpy.data
-    for blocks in (data.node_groups, data.collections, data.objects, data.meshes, data.materials):
+    for blocks in (data.node_groups, data.collections, data.objects, data.meshes, data.curves, data.materials):
         if unused := [block for block in blocks if not block.users and was_made(block)]:
             data.batch_remove(unused)
+
+
+def _is_placed(obj: Object) -> bool:
+    return was_made(obj) and obj.get(SERIAL) is not None

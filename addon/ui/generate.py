@@ -3,6 +3,7 @@
 import random
 import time
 from dataclasses import replace
+from typing import Any
 
 from bpy.types import Event, Object
 
@@ -24,11 +25,12 @@ class Solving(InObjectMode, GeneratorOperator):
 
     _job: Job | None = None
 
-    def start(self, context: Context, generator: Object) -> tuple[Job, Solver]:
+    def start(self, context: Context, generator: Object) -> tuple[Job, Any]:
+        """The job, and a `Solver` or anything else that has `run`, `advance` and `share_done`."""
         job = generation.begin(context.scene, generator)
         return job, job.solver()
 
-    def finish(self, context: Context, generator: Object, job: Job, result: Result) -> None:
+    def finish(self, context: Context, generator: Object, job: Job, result: Any) -> None:
         runs.end(generator.name)
         report = generation.finish(context.scene, generator, job, result)
         for finding in report.findings:
