@@ -1,5 +1,15 @@
 """Wave Function Collapse on 3D grids, in Python and numpy. The names here are the whole public API."""
 
+from .constraints.connected import Connected
+from .constraints.constraint import Constraint
+from .constraints.count import Count
+from .constraints.height_range import HeightRange
+from .constraints.longest_run import LongestRun
+from .constraints.loops import Loops
+from .constraints.no_loops import NoLoops
+from .constraints.separation import Separation
+from .constraints.supported import Supported
+from .constraints.symmetry import Symmetry
 from .demands import Demand, Kept, Zone
 from .errors import Finding, GaveUp, InputError, Unsatisfiable, WfcError
 from .explain.check import check
@@ -23,21 +33,31 @@ __version__ = "0.1.0"
 __all__ = [
     "AdjacentModel",
     "Border",
+    "Connected",
+    "Constraint",
+    "Count",
     "Demand",
     "Entrance",
     "Finding",
     "GaveUp",
     "Geomorph",
     "Grid",
+    "HeightRange",
     "InputError",
     "Kept",
+    "LongestRun",
+    "Loops",
+    "NoLoops",
     "OverlappingModel",
     "Result",
     "Rotation",
     "Rules",
     "Sample",
+    "Separation",
     "Solver",
     "Step",
+    "Supported",
+    "Symmetry",
     "TileRotation",
     "TileRotationBuilder",
     "TileSet",

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from ..constraints.arguments import with_kit
+from ..constraints.constraint import Constraint
 from ..demands import Requirement
 from ..errors import InputError
 from ..formats.files import blamed_on, read_text
@@ -31,11 +33,11 @@ class Task:
     model: SampleModel | None
     grid: Grid
     requirements: list[Requirement]
-    constraints: Sequence[object] = ()
+    constraints: Sequence[Constraint] = ()
 
     def solver(self, seed: int, **options: Any) -> Solver:
         """`options` are those of `Solver`."""
-        start = self.model.solver if self.model else partial(Solver, self.tiles.rules)
+        start = self.model.solver if self.model else partial(Solver, with_kit(self.tiles.rules, self.tiles))
         return start(self.grid, seed, self.requirements, constraints=self.constraints, **options)
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
+from ..arrays import Cell
 from ..errors import Finding
 from ..solver.problem import Problem
 from ..solver.recovery import Conflict
@@ -26,6 +27,13 @@ def trouble_spots(problem: Problem, conflicts: Sequence[Conflict]) -> list[Findi
         text = f"{count} of the last {len(cells)} contradictions were at or near {cell}."
         findings.append(Finding("hot_spot", text, cell=cell))
     return findings + _missing_tiles(problem, conflicts)
+
+
+def unmet_constraints(unmet: Mapping[str, Cell | None]) -> list[Finding]:
+    return [
+        Finding("constraint", f"{name} was not yet met{f', for one at {cell}' if cell else ''}.", cell=cell)
+        for name, cell in unmet.items()
+    ]
 
 
 def _missing_tiles(problem: Problem, conflicts: Sequence[Conflict]) -> list[Finding]:

@@ -18,15 +18,14 @@ from ..demands import Demand, Kept, Requirement, Zone
 from ..errors import InputError
 from ..grid import Grid
 from ..rules import Rules
+from ..solver.lens import Box, Output
 from ..solver.solver import Result, Solver, Step
 from ..solver.work import Memo
 
-Box = tuple[slice, ...]
-
 
 class Framing:
-    def __init__(self, patterns: Ints, grid: Grid) -> None:
-        self.patterns, self.grid = patterns, grid
+    def __init__(self, patterns: Ints, grid: Grid, tile_rules: Rules) -> None:
+        self.patterns, self.grid, self._tile_rules = patterns, grid, tile_rules
         axes = zip(grid.shape, patterns.shape[1:], grid.periodic, strict=True)
         self._shape = tuple(length if wraps else max(length - n + 1, 1) for length, n, wraps in axes)
         mask = None
@@ -45,6 +44,9 @@ class Framing:
         ]
         for outer, inner, (x, y, z) in (zip(*choice, strict=True) for choice in product(*along)):
             yield outer, inner, self.patterns[:, x, y, z]
+
+    def output(self) -> Output:
+        return Output(self._tile_rules, self.grid, list(self.parts()))
 
     def source(self, cell: Cell) -> tuple[Cell, Ints]:
         """As `parts`, for one cell."""
@@ -125,6 +127,9 @@ class FramedSolver(Solver):
             return []
         corner, tiles = self._framing.source(cell)
         return sorted(set(tiles[super().options(corner)].tolist()))
+
+    def _output(self) -> Output:
+        return self._framing.output()
 
     def _scan(self, lowest: bool) -> Ints:
         """For each output cell, how many tiles it may be; or the first of them."""

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Bools, Cell, Ints, frozen
+from ..constraints.arguments import with_kit
 from ..demands import Requirement
 from ..errors import InputError
 from ..grid import Grid
@@ -50,11 +51,14 @@ class OverlappingModel(SampleModel):
         self.rules.names = self.rules.tiles = [self.tiles.variants[variant] for variant in corners]
 
     def solver(self, grid: Grid, seed: int = 0, candidates: Sequence[Requirement] = (), **options: Any) -> Solver:
-        return FramedSolver(self.rules, Framing(self.patterns, grid), seed, candidates, **options)
+        return FramedSolver(self.rules, self._framing(grid), seed, candidates, **options)
 
     def restate(self, grid: Grid, candidates: Sequence[Requirement]) -> tuple[Rules, Grid, list[Requirement]]:
-        framing = Framing(self.patterns, grid)
+        framing = self._framing(grid)
         return self.rules, framing.corners, framing.restate(candidates)
+
+    def _framing(self, grid: Grid) -> Framing:
+        return Framing(self.patterns, grid, with_kit(self.tiles.rules, self.tiles))
 
     def _read_size(self, n: Any) -> Cell:
         if isinstance(n, Integral):

@@ -35,9 +35,9 @@ class Choices:
         self._choice_of: dict[int, Ints] = {}
         self._partial: dict[int, list[int]] = {}
 
-    def build(self, merge: bool) -> Work[None]:
+    def build(self, merge: bool, apart: Ints | None = None) -> Work[None]:
         palettes, count = self._palettes, len(self._rules)
-        groups = self._rules.kind_of if merge else np.arange(count)
+        groups = np.arange(count) if not merge else self._rules.kind_of if apart is None else apart
         if merge and groups.max() + 1 < count:
             groups = yield from self._split(groups)
         for zones in dict.fromkeys(palette.zones for palette in palettes.all):

@@ -32,7 +32,7 @@ def fill_by_patches(attempt: Attempt) -> Work[None]:
     last = [length - 1 for length in layout.grid.shape]
     for j, k, i in product(y, z, x):
         centre = layout.slot((min(i, last[0]), min(j, last[1]), min(k, last[2])))
-        yield from attempt.reroll(layout.box(centre, _RADIUS), _ALLOWANCE)
+        yield from attempt.reroll(problem.with_twins(layout.box(centre, _RADIUS)), _ALLOWANCE)
 
 
 def plainest_picks(problem: Problem) -> Memo[tuple[list[int], list[float]]]:

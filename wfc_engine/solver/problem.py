@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..arrays import Bools, to_bits
+from ..arrays import Bools, Ints, to_bits
 from ..demands import Requirement
 from ..errors import InputError
 from ..grid import Grid
@@ -35,6 +35,19 @@ class Problem:
     """What the candidates and the rules leave of each cell. It is never changed."""
     emptied: int = SETTLED
     """The slot that they leave with nothing, if any."""
+    twins: dict[int, list[int]] = field(default_factory=dict)
+    """The slots that a symmetry ties each slot to."""
+
+    def with_twins(self, slots: list[int]) -> list[int]:
+        if not self.twins:
+            return slots
+        found, seen = slots.copy(), set(slots)
+        for slot in found:
+            for twin in self.twins.get(slot, ()):
+                if twin not in seen:
+                    seen.add(twin)
+                    found.append(twin)
+        return found
 
 
 def require_solvable_size(rules: Rules, grid: Grid) -> None:
@@ -55,12 +68,14 @@ def prepare(
     candidates: Bools | Sequence[Requirement],
     merge: bool,
     lifted: Sequence[Requirement] = (),
+    apart: Ints | None = None,
 ) -> Work[Problem]:
+    """Variants are merged only if they follow the same rules, or with `apart`, if they have the same number in that."""
     layout = Layout(grid)
     palettes = Palettes(rules, layout)
     yield from palettes.fill(candidates, lifted)
     choices = Choices(rules, palettes)
-    yield from choices.build(merge)
+    yield from choices.build(merge, apart)
     support = Support(choices, len(layout.faces))
     yield from support.build(rules, choices, layout)
     problem = Problem(rules, layout, palettes, choices, support, (yield from make_wave(layout, choices, support)))

@@ -153,7 +153,7 @@ class Recovery:
         if self._cells_to_clear < 0 or cleared >= min(layout.box_size(0, layout.size), _LARGEST_BOX):
             raise StartAgain
         self._history.repairs += 1
-        yield from self.clear(layout.box(conflict.slot, radius))
+        yield from self.clear(self._problem.with_twins(layout.box(conflict.slot, radius)))
 
     def clear(self, box: list[int]) -> Work[None]:
         """Opens those cells again, and the undecided ones round them, which they may have narrowed."""

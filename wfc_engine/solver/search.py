@@ -30,7 +30,7 @@ _LEAST_PATIENCE_FOR_PROOF = 128
 _CELLS_PER_BACKTRACK = 16
 """A try at a proof may fill the whole grid slowly, so it waits until thrashing has cost about as much."""
 _SMALL_GRID = 200
-_LEVELS = {"entropy": entropies, "fewest": option_counts}
+LEVELS = {"entropy": entropies, "fewest": option_counts}
 
 Tactic = Callable[[Attempt], Work[None]]
 
@@ -69,7 +69,7 @@ class Search:
         """What to try next, for as long as all before it failed. Every round may do about twice as much."""
         # Restarting at once can never prove anything, so after a while the usual recovery takes over.
         yield from [(self._fill, Allowance(patience=0))] * self._plain_restarts
-        ranked, cell_count = self.order in _LEVELS, grid.cell_count
+        ranked, cell_count = self.order in LEVELS, grid.cell_count
         # The exact orders have nothing to fall back on, so they go on repairing for longer.
         cells_to_clear = (cell_count + 2000) * (16 if ranked else 1)
         for rounds in count():
@@ -87,8 +87,9 @@ class Search:
             self._scatters = False
 
     def _fill(self, attempt: Attempt, leap: bool = True) -> Work[None]:
-        if self.order in _LEVELS:
-            return attempt.by_rank(_LEVELS[self.order](attempt.problem.choices))
+        if self.order in LEVELS:
+            return attempt.by_rank(LEVELS[self.order](attempt.problem.choices))
+        leap = leap and not attempt.problem.twins  # leaps know of no neighbours but the grid's
         loose = self._reach is not None and self._reach <= SHORT_REACH
         if self._scatters:
             return _scatter(attempt, loose and leap, min(self._reach or 0, SHORT_REACH))

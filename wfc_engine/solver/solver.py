@@ -12,14 +12,19 @@ from numbers import Real
 import numpy as np
 
 from ..arrays import Bools, Cell, Ints
+from ..constraints.constraint import Constraint, read_constraints
 from ..demands import Requirement
 from ..errors import GaveUp, InputError, Unsatisfiable, WfcError, did_you_mean, listing
-from ..explain.gave_up import trouble_spots
+from ..explain.gave_up import trouble_spots, unmet_constraints
+from ..explain.refuted import explain_refuted, refutation
 from ..explain.unsatisfiable import describe, explain
 from ..grid import Grid
 from ..rules import Rules
 from .candidates import Candidates, read_candidates
+from .constrained import ConstrainedSearch, Refuted
 from .dice import Dice
+from .keepers import Keepers
+from .lens import Output
 from .palettes import slabs
 from .problem import Problem, prepare, require_solvable_size
 from .recovery import Proved
@@ -65,7 +70,7 @@ class Solver:
         grid: Grid,
         seed: int = 0,
         candidates: Candidates = None,
-        constraints: Sequence[object] = (),
+        constraints: Sequence[Constraint] = (),
         order: str = "auto",
         time_limit: float | None = None,
         *,
@@ -76,21 +81,23 @@ class Solver:
             raise InputError("The solver takes Rules (for a tile set, its .rules) and then a Grid.")
         if progress is not None and not callable(progress):
             raise InputError(f"'progress' is a function that takes the share done, not {progress!r}.")
-        if constraints:
-            raise InputError("This version has no constraints on the whole map. Leave 'constraints' empty.")
         require_solvable_size(rules, grid)
         self.rules, self.grid = rules, grid
+        constraints = read_constraints(constraints)
+        self._keepers = Keepers(constraints, self._output()) if constraints else None
         self.result: Result | None = None
         self.steps = 0
         self._dice = Dice(seed)
         restart = _one_of(on_contradiction, ("backtrack", "restart"), "on_contradiction") == "restart"
-        self._search = Search(_one_of(order, ORDERS, "order"), self._dice, restart)
+        start = partial(ConstrainedSearch, self._keepers) if self._keepers else Search
+        self._search: Search = start(_one_of(order, ORDERS, "order"), self._dice, restart)
         self._time_limit, self._spent = _read_time_limit(time_limit), 0.0
         self._progress, self._share_done = progress, 0.0
         self._problem: Problem | None = None
         self._proof: Unsatisfiable | None = None
         self._failure: WfcError | None = None
-        self._work = self._solve(read_candidates(candidates, rules, grid))
+        rules = self._keepers.inviting(rules) if self._keepers else rules
+        self._work = self._solve(rules, read_candidates(candidates, rules, grid))
 
     def run(self) -> Result:
         """Solves what is left."""
@@ -167,6 +174,9 @@ class Solver:
             return [int(problem.choices.settle(np.array([options.bit_length() - 1]), np.array([slot]), self._dice)[0])]
         return problem.choices.variants_in(options)
 
+    def _output(self) -> Output:
+        return Output.plain(self.rules, self.grid)
+
     def _prepared(self) -> Problem:
         while self._problem is None:
             self._resume(0)
@@ -176,20 +186,27 @@ class Solver:
         problem, shown = self._prepared(), self._search.journal.cells
         return problem.start.cells if shown is None else shown
 
-    def _solve(self, candidates: Bools | list[Requirement]) -> Work[None]:
-        search = self._search
+    def _solve(self, rules: Rules, candidates: Bools | list[Requirement]) -> Work[None]:
+        search, keepers = self._search, self._keepers
         merge = search.order in ("auto", "sweep") or len(self.rules) > _MOST_KEPT_APART
-        problem = self._problem = yield from prepare(self.rules, self.grid, candidates, merge)
+        set_up = keepers.prepare if keepers else prepare
+        problem = self._problem = yield from set_up(rules, self.grid, candidates, merge)
         yield
         try:
             solved = yield from search.run(problem)
         except Proved as proof:
             conflict = proof.conflict
+        except Refuted as refuted:
+            assert keepers is not None
+            self._proof = refutation(keepers.constraints, [], str(refuted))
+            raise (yield from explain_refuted(keepers, problem, candidates, str(refuted))) from None
         else:
             cells = yield from decided_variants(problem, solved, self._dice)
             for part in slabs(self.grid):
                 if (self.grid.inside[part] & (cells[part] < 0)).any():
                     raise WfcError("The solver left a cell undecided. This is a fault in the engine: please report it.")
+            if keepers:
+                yield from keepers.verify(cells)
             history = search.history
             self.result = Result(cells, search.order, history.backtracks, history.repairs, history.restarts)
             return
@@ -229,8 +246,10 @@ class Solver:
         conflicts = self._search.history.conflicts
         advice = "Add the tiles that are missing" if conflicts else "Use a smaller grid"
         advice += "" if self._search.order == "sweep" else ", try the 'sweep' (Fast) order"
-        summary = f"No answer was found in {self._time_limit:g} s. {advice}, or allow more time."
         findings = trouble_spots(self._problem, conflicts) if self._problem else []
+        if self._keepers and (unmet := self._keepers.unmet):
+            advice, findings = f"Loosen {listing(unmet, last='or')}", unmet_constraints(unmet)
+        summary = f"No answer was found in {self._time_limit:g} s. {advice}, or allow more time."
         nothing = partial(np.full, self.grid.shape, -1, dtype=np.int32)
         return GaveUp(summary, findings, self.decided if self._problem else nothing)
 
@@ -240,7 +259,7 @@ def solve(
     grid: Grid,
     seed: int = 0,
     candidates: Candidates = None,
-    constraints: Sequence[object] = (),
+    constraints: Sequence[Constraint] = (),
     order: str = "auto",
     time_limit: float | None = None,
     *,

@@ -1,0 +1,115 @@
+"""The interface of every constraint, and the keeper for those that users write."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from ..board import Board, Change
+from ..errors import InputError
+from ..grid import Grid
+from ..rules import Rules
+from ..solver.work import Work, finish
+from .keeper import LAST, Hands, Keeper
+
+
+class Constraint:
+    """A promise about the whole result. To write your own, derive from this and give it `faults`."""
+
+    def faults(self, cells: Ints, rules: Rules, grid: Grid) -> Bools:
+        """`[x, y, z]`: the cells of a finished grid that break the promise. The solver tries to make them fewer."""
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        """What explanations call it."""
+        return type(self).__name__
+
+
+class BuiltIn(Constraint):
+    """One with keepers of its own, which know how to mend and prune."""
+
+    def _keepers(self, board: Board) -> list[Keeper]:
+        raise NotImplementedError
+
+    def faults(self, cells: Ints, rules: Rules, grid: Grid) -> Bools:
+        board = filled_board(cells, rules, grid)
+        found = np.zeros(board.size, dtype=np.bool_)
+        for keeper in keepers_of(self, board):
+            found[finish(keeper.survey())] = True
+        return found.reshape(grid.shape)
+
+
+def filled_board(cells: Ints, rules: Rules, grid: Grid) -> Board:
+    given = np.asarray(cells)
+    if given.shape != grid.shape or given.dtype.kind not in "iu" or given.min() < -1 or given.max() >= len(rules):
+        raise InputError(f"'cells' must have the shape {grid.shape}, and hold -1 or variants below {len(rules)}.")
+    board = Board(rules, grid)
+    board.cells[grid.inside] = given[grid.inside]
+    return board
+
+
+def read_constraints(constraints: Any) -> list[Constraint]:
+    listed = [constraints] if isinstance(constraints, Constraint) else () if constraints is None else constraints
+    if not isinstance(listed, Sequence) or not all(isinstance(each, Constraint) for each in listed):
+        raise InputError(f"'constraints' is a list such as [Connected([1, 2])], not {constraints!r}.")
+    for each in listed:
+        if type(each).faults is Constraint.faults:
+            raise InputError(f"The constraint {each} needs a method faults(self, cells, rules, grid).")
+    return list(listed)
+
+
+def keepers_of(constraint: Constraint, board: Board) -> list[Keeper]:
+    if not isinstance(constraint, BuiltIn) or type(constraint).faults is not BuiltIn.faults:
+        return [_Asker(constraint, board)]
+    try:
+        return constraint._keepers(board)
+    except InputError as error:
+        raise InputError(f"{constraint}: {error}") from None
+
+
+class _Asker(Keeper):
+    """Knows nothing but `faults`, so it changes a cell at fault and asks again."""
+
+    stage = LAST
+
+    def __init__(self, constraint: Constraint, board: Board) -> None:
+        super().__init__(board, np.arange(len(board.rules)))
+        self._constraint = constraint
+        self._faults = self._judged = np.zeros(board.size, dtype=np.bool_)
+
+    def survey(self) -> Work[Ints]:
+        self._faults = self._ask()
+        self.cost = int(np.count_nonzero(self._faults))
+        yield
+        return np.flatnonzero(self._faults)
+
+    def mend(self, faults: Ints, hands: Hands) -> Work[None]:
+        for cell in hands.shuffled(faults):
+            for tries in range(4):
+                if self._faults[cell] and not hands.tired:
+                    hands.spend(self.board.size // 256)
+                    # Every other try leaves the cell as it is, since the mend may lie beside it.
+                    at = self._near(cell, hands) if tries % 2 else cell
+                    yield from hands.grant({at: ~(1 << self.board.tiles[at])}, must_gain=tries < 3)
+
+    def judge(self, change: Change, effort: int) -> int:
+        self._judged = self._ask()
+        return int(np.count_nonzero(self._judged) - np.count_nonzero(self._faults))
+
+    def accept(self) -> None:
+        self._faults = self._judged
+
+    def _near(self, cell: int, hands: Hands) -> int:
+        others = [other for beyond in self.board.beyond.values() if (other := int(beyond[cell])) >= 0]
+        return others[int(hands.random() * len(others))] if others else cell
+
+    def _ask(self) -> Bools:
+        board = self.board
+        found = self._constraint.faults(board.cells.copy(), board.rules, board.grid)
+        if not isinstance(found, np.ndarray) or found.dtype != np.bool_ or found.shape != board.grid.shape:
+            raise InputError(f"{self._constraint}: faults() must return a bool array of the shape {board.grid.shape}.")
+        flags: Bools = (found & board.grid.inside).ravel()
+        return flags

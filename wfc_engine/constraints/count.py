@@ -1,0 +1,162 @@
+"""Count: how many of some tiles there are."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from ..arrays import Bools, Ints, to_bits
+from ..board import Board, Change
+from ..errors import InputError
+from ..solver.work import BATCH, Work
+from .arguments import Tiles, leads_of, select, settled, tile_words, whole_number
+from .constraint import BuiltIn
+from .keeper import AMOUNTS, Hands, Impossible, Keeper, Options
+
+Amount = int | str
+"""A number of tiles, or a share of the grid's cells such as `30%`."""
+_SHARE = re.compile(r"\s*(\d{1,3}(?:[.,]\d{1,9})?)\s*%\s*")
+
+
+@dataclass(frozen=True)
+class Count(BuiltIn):
+    """There are at `least`, at `most` or `exactly` so many of `tiles`."""
+
+    tiles: Tiles
+    _: KW_ONLY
+    least: Amount | None = None
+    most: Amount | None = None
+    exactly: Amount | None = None
+
+    def __post_init__(self) -> None:
+        vars(self).update(tiles=settled(self.tiles), **{key: _tidied(key, value) for key, value in self._given()})
+        if not self._given() or (self.exactly is not None and len(self._given()) > 1):
+            raise InputError("Count takes 'least', 'most' or both; or else 'exactly'.")
+        least, most = self.least, self.most
+        if least is not None and most is not None and type(least) is type(most) and _of(least, 1) > _of(most, 1):
+            raise InputError(f"{self} can never hold: the least is more than the most. Swap them.")
+
+    def __str__(self) -> str:
+        amounts = " and ".join(f"{'at ' * (key != 'exactly')}{key} {value}" for key, value in self._given())
+        return f"Count ({tile_words(self.tiles)}: {amounts})"
+
+    def _given(self) -> list[tuple[str, Amount]]:
+        return [(key, value) for key in ("least", "most", "exactly") if (value := getattr(self, key)) is not None]
+
+    def _keepers(self, board: Board) -> list[Keeper]:
+        chosen, cells = select(board, self.tiles), board.grid.cell_count
+        leads = leads_of(board.rules, chosen)
+        whole = chosen if board.rules.parts is None else leads[board.rules.parts.lead]
+        counters: dict[bytes, Counter] = {}
+        for key, amount in self._given():
+            counted, number = whole if isinstance(amount, str) else leads, _of(amount, cells)
+            counter = counters.setdefault(counted.tobytes(), Counter(board, counted))
+            if key != "most":
+                counter.least = math.ceil(number) if key == "least" else math.floor(number + Fraction(1, 2))
+                counter.asks_for = whole & (counter.least > 0)
+            if key != "least":
+                counter.most = math.floor(number) if key == "most" else counter.least
+        return list(counters.values())
+
+
+class Counter(Keeper):
+    """Adds or takes away tiles at cells that are drawn at random from the whole grid."""
+
+    stage = AMOUNTS
+    sees_all = True
+
+    def __init__(self, board: Board, counted: Bools) -> None:
+        super().__init__(board, counted)
+        self.least, self.most, self.bits = 0, board.size, to_bits(counted)
+        self._counted = np.append(counted, False)
+        self._count = self._judged = 0
+
+    def restrict(self) -> Iterable[tuple[Ints, int]]:
+        return [(self.board.inside, ~self.bits)] if self.most == 0 else []
+
+    def survey(self) -> Work[Ints]:
+        inside = self.board.inside
+        holds = self._counted[self.board.array[inside]]
+        self._count = int(np.count_nonzero(holds))
+        self.cost = self._miss(self._count)
+        yield
+        faults: Ints = inside[holds if self._count > self.most else ~holds | holds.all()]
+        return faults if self.cost else faults[:0]
+
+    def mend(self, faults: Ints, hands: Hands) -> Work[None]:
+        for count, cell in enumerate(hands.shuffled(faults), 1):
+            if not self._miss(self._count) or hands.tired:
+                return
+            wanted = self.bits if self._count < self.least else ~self.bits
+            room = self.most - self._count if self._count < self.least else self._count - self.least
+            fits = hands.copies(cell) <= room or hands.random() * 64 < hands.effort
+            if fits and not wanted >> self.board.tiles[cell] & 1 and hands.may(cell) & wanted:
+                yield from hands.grant({cell: wanted}, must_gain=hands.random() * 16 >= hands.effort)
+            if count % 1024 == 0:
+                yield
+
+    def judge(self, change: Change, effort: int) -> int:
+        bits, tiles = self.bits, self.board.tiles
+        self._judged = self._count + sum((bits >> tiles[cell] & 1) - (bits >> old & 1) for cell, old in change.items())
+        return self._miss(self._judged) - self._miss(self._count)
+
+    def accept(self) -> None:
+        self._count = self._judged
+
+    def likes(self, cell: int) -> int:
+        return self.bits if self.bits >> self.board.tiles[cell] & 1 else ~self.bits
+
+    def prune(self, options: Options, changed: Sequence[int]) -> Work[None]:
+        sure, unsure, bits, of = 0, [], self.bits, options.of
+        group = 0 if options.keeps_copies_alike(bits) else 1
+        for start in range(0, len(self.board.inside), BATCH):
+            possible = [cell for cell in self.board.inside[start : start + BATCH].tolist() if of(cell) & bits]
+            group = group if group == 1 else math.gcd(group, *map(options.copies, possible))
+            unsure += (more := [cell for cell in possible if of(cell) & ~bits])
+            sure += len(possible) - len(more)
+            yield
+        if sure > self.most:
+            raise Impossible(f"There have to be at least {sure:,}.")
+        if sure + len(unsure) < self.least:
+            raise Impossible(f"There is room for no more than {sure + len(unsure):,}.")
+        if self.least > self.most:
+            raise Impossible("No whole number lies between the least and the most.")
+        if sure == self.most or sure + len(unsure) == self.least:
+            for cell in unsure:
+                options.narrow(cell, ~bits if sure == self.most else bits)
+        elif group and self.most // group * group < self.least:
+            raise Impossible(f"The symmetry makes these tiles come {group} at a time.")
+
+    def _miss(self, count: int) -> int:
+        return max(self.least - count, count - self.most, 0)
+
+
+def require_counts_to_agree(keepers: Iterable[Keeper]) -> None:
+    """A search would take for ever to see that two counts cannot both hold, and a sum shows it at once."""
+    counters = sorted((each for each in keepers if isinstance(each, Counter)), key=lambda each: -each.least)
+    for outer in counters:
+        for bits, room in ((outer.bits, outer.most), (~outer.bits, outer.board.grid.cell_count - outer.least)):
+            for inner in counters:
+                if inner is not outer and not inner.bits & ~bits:
+                    bits, room = bits & ~inner.bits, room - inner.least
+                    if room < 0:
+                        raise Impossible("The counts do not add up.")
+
+
+def _tidied(key: str, amount: object) -> Amount:
+    share = _SHARE.fullmatch(amount) if isinstance(amount, str) else None
+    if share and Fraction(text := share[1].replace(",", ".")) <= 100:
+        return f"{text}%"
+    try:
+        return whole_number(amount, key)
+    except InputError:
+        raise InputError(f"Count's '{key}' is a whole number, or a share such as '30%', not {amount!r}.") from None
+
+
+def _of(amount: Amount, cells: int) -> Fraction:
+    return Fraction(amount[:-1]) * cells / 100 if isinstance(amount, str) else Fraction(amount)
