@@ -18,6 +18,7 @@ from bpy.types import Object
 from wfc_engine import Unsatisfiable, WfcError
 from wfc_engine.cli.batches import add_seed_arguments, require_file_names, run_many, run_one
 from wfc_engine.cli.values import EXIT_STATUSES, assignment, exit_status, file_ending, positive, seconds
+from wfc_engine.limits import within_memory
 
 from . import generation, renames
 from .examples import EXAMPLES
@@ -39,7 +40,8 @@ def main(arguments: Sequence[str]) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
-        return _run(the_context(), options)
+        with within_memory():
+            return _run(the_context(), options)
     except WfcError as error:
         print(f"wfc: {error}", file=sys.stderr)
         return exit_status(error)
@@ -59,6 +61,8 @@ def _run(context: Context, options: argparse.Namespace) -> int:
     require_file_names(patterns, options.seeds)
     for path in patterns:
         models.require_exporter(path.suffix.lower())
+    if context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
     generator, top_view = _generator(context, options)
     renames.follow()
     _apply_settings(generator, options)

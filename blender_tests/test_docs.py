@@ -4,6 +4,7 @@ import re
 import shlex
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import bpy
@@ -65,7 +66,7 @@ def test_the_commands_run(page, users_files):
         else:  # the project's own tasks, which take minutes, and which CI runs
             run = subprocess.run([sys.executable, *words[:1], "--help"], cwd=ROOT, capture_output=True, text=True)
             assert (program, run.returncode, all(word in run.stdout for word in words[1:2])) == ("python3", 0, True)
-        assert all(Path(out).is_file() for flag, out in zip(words, words[1:]) if flag == "--out" and "{" not in out)
+        assert all(Path(out).is_file() for flag, out in pairwise(words) if flag == "--out" and "{" not in out)
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -137,8 +137,7 @@ def test_a_failure_while_placing_loses_nothing(addon, monkeypatch):
         raise MemoryError
 
     monkeypatch.setattr(addon("placing.output"), "set_points", run_out_of_memory)
-    with pytest.raises(RuntimeError, match="MemoryError"):
-        bpy.ops.wfc.generate()
+    assert "not enough memory" in refusal(bpy.ops.wfc.generate)
     assert (slab_grid(generator), data_blocks()) == before
 
 

@@ -176,7 +176,7 @@ def test_the_output_may_lie_in_the_tile_collection(output):
     assert (generated(generator), data_blocks()) == (before, blocks)
 
 
-def test_in_edit_mode_nothing_is_lost():
+def test_in_edit_mode_nothing_is_lost(addon):
     tile = add_ladder()[0]
     generator = add_generator(output="MESH")
     before = generated(generator)
@@ -185,7 +185,7 @@ def test_in_edit_mode_nothing_is_lost():
         bpy.ops.object.mode_set(mode="EDIT")
         for operator in (bpy.ops.wfc.generate, bpy.ops.wfc.clear, bpy.ops.wfc.bake):
             assert "Object Mode" in refusal(operator)
-        bpy.ops.object.mode_set(mode="OBJECT")
+        assert addon("headless").main([]) == 0
     assert slab_grid(generator) == before
 
 

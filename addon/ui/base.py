@@ -10,6 +10,7 @@ from bpy.props import StringProperty
 from bpy.types import Object, UILayout
 
 from wfc_engine import WfcError
+from wfc_engine.limits import within_memory
 
 from .. import renames, reports
 from ..generators import current_generator, find_generator
@@ -58,7 +59,8 @@ class GeneratorOperator:
                 self._has_begun = True
                 renames.follow()
                 renames.follow_copies(context.scene, generator)
-            status: Status = action(context, generator) or {"FINISHED"}
+            with within_memory():
+                status: Status = action(context, generator) or {"FINISHED"}
         except WfcError as error:
             if generator:
                 reports.post(generator, Report.of(error, self.job_in_hand()))

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from ..errors import WfcError
+from ..limits import within_memory
 from .arguments import parser
 from .commands import check_command, generate_command
 from .values import exit_status
@@ -20,7 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
-        return (generate_command if options.command == "generate" else check_command)(options)
+        with within_memory():
+            return (generate_command if options.command == "generate" else check_command)(options)
     except WfcError as error:
         print(f"wfc: {error}", file=sys.stderr)
         return exit_status(error)

@@ -14,6 +14,7 @@ from typing import TextIO
 
 from ..errors import InputError, WfcError
 from ..formats.files import require_writable
+from ..limits import within_memory
 from .values import exit_status, seed_ranges, whole_number
 
 Make = Callable[[int, list[Path]], None]
@@ -61,7 +62,8 @@ def run_one(seed: int, patterns: Sequence[Path], skip_existing: bool, make: Make
         return False
     for path in paths:
         require_writable(path)
-    make(seed, paths)
+    with within_memory():
+        make(seed, paths)
     return True
 
 

@@ -168,6 +168,24 @@ def test_a_failure_has_its_status_and_leaves_the_old_file(arguments, status, wor
     assert words in err
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
+@pytest.mark.parametrize(
+    ("size", "words"), [("0 1 1", "whole number"), ("99999 99999 99", "past the limit"), ("4096 4096 1", "memory")]
+)
+def test_a_size_that_cannot_be_is_refused_under_a_cap_on_memory(size, words):
+    script = """
+import resource, sys
+from wfc_engine.cli import main
+in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (in_use + 2**25,) * 2)
+sys.exit(main())
+"""
+    files = [Path(name).absolute() for name in ("ladder.json", "a.npy")]
+    command = [sys.executable, "-c", script, "generate", files[0], "--out", files[1], "--size", *size.split()]
+    run = subprocess.run(command, cwd=Path(__file__).resolve().parents[2], capture_output=True, text=True, timeout=60)
+    assert (run.returncode, words in run.stderr, "Traceback" in run.stderr) == (2, True, False)
+
+
 def test_png_without_pillow_says_what_to_install(capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "PIL", None)
     assert main(["generate", "ladder.json", "--out", "a.png"]) == 2
