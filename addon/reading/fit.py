@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import re
-
 import numpy as np
 from bpy.types import Object
 
-from wfc_engine.arrays import Cell, Floats
+from wfc_engine import InputError
+from wfc_engine.arrays import Floats
+from wfc_engine.cells import SQUARE
+from wfc_engine.tiles.spans import ONE_CELL, Span, read_span
 
 from ..cell_space import CellSpace, transformed
+from ..detecting.record import was_measured_for
 from ..tagging import get_tag
 from .tiles import with_children
 
@@ -29,19 +31,27 @@ def tile_boxes(tiles: list[Object]) -> dict[Object, Floats]:
     return boxes
 
 
-def span_of(tile: Object) -> Cell:
+def span_of(tile: Object) -> Span:
     """How many cells the tile covers. A tag that cannot be read is reported elsewhere."""
-    x, y, z, *_ = (
-        max(int(count), 1) for count in [*re.findall(r"[0-9]{1,4}", str(get_tag(tile, "wfc_span"))), 1, 1, 1]
-    )
-    return x, y, z
+    try:
+        return read_span(str(get_tag(tile, "wfc_span", "1 1 1")), SQUARE)
+    except InputError:
+        return ONE_CELL
 
 
 def misfits(tiles: list[Object], space: CellSpace) -> list[str]:
-    boxes = np.array(list(tile_boxes(tiles[:: 1 + len(tiles) // _SAMPLE]).values())).reshape(-1, 2, 3)
+    sample = tiles[:: 1 + len(tiles) // _SAMPLE]
+    if 2 * sum(was_measured_for(tile, space) for tile in sample) > len(sample):
+        return []  # Detect looked closer than these boxes can
+    boxes = np.array([_first_cell(box, span_of(tile), space) for tile, box in tile_boxes(sample).items()])
     if not len(boxes) or not np.isfinite(boxes).all():
         return []
     return _size_misfits(boxes, space) or _origin_misfits(boxes, space)
+
+
+def _first_cell(box: Floats, span: Span, space: CellSpace) -> Floats:
+    """A big tile's box, less its further cells."""
+    return np.array([box[0], box[1] - (np.array(span) - 1) * space.size])
 
 
 def _size_misfits(boxes: Floats, space: CellSpace) -> list[str]:

@@ -1,3 +1,100 @@
+# mypy: disable-error-code="valid-type"
 """Detect's operators and panel."""
 
-CLASSES = ()
+from bpy.props import StringProperty
+from bpy.types import Object, UILayout
+
+from .. import reports
+from ..detecting import run
+from ..detecting.run import Found
+from ..hints import Context, Operator, Panel, button
+from ..live import runs
+from ..settings import settings_of
+from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, paragraph
+
+_MOST_ASIDE = 40
+
+
+class _Detecting(InObjectMode, GeneratorOperator):
+    def find(self, context: Context, generator: Object) -> Found:
+        raise NotImplementedError
+
+    def act(self, context: Context, generator: Object) -> None:
+        runs.end(generator.name)
+        found = self.find(context, generator)
+        reports.post(generator, None)
+        for text in (*found.notes, *(f"Set aside '{name}'. {why}" for name, why in found.aside.items())):
+            self.say("INFO", text)
+        self.say("INFO", found.summary + (f" {len(found.aside)} set aside." if found.aside else ""))
+
+
+class WFC_OT_detect(_Detecting, Operator):
+    bl_idname = "wfc.detect"
+    bl_label = "Detect"
+    bl_description = "Find the cell, the sockets and the symmetry from the meshes, and tag them. Your own tags stay"
+
+    def find(self, context: Context, generator: Object) -> Found:
+        return run.detect(context.scene, generator)
+
+
+class WFC_OT_take_in(_Detecting, Operator):
+    bl_idname = "wfc.take_in"
+    bl_label = "Take In"
+    bl_description = "Make this piece a tile anyway, and find its sockets"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    name: StringProperty(name="Name", description="The piece's name")
+
+    def find(self, context: Context, generator: Object) -> Found:
+        return run.take_in(context.scene, generator, self.name)
+
+
+class WFC_OT_add_air(_Detecting, Operator):
+    bl_idname = "wfc.add_air"
+    bl_label = "Add Air Tile"
+    bl_description = "Add an Empty as the tile that leaves a cell empty"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def find(self, context: Context, generator: Object) -> Found:
+        return run.add_air(context.scene, generator)
+
+
+def draw_detect(context: Context, layout: UILayout, generator: Object, has_tiles: bool) -> None:
+    """The button, and what it last found. It is the large one until there are tiles."""
+    row, found = layout.row(), Found.of(generator)
+    row.scale_y = 1 if has_tiles else 1.6
+    row.operator("wfc.detect", icon="VIEWZOOM")
+    if not has_tiles:
+        paragraph(context, layout.box(), "No tiles yet. Import a kit and press Detect, or tag meshes below.", "INFO")
+    elif found.summary:
+        box = layout.box()
+        paragraph(context, box, found.summary + (f" {len(found.aside)} set aside: see Detect." if found.aside else ""))
+        if found.lacks_air:
+            paragraph(context, box, "No tile leaves a cell empty.")
+            box.operator("wfc.add_air", icon="ADD")
+
+
+class WFC_PT_detect(GeneratorSubPanel, Panel):
+    bl_label = "Detect"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_for(self, context: Context, layout: UILayout, generator: Object) -> None:
+        column, found = layout.column(), Found.of(generator)
+        for name in ("method", "compare", "keep_cell"):
+            column.prop(settings_of(generator).detect, name)
+        for note in found.notes:
+            paragraph(context, layout.box(), note, "INFO")
+        if found.aside:
+            layout.label(text="Set aside")
+        for name, why in list(found.aside.items())[:_MOST_ASIDE]:
+            box = layout.box().column(align=True)
+            row = box.row(align=True)
+            row.label(text=name, translate=False)
+            button(row, "wfc.select", text="", icon="RESTRICT_SELECT_OFF").name = name
+            button(row, "wfc.take_in", text="", icon="ADD").name = name
+            paragraph(context, box, why)
+        if len(found.aside) > _MOST_ASIDE:
+            paragraph(context, layout, f"And {len(found.aside) - _MOST_ASIDE} more, listed in the Info editor.")
+
+
+CLASSES = (WFC_OT_detect, WFC_OT_take_in, WFC_OT_add_air)

@@ -12,6 +12,7 @@ from ..reading.source import has_colours
 from ..reading.tiles import tagged_objects
 from ..settings import BORDERS, settings_of
 from .base import GeneratorSubPanel, SidebarPanel, axis_toggles, paragraph
+from .detect import WFC_PT_detect, draw_detect
 from .report_panel import draw_report
 from .samples import WFC_PT_samples
 
@@ -33,10 +34,10 @@ class WFC_PT_generator(SidebarPanel, Panel):
             split = layout.split(factor=0.27)
             split.label(text=name.title())
             split.prop(settings, name, text="")
-        _draw_buttons(layout, generator)
         tiles = list(tagged_objects(context.scene, generator))
-        if not tiles and settings.source == "TAGS":
-            paragraph(context, layout.box(), "No tiles yet. Select your meshes and press Tag Selected, below.", "INFO")
+        if settings.source == "TAGS":
+            draw_detect(context, layout, generator, bool(tiles))
+        _draw_buttons(layout, generator)
         for warning in misfits(tiles, CellSpace.of(generator)):
             paragraph(context, layout.box(), warning, "ERROR")
         if stored.is_partial(generator) and not runs.peek(generator):
@@ -56,7 +57,7 @@ def _draw_welcome(context: Context, layout: UILayout) -> None:
         paragraph(context, layout, "New here? Add an example, then press Generate.", "INFO")
     layout.operator_menu_enum("wfc.add_example", "kit", icon="ASSET_MANAGER")
     if not generators:
-        paragraph(context, layout, "For your own meshes: tag them below, then add a generator.")
+        paragraph(context, layout, "For your own kit: import it, add a generator, and press Detect.")
     layout.operator("wfc.add_generator", icon="ADD")
 
 
@@ -118,4 +119,4 @@ class WFC_PT_borders(GeneratorSubPanel, Panel):
                 column.prop(border, border.mode.lower(), text=" ")
 
 
-CLASSES = (WFC_PT_generator, WFC_PT_samples, WFC_PT_grid, WFC_PT_solving, WFC_PT_borders)
+CLASSES = (WFC_PT_generator, WFC_PT_samples, WFC_PT_detect, WFC_PT_grid, WFC_PT_solving, WFC_PT_borders)

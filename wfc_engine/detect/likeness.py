@@ -14,8 +14,8 @@ _CLOSE = 0.002
 """Of a cell's width."""
 _BENT = 0.02
 """How far a face's middle may stray, since a quad that is not flat can be cut along either diagonal."""
-_MOST_PROBES = 512
-_BATCH = 32
+_MOST_PROBES = 384
+_BATCH_ENDS = [4, *range(32, _MOST_PROBES, 32)]
 
 
 def mesh_symmetry(surface: Surface, sides: int = 4, width: float = 1.0) -> frozenset[Rotation]:
@@ -30,7 +30,7 @@ class Shape:
         self._surface, self._group = surface, allowed_group(sides, mirror=True)
         areas = np.linalg.norm(surface.normals, axis=1)
         self._area = float(areas.sum())
-        self._middles = surface.triangles.mean(axis=1)
+        self._middles = surface.by_axis.mean(axis=1).T
         self._centre = areas @ self._middles / max(self._area, 1e-12)
         self._corners, self._corner_paints = surface.triangles.reshape(-1, 3), np.repeat(surface.paints, 3)
 
@@ -65,21 +65,21 @@ class Shape:
 
     @cached_property
     def _boxes(self) -> tuple[Floats, Floats]:
-        return self._surface.triangles.min(axis=1), self._surface.triangles.max(axis=1)
+        return self._surface.by_axis.min(axis=1), self._surface.by_axis.max(axis=1)
 
     def _holds(self, points: Floats, paints: Ints, reach: float) -> bool:
         """Whether every point lies on a triangle of its own paint. Most are known points, and need no measuring."""
         keys, firsts = np.unique(_keys(points, paints), return_index=True)
         unknown = firsts[~np.isin(keys, self._known, assume_unique=True)]
         # Keys are scrambled, so the first few are a fair sample.
-        batches = (unknown[start : start + _BATCH] for start in range(0, min(len(unknown), _MOST_PROBES), _BATCH))
+        batches = (batch for batch in np.split(unknown[:_MOST_PROBES], _BATCH_ENDS) if len(batch))
         return all(self._touches(points[batch], paints[batch], reach).all() for batch in batches)
 
     def _touches(self, points: Floats, paints: Ints, reach: float) -> Bools:
         low, high = self._boxes
         near = paints[:, None] == self._surface.paints
         for axis, along in enumerate(points.T[:, :, None]):
-            near &= (along >= low[:, axis] - reach) & (along <= high[:, axis] + reach)
+            near &= (along >= low[axis] - reach) & (along <= high[axis] + reach)
         point, triangle = np.nonzero(near)
         close = _distances(points[point], self._surface.triangles[triangle], self._surface.normals[triangle]) <= reach
         return np.bincount(point[close], minlength=len(points)) > 0

@@ -39,7 +39,19 @@ class Surface:
     @cached_property
     def box(self) -> Floats:
         """`[2, 3]`: the least and the greatest corner."""
-        return np.array([self.triangles.min(axis=(0, 1)), self.triangles.max(axis=(0, 1))])
+        return np.array([self.by_axis.min(axis=(1, 2)), self.by_axis.max(axis=(1, 2))])
+
+    @cached_property
+    def by_axis(self) -> Floats:
+        """`[axis, corner, n]`, in which numpy finds extremes many times faster."""
+        return np.ascontiguousarray(self.triangles.T)
+
+    def along(self, direction: Floats) -> Floats:
+        """`[corner, n]`: how far each corner lies in a direction."""
+        reach = np.zeros(self.by_axis.shape[1:])
+        for axis in np.flatnonzero(direction):
+            reach += direction[axis] * self.by_axis[axis]
+        return reach
 
     @cached_property
     def normals(self) -> Floats:

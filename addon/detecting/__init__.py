@@ -1,0 +1,1 @@
+"""Tags a kit from its meshes."""

@@ -1,0 +1,65 @@
+"""Which of the pieces that fit a cell are still no tiles."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from ..tiles.spans import ONE_CELL
+from .cell import KitCell
+from .faces import Face, Kinds, pieces_of
+from .pieces import Piece, too_large
+
+_LARGE_KIT = 10
+
+
+def sift(faces: Sequence[Face], cell: KitCell) -> dict[Piece, str]:
+    kinds, aside = Kinds(faces), {}
+    showing: dict[Piece, list[Face]] = {face.piece: [] for face in faces}
+    for face in faces:
+        if len(face.profile) and (face.is_side or kinds.can_meet(kinds.of(face))):
+            showing[face.piece].append(face)
+    small = {kinds.of(face) for face in faces if face.span == ONE_CELL}
+    big = pieces_of(face for face in faces if face.span != ONE_CELL)
+    for piece, own in showing.items():
+        if piece in big and 2 * sum(kinds.of(face) in small for face in own) < max(len(own), 1):
+            aside[piece] = f"{too_large(piece.surface, cell)}, and fits no tile"
+        elif not own:
+            aside[piece] = "A prop: it reaches no side of its cell"
+    aside = _misfits(kinds, set(aside), cell.flat) | aside
+    return {piece: why for piece, why in aside.items() if len(piece.surface) and not piece.own} | _spare_air(
+        showing, cell
+    )
+
+
+def _spare_air(pieces: Iterable[Piece], cell: KitCell) -> dict[Piece, str]:
+    """A kit that stacks needs one air tile, and a flat kit none."""
+    bare = sorted((piece for piece in pieces if not len(piece.surface)), key=lambda piece: not piece.own)
+    return {piece: "A helper: an Empty with nothing in it" for piece in bare[0 if cell.flat else 1 :] if not piece.own}
+
+
+def _misfits(kinds: Kinds, props: set[Piece], flat: bool) -> dict[Piece, str]:
+    """In 3D a piece that fits only itself may stand in the air, so it goes only if its whole group is like that."""
+    islands = kinds.islands(through_air=False)
+    if not islands or len(islands[0]) < _LARGE_KIT:
+        return {}
+    loners = set().union(*(island for island in islands if len(island) == 1))
+    found = dict.fromkeys(loners if flat else (), "None of its sides fits another piece")
+    groups: dict[str, list[Piece]] = defaultdict(list)
+    for piece in pieces_of(kinds.matches):
+        groups[piece.group].append(piece)
+    for name, group in groups.items():
+        if (
+            name
+            and 2 < len(group) < len(islands[0]) / 2
+            and 2 * len((loners | props).intersection(group)) >= len(group)
+        ):
+            found |= dict.fromkeys(group, f"A helper: most of '{name}' fits nothing in the kit")
+    return found
+
+
+def cut_off_pieces(kinds: Kinds) -> set[str]:
+    """Those that could only ever fill a whole layer by themselves, to the loss of the larger part of the kit."""
+    sides = Kinds([face for face in kinds.matches if face.is_side and face.cell.flat])
+    islands = sides.islands(through_air=True)
+    return {piece.name for island in islands if len(island) < len(islands[0]) for piece in island}

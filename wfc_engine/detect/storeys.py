@@ -1,0 +1,79 @@
+"""Whether a kit's pieces stack, and how high its cell is."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..rotation.group import allowed_group
+from .catalogue import SAME, Catalogue
+from .cell import FLUSH, KitCell, tidy
+from .profiles import Profile, cut, face_axes
+from .solids import united
+from .surface import Surface
+
+_LOWEST = 0.24
+"""Of the width. Anything lower is a slab of ground, and no storey."""
+_ENOUGH = 0.1
+_MOST_LEVELS, _MOST_PIECES = 3, 60
+
+
+def with_height(plan: KitCell, surfaces: Sequence[Surface]) -> KitCell:
+    """The floor and ceiling at which the most tops meet a bottom. `surfaces` are about their middles, in widths."""
+    lows, highs = (_commonest([each.box[end, 2] for each in surfaces]) for end in (0, 1))
+    usual = [(0.0, high) for high in highs] + [(-abs(level), abs(level)) for level in (*highs, *lows)]
+    storeys = [(low, high) for low, high in dict.fromkeys([*usual, (lows[0], highs[0])]) if high - low >= _LOWEST]
+    sample = _sample(surfaces)
+    scores = {storey: _stacked_share(plan, sample, *storey) for storey in storeys}
+    if not scores or max(scores.values()) < _ENOUGH:
+        return plan
+    return _storey(plan, *max(scores, key=scores.__getitem__))
+
+
+def stacks(cell: KitCell, surfaces: Sequence[Surface]) -> bool:
+    """Whether the pieces stack in a cell whose height is given."""
+    floor = cell.floor / cell.size[0]
+    return _stacked_share(cell, _sample(surfaces), floor, floor + cell.height) >= _ENOUGH
+
+
+def _sample(surfaces: Sequence[Surface]) -> list[Surface]:
+    in_order = sorted(surfaces, key=lambda each: (len(each), *each.box.round(3).ravel()))
+    return in_order[:: 1 + len(surfaces) // _MOST_PIECES]
+
+
+def _storey(plan: KitCell, floor: float, ceiling: float) -> KitCell:
+    width, depth, _ = plan.size
+    return replace(plan, size=(width, depth, tidy((ceiling - floor) * width)), floor=tidy(floor * width), flat=False)
+
+
+def _commonest(levels: list[float]) -> list[float]:
+    steps = np.rint(np.array(levels) / FLUSH)
+    votes = Counter(steps.tolist())
+    best = sorted(votes, key=lambda step: (-votes[step], -abs(step)))[:_MOST_LEVELS]
+    return [float(np.median(np.array(levels)[steps == step])) if step else 0.0 for step in best]
+
+
+def _stacked_share(plan: KitCell, surfaces: Sequence[Surface], floor: float, ceiling: float) -> float:
+    shape, catalogue = plan.shape, Catalogue(allowed_group(plan.shape.sides, mirror=True))
+
+    def outlines(face: int, level: float) -> list[Profile]:
+        return [united(cut(each, face_axes(shape, face), np.array([0, 0, level]))).unpainted for each in surfaces]
+
+    tops, bottoms = outlines(shape.top, ceiling), outlines(shape.bottom, floor)
+    below, above = (
+        [catalogue.add(each).kind for each in faces if len(each) and not each.through.all()]
+        for faces in (tops, bottoms)
+    )
+    # Where every piece is a block of ground, one of them being a plain block does not make the taller ones too tall.
+    on_ground = np.mean([len(each) > 0 and _spans_cell(each) for each in bottoms]) >= 0.9
+    if on_ground and any(each.box[1, 2] > ceiling + SAME for each in surfaces):
+        return 0.0
+    met = set(below) & set(above)
+    return (sum(kind in met for kind in below) + sum(kind in met for kind in above)) / 2 / len(surfaces)
+
+
+def _spans_cell(outline: Profile) -> bool:
+    return bool(min(np.ptp(outline.lines.real), np.ptp(outline.lines.imag)) > 0.95)
