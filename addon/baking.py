@@ -20,7 +20,6 @@ def bake(generator: Object) -> list[Object]:
     for obj, found in instanced.items():
         if found is None:
             ownership.release(obj)
-            obj.name = f"{name} {len(baked):05}"
             baked.append(obj)
         else:
             baked += (copies := output.add_copies(obj, found, name))
@@ -33,6 +32,7 @@ def bake(generator: Object) -> list[Object]:
             unmark(obj.data)
     for home in filter(was_made, homes):
         unmark(home)
-        home.name = name
+        ownership.rename({home: name})
+    ownership.rename({obj: f"{name} {number:05}" for number, obj in enumerate(baked)})
     generation.clear(generator)
     return baked

@@ -15,6 +15,7 @@ from wfc_engine.arrays import Floats, Ints
 from wfc_engine.limits import MAX_CELLS, require_at_most
 
 from . import generation
+from .meshes.voxels import flat_material
 from .placing import ownership
 from .placing.instances import make_instancer, set_points
 from .placing.ownership import VARIATION, Batch, variations_of
@@ -80,18 +81,23 @@ def show(scene: Scene, generator: Object, job: Job, grids: Grids) -> Floats:
     with Batch() as batch:
         tree, home = make_instancer(name, stamps, batch), batch.add(bpy.data.collections.new(name), name)
 
-        def add(title: str, data: ID, seed: int, place: Floats) -> Any:
+        def add(title: str, data: ID, seed: int) -> Any:
             obj = batch.add(bpy.data.objects.new(title, batch.add(data, title)), title)
-            obj.parent, obj.location, obj.hide_render, obj[VARIATION] = generator, tuple(place), True, seed
+            obj.parent, obj.hide_render, obj[VARIATION] = generator, True, seed
             home.objects.link(obj)
             return obj
 
+        white = batch.add(flat_material("WFC Label", (1, 1, 1, 1)), "WFC Label")
+        # Every origin is the generator's, or Blender would draw a line from there to each.
         for (seed, cells), place in zip(grids.items(), places, strict=True):
-            set_points(points := bpy.data.meshes.new(name), *job.space.points_of(cells, stamps.solid))
-            add(f"Seed {seed}", points, seed, place).modifiers.new("WFC Tiles", "NODES").node_group = tree
+            pivots, indices = job.space.points_of(cells, stamps.solid)
+            set_points(points := bpy.data.meshes.new(name), pivots + place, indices)
+            add(f"Seed {seed}", points, seed).modifiers.new("WFC Tiles", "NODES").node_group = tree
             label: Any = bpy.data.curves.new(name, "FONT")
-            label.body, label.size = f"Seed {seed}", 0.6 * gap
-            add(f"Seed {seed} Label", label, seed, place + low - (0, 0.6 * gap, 0))
+            label.body, label.size, label.offset = f"Seed {seed}", 0.7 * gap, 0.008 * gap
+            label.offset_x, label.offset_y = (place + low)[:2] - (0, 0.6 * gap)
+            label.materials.append(white)
+            add(f"Seed {seed} Label", label, seed)
         scene.collection.children.link(home)
         ownership.remove(old)
     return np.array([low, places.max(axis=0) + high])

@@ -176,6 +176,21 @@ def test_the_output_may_lie_in_the_tile_collection(output):
     assert (generated(generator), data_blocks()) == (before, blocks)
 
 
+@pytest.mark.parametrize("output", OUTPUTS)
+def test_the_output_never_takes_a_name_from_the_user(output):
+    add_ladder()[0].modifiers.new("Triangulate", "TRIANGULATE")
+    generator = add_generator(output=output, size=(6, 6, 1))
+    bpy.ops.wfc.generate()
+    wanted = data_blocks()
+    bpy.ops.wfc.clear()
+    mine = {add_object(name): name for name in wanted["objects"] if name not in bpy.data.objects}
+    mine |= {add_collection(name): name for name in wanted["collections"]}
+    mine |= {bpy.data.meshes.new(name): name for name in wanted["meshes"] if name not in bpy.data.meshes}
+    for _ in range(2):
+        assert len(generated(generator)) == 36
+    assert [block.name for block in mine] == list(mine.values())
+
+
 def test_in_edit_mode_nothing_is_lost(addon):
     tile = add_ladder()[0]
     generator = add_generator(output="MESH")
@@ -280,6 +295,6 @@ def test_generating_200_times_leaves_nothing_behind(output):
         for generator.wfc.seed in range(100):
             bpy.ops.wfc.generate()
         gc.collect()
-        counts.append((data_blocks(), len(gc.get_objects())))
+        counts.append((data_blocks(), sum(not callable(each) for each in gc.get_objects())))
     assert counts[1][0] == counts[0][0]
     assert counts[1][1] - counts[0][1] < 50

@@ -148,10 +148,9 @@ def _alone(scene: Scene, objects: list[Object], hidden: list[Object]) -> Iterato
     """Makes current a scene of these objects, so that what is selected, hidden or excluded does not count."""
     context = the_context()
     with ExitStack() as undo:
-        stage: Any = undo.enter_context(evaluated(scene, objects + hidden)).scene
+        stage: Any = undo.enter_context(evaluated(scene, objects + hidden, objects[0].name)).scene
         for obj in hidden:
             obj.hide_set(True, view_layer=stage.view_layers[0])
-        stage.name = f"{objects[0].name} Export"
         for name in ("system", "scale_length"):
             setattr(stage.unit_settings, name, getattr(scene.unit_settings, name))
         for window in filter(None, [context.window]):

@@ -30,7 +30,7 @@ class Instanced(NamedTuple):
 
 def make_instancer(name: str, stamps: Stamps, batch: Batch) -> NodeTree:
     """A point with the index n gets `stamps.solid[n]`."""
-    proxies = batch.add(bpy.data.collections.new(f"{name} Tiles"), f"{name} Tiles")
+    proxies = batch.add(bpy.data.collections.new(f"{name} Instances"), f"{name} Instances")
     for index, variant in enumerate(stamps.solid):
         # Collection Info goes by name, so the number comes first, where a long name cannot cut it off.
         stamp, title = stamps.mesh(variant, batch), f"{index:05} {name}"

@@ -133,13 +133,11 @@ def _tile_name(generator: Object, number: int) -> str:
 
 def _name(objects: list[Object], names: list[str]) -> None:
     """Twice, since an object that is used again may hold the name that another is to get."""
-    misnamed = [
-        (obj, name) for obj, name in zip(objects, names, strict=True) if not f"{obj.name}.".startswith(f"{name}.")
-    ]
-    for number, (obj, _) in enumerate(misnamed):
-        obj.name = f"~{number:05}"
-    for obj, name in misnamed:
-        obj.name = name
+    misnamed = {
+        obj: name for obj, name in zip(objects, names, strict=True) if not f"{obj.name}.".startswith(f"{name}.")
+    }
+    ownership.rename({obj: f"{name}.000" for obj, name in misnamed.items()})
+    ownership.rename(misnamed)
 
 
 def _reset(obj: Object) -> None:

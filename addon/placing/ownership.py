@@ -6,7 +6,7 @@ from types import TracebackType
 from typing import TypeVar
 
 import bpy
-from bpy.types import ID, Collection, NodeTree, Object, Scene
+from bpy.types import ID, Collection, Curve, Material, Mesh, NodeTree, Object, Scene
 
 from wfc_engine import InputError
 
@@ -16,6 +16,16 @@ SERIAL = "_wfc_serial"
 """On each object of an output: its number there."""
 VARIATION = "_wfc_variation"
 """On each object of a variation: its seed."""
+
+_KINDS = {
+    "node_groups": NodeTree,
+    "collections": Collection,
+    "objects": Object,
+    "meshes": Mesh,
+    "curves": Curve,
+    "materials": Material,
+}
+"""What an output can be made of. Each may use those after it."""
 
 Block = TypeVar("Block", bound=ID)
 
@@ -40,8 +50,18 @@ class Batch:
         in_use = {} if failure else {block: name for block, name in self._names.items() if block.users}
         remove_unused()
         # The old output held these names while the new one was made.
-        for block, name in in_use.items():
-            if block.name != name:
+        rename(in_use)
+
+
+def rename(names: dict[Block, str]) -> None:
+    """Each block takes its name only if that is free, or Blender would rename the one that has it."""
+    taken: dict[str, set[str]] = {}
+    for block, name in names.items():
+        if block.name != name:
+            kind = next(kind for kind, cls in _KINDS.items() if isinstance(block, cls))
+            if kind not in taken:
+                taken[kind] = set(getattr(bpy.data, kind).keys())
+            if name not in taken[kind] and len(name.encode()) < 64:
                 block.name = name
 
 
@@ -113,10 +133,9 @@ def remove(objects: list[Object]) -> None:
 
 def remove_unused() -> None:
     """Whatever of ours nothing uses any more, also if it was the user who deleted a result."""
-    data = bpy.data
-    for blocks in (data.node_groups, data.collections, data.objects, data.meshes, data.curves, data.materials):
-        if unused := [block for block in blocks if not block.users and was_made(block)]:
-            data.batch_remove(unused)
+    for kind in _KINDS:
+        if unused := [block for block in getattr(bpy.data, kind) if not block.users and was_made(block)]:
+            bpy.data.batch_remove(unused)
 
 
 def _is_placed(obj: Object) -> bool:

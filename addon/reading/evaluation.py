@@ -14,10 +14,10 @@ from wfc_engine.arrays import Floats, Ints
 
 
 @contextmanager
-def evaluated(scene: Scene, objects: Iterable[Object]) -> Iterator[Depsgraph]:
+def evaluated(scene: Scene, objects: Iterable[Object], name: str = "WFC Workshop") -> Iterator[Depsgraph]:
     objects = list(dict.fromkeys(objects))
     disabled = [obj for obj in objects if obj.hide_viewport]
-    workshop = bpy.data.scenes.new("WFC Workshop")
+    workshop = bpy.data.scenes.new(name)
     try:
         workshop.frame_current = scene.frame_current
         for obj in objects:

@@ -33,7 +33,7 @@ class WFC_OT_variations(Solving, Operator):
 
     def finish(self, context: Context, generator: Object, job: Job, result: variations.Grids) -> None:
         corners = transformed(generator.matrix_world, variations.show(context.scene, generator, job, result))
-        frame_view(context, corners.mean(axis=0), float(np.linalg.norm(corners[1] - corners[0])) / 2)
+        frame_view(context, corners.mean(axis=0), float(np.linalg.norm(corners[1] - corners[0])) / 2.4, from_top=True)
         late = f"; {self.count - len(result)} ran out of time" * (len(result) < self.count)
         reports.post(generator, Report(f"{len(result)} variations{late}"))
 

@@ -256,4 +256,4 @@ def test_scraps_give_tags_or_a_clear_error():
         try:
             assert detect(kit).tags
         except InputError as error:
-            assert "Keep Cell" in str(error)  # noqa: PT017
+            assert "Keep Cell" in str(error)
