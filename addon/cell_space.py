@@ -11,6 +11,7 @@ from bpy.types import Object
 
 from wfc_engine import Grid
 from wfc_engine.arrays import Cell, Floats, Ints
+from wfc_engine.cells import cell_shape
 
 from .settings import settings_of
 
@@ -59,6 +60,15 @@ class CellSpace:
         angles = np.radians(np.arange(0, 360, 60) + (0 if self.cell == "hex_flat" else 30))
         radius = self.size[0] / math.sqrt(3)
         return np.column_stack([radius * np.cos(angles), radius * np.sin(angles)])
+
+    def face_corners(self, face: int) -> Floats:
+        """`[corners, 3]`: one face of a cell, round its pivot. A side's lower two come first."""
+        shape, outline = cell_shape(self.cell), self.outline()
+        low, high = self.floor, self.floor + self.size[2]
+        if face >= shape.sides:
+            return np.column_stack([outline, np.full(len(outline), high if face == shape.top else low)])
+        first, second = outline[np.argsort(outline @ shape.normal(face)[:2])[-2:]]
+        return np.array([(*first, low), (*second, low), (*second, high), (*first, high)])
 
     def bounds(self) -> tuple[Floats, Floats]:
         # On hexagons the second row or column can stick out further than the last.

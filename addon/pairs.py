@@ -45,10 +45,18 @@ def is_forbidden(tile: Object, face: int, other: str, shape: CellShape) -> bool:
 
 def set_forbidden(tile: Object, face: int, other: str, shape: CellShape, forbidden: bool) -> None:
     """It is kept in the tile's `wfc_never`, where it can be read and edited like any other."""
+    set_tag(tile, "wfc_never", never_with(tile, face, other, shape, forbidden))
+
+
+def never_with(tile: Object, face: int, other: str, shape: CellShape, forbidden: bool = True) -> str:
+    """The tile's `wfc_never`, with one name added or taken out."""
     lists = _never(tile, shape)
     lists[face] = [name for name in lists.get(face, []) if name != other] + [other] * forbidden
-    clauses = (f"{shape.face_names[each]}: {', '.join(names)}" for each, names in sorted(lists.items()) if names)
-    set_tag(tile, "wfc_never", "; ".join(clauses))
+    faces_of: dict[str, list[str]] = {}
+    for each, names in sorted(lists.items()):
+        faces_of.setdefault(", ".join(names), []).append(shape.face_names[each])
+    clauses = (f"{' '.join(faces)}: {names}" for names, faces in faces_of.items() if names)
+    return "; ".join(clauses)
 
 
 def _never(tile: Object, shape: CellShape) -> dict[int, list[str]]:

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from bpy.types import Light, Mesh, Object, Scene
 
 from wfc_engine import Rotation, TileSet
-from wfc_engine.arrays import Floats, Ints
-from wfc_engine.limits import MAX_MEMORY, require_at_most
+from wfc_engine.arrays import Cell, Floats, Ints
 
 from ..cell_space import CellSpace
 from ..meshes.arrays import MeshArrays, joined
 from ..meshes.transfer import write_mesh
 from ..reading.geometry import read_geometry
+from .one_mesh import Merging, merged_tiles
 from .ownership import Batch
 
 BAKED_FROM = "_wfc_baked_from"
@@ -24,7 +24,6 @@ BAKED_MIRRORED = "_wfc_baked_mirrored"
 
 MIRROR_X = np.diag([-1.0, 1.0, 1.0, 1.0])
 _AUTO_OBJECTS = 2_000
-_BYTES_PER_CORNER = 200
 
 
 class Stamp(NamedTuple):
@@ -48,7 +47,7 @@ class Stamps(Protocol):
 
     def usual_method(self, count: int, /) -> str: ...
     def mesh(self, variant: int, batch: Batch, /) -> Stamp: ...
-    def one_mesh(self, cells: Ints, /) -> MeshArrays | None: ...
+    def merged(self, cells: Ints, merging: Merging, /) -> Iterator[tuple[Cell, MeshArrays]]: ...
     def lights(self, variant: int, /) -> list[Stamp]: ...
 
 
@@ -67,13 +66,9 @@ class TileStamps:
     def usual_method(self, count: int) -> str:
         return "OBJECTS" if count <= _AUTO_OBJECTS else "INSTANCES"
 
-    def one_mesh(self, cells: Ints) -> MeshArrays | None:
-        pivots, indices = self._space.points_of(cells, self.solid)
-        used = {index: self._arrays(self.solid[index]) for index in np.unique(indices).tolist()}
-        counts = np.bincount(indices)
-        size = _BYTES_PER_CORNER * sum(arrays.count("CORNER") * int(counts[index]) for index, arrays in used.items())
-        require_at_most(size >> 20, MAX_MEMORY >> 20, "MB for one mesh", "Set Output to Instances.")
-        return joined([arrays.repeated(pivots[indices == index]) for index, arrays in used.items()]) if used else None
+    def merged(self, cells: Ints, merging: Merging) -> Iterator[tuple[Cell, MeshArrays]]:
+        shapes = {variant: self._arrays(variant) for variant in self.solid}
+        return merged_tiles(shapes, self._kit.rules, self._space, cells, merging)
 
     def mesh(self, variant: int, batch: Batch) -> Stamp:
         """The tile's own mesh where that will do; else one that is baked once for the tile, and once mirrored."""

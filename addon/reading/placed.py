@@ -48,7 +48,8 @@ class PlacedReader:
                 problem = "it is tilted, scaled, turned by an odd angle or off the grid. Put it back in a cell"
                 continue
             try:
-                found.append(self._lead(cell, self._kit.numbers_at(self._kit.names.resolve(Mention(tile, turn)))[0]))
+                variant = self._kit.numbers_at(self._kit.names.resolve(Mention(tile, turn)))[0]
+                found.append(next(iter(self.cover(cell, variant).items())))
             except InputError as error:
                 problem = str(error).rstrip(".")
         if not found:
@@ -59,20 +60,15 @@ class PlacedReader:
         """`cells`, less what is left of any big tile that lacks a part."""
         return self._kit.rules.parts.only_whole(cells, self._grid) if self._kit.rules.parts else cells
 
-    def cover(self, cell: Cell, variant: int) -> tuple[tuple[Ints, ...], Ints]:
-        """An index of all the cells that a tile covers, and the variant in each."""
-        parts = self._kit.rules.parts
-        variants, steps = parts.siblings(variant) if parts else (np.array([variant]), np.zeros((1, 3), dtype=np.intp))
+    def cover(self, cell: Cell, variant: int) -> dict[Cell, int]:
+        """The variant in each cell that a tile covers, its lead first."""
+        if (parts := self._kit.rules.parts) is None:
+            return {cell: variant}
+        variants, steps = parts.siblings(variant)
         cells, exist = stepped(self._grid, np.array(cell), steps)
         if not exist.all():
             raise InputError("it sticks out of the grid. Move it in")
-        return tuple(cells.T), variants
-
-    def _lead(self, cell: Cell, variant: int) -> tuple[Cell, int]:
-        if self._kit.rules.parts is None:
-            return cell, variant
-        (xs, ys, zs), variants = self.cover(cell, variant)
-        return (int(xs[0]), int(ys[0]), int(zs[0])), int(variants[0])
+        return {(x, y, z): part for (x, y, z), part in zip(cells.tolist(), variants.tolist(), strict=True)}
 
     def _origins(self, obj: Object) -> Iterator[tuple[str, Floats]]:
         """Each tile that the mesh may stand for, with the matrix from that tile as it is drawn to the mesh."""

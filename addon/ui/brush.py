@@ -87,7 +87,7 @@ class WFC_OT_paint(InObjectMode, GeneratorOperator, Operator):
         if generator is None or pointer.painting != self.generator or context.mode != "OBJECT" or context.area is None:
             leaving = True
         elif not leaving:
-            region = _viewport_under(context, event)
+            region = viewport_under(context, event)
             if region is None and self._last is None:
                 pointer.cell = None
                 return {"PASS_THROUGH"}
@@ -197,7 +197,7 @@ def _watch(context: Context, generator: Object) -> None:
         runs.start(context.scene, generator, there)
 
 
-def _viewport_under(context: Context, event: Event) -> Any:
+def viewport_under(context: Context, event: Event) -> Any:
     """The sidebar and the toolbar lie over the viewport, and must still get their clicks."""
     under = [
         region

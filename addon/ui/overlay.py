@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import combinations
 
@@ -23,16 +23,23 @@ _BOUNDS = (0.35, 0.75, 1.0)
 
 @contextmanager
 def drawing() -> Iterator[None]:
+    try:
+        with drawn_by(_draw, _write):
+            yield
+    finally:
+        pen.release()
+
+
+@contextmanager
+def drawn_by(in_the_scene: Callable[[], None], in_pixels: Callable[[], None]) -> Iterator[None]:
     view = bpy.types.SpaceView3D
-    handles = [
-        view.draw_handler_add(draw, (), "WINDOW", when) for draw, when in ((_draw, "POST_VIEW"), (_write, "POST_PIXEL"))
-    ]
+    stages = ((in_the_scene, "POST_VIEW"), (in_pixels, "POST_PIXEL"))
+    handles = [view.draw_handler_add(draw, (), "WINDOW", when) for draw, when in stages]
     try:
         yield
     finally:
         for handle in handles:
             view.draw_handler_remove(handle, "WINDOW")
-        pen.release()
 
 
 def _write() -> None:

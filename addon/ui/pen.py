@@ -22,6 +22,7 @@ from ..hints import the_context
 Colour = tuple[float, float, float, float]
 
 _MOST_LINES = 256
+_CHIP_TEXT = 12
 
 
 def lines(points: Floats, colour: Colour, width: float = 1.0) -> None:
@@ -66,10 +67,39 @@ def fills(space: CellSpace, cells: Ints, colours: Floats, scale: float = 0.94) -
     """Each cell's floor, in `colours[n, 4]`."""
     floor = _ring(space, space.floor, scale)
     fan = np.array([(floor[0], floor[n], floor[n + 1]) for n in range(1, len(floor) - 1)])
-    if len(cells):
+    triangles(_at_each(space, cells, fan), np.repeat(colours, 3 * len(fan), axis=0))
+
+
+def triangles(points: Floats, colours: Floats) -> None:
+    """`points[3 n, 3]` and `colours[3 n, 4]`."""
+    if len(points):
         shader = _shader("FLAT_COLOR")
         shader.bind()
-        _draw(shader, "TRIS", pos=_at_each(space, cells, fan), color=np.repeat(colours, 3 * len(fan), axis=0))
+        _draw(shader, "TRIS", pos=points, color=colours)
+
+
+def chip_sizes(texts: list[str]) -> Floats:
+    """`[n, 2]`: the pixels that `chips` needs for each text."""
+    scale = the_context().preferences.system.ui_scale or 1
+    blf.size(0, round(_CHIP_TEXT * scale))
+    widths = {text: blf.dimensions(0, text)[0] for text in set(texts)}
+    return np.array([(widths[text] + 10 * scale, (_CHIP_TEXT + 5) * scale) for text in texts]).reshape(-1, 2)
+
+
+def chips(texts: list[str], pixels: Floats, colours: Floats) -> None:
+    """Each text on a patch of its colour, with a dark rim, centred on its pixel."""
+    sizes, square = chip_sizes(texts), np.array([(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)])
+    lows = np.rint(pixels - sizes / 2)
+    gpu.state.blend_set("ALPHA")
+    for rim, fill in ((1, colours * (0.15, 0.15, 0.15, 1)), (0, colours)):
+        corners = (lows[:, None] - rim + square * (sizes[:, None] + 2 * rim)).reshape(-1, 2)
+        triangles(np.column_stack([corners, np.zeros(len(corners))]), np.repeat(fill, len(square), axis=0))
+    for text, (x, y), (_, height), colour in zip(texts, lows.tolist(), sizes.tolist(), colours.tolist(), strict=True):
+        ink = 0.02 if np.dot(colour[:3], (0.3, 0.6, 0.1)) > 0.4 else 1.0
+        blf.color(0, ink, ink, ink, 1)
+        blf.position(0, round(x + 0.3 * height), round(y + 0.27 * height), 0)
+        blf.draw(0, text)
+    gpu.state.blend_set("NONE")
 
 
 def labels(texts: list[str], pixels: Floats, size: float) -> None:

@@ -11,14 +11,18 @@ from wfc_engine import InputError, TileSet
 from wfc_engine.cells import SQUARE, CellShape, cell_shape
 from wfc_engine.rotation.letters import read_letter
 from wfc_engine.rotation.tile_rotation import read_treatment
+from wfc_engine.tiles.meaning import meaning
+from wfc_engine.tiles.spans import ONE_CELL
 from wfc_engine.tiles.tags import read_tags
 
-from ..generators import generators_in, is_generator
-from ..hints import Context, Operator, Panel, the_context
-from ..reading.tiles import ancestors, raw_tags, read_tiles, tagged_objects
+from ..generators import is_generator
+from ..hints import Context, Operator, Panel, button, the_context
+from ..reading.tiles import ancestors, raw_tags, read_tiles
+from ..rules.kit import generator_with
 from ..settings import settings_of
 from ..tagging import can_be_tagged, get_tag, is_tagged, set_side, set_tag, sides_of, tag_objects, untag_objects
 from .base import SidebarPanel, Status, paragraph
+from .rules import mesh_check
 
 _SYMMETRIES = {
     "F": ("F: None", "Every turn and mirror looks different"),
@@ -96,11 +100,12 @@ class TileEditor(PropertyGroup):
         get=lambda _: _read("wfc_weight", 1.0),
         set=lambda _, weight: set_tag(_tile(), "wfc_weight", float(f"{weight:.6g}")),
     )
-    sides: _text_tag("wfc_sides", "Sides", "The side sockets, clockwise from +Y")
+    sides: _text_tag("wfc_sides", "Sides", "The side sockets, clockwise from +Y. A big tile has / between its layers")
     top: _text_tag("wfc_top", "Top", "The top socket. 'stair!0' joins only a bottom that faces the same way", "air")
     bottom: _text_tag(
         "wfc_bottom", "Bottom", "The bottom socket. 'stair!0' joins only a top that faces the same way", "air"
     )
+    span: _text_tag("wfc_span", "Span", "The cells that it covers along x, y and z, from its origin's", "1 1 1")
     geomorph: _text_tag("wfc_geomorph", "Geomorph", "An edge code such as 0303, in place of the side sockets")
     neighbors: _text_tag("wfc_neighbors", "Neighbors", "Only these tiles may touch it: 'water, sand' or '+z: Roof'")
     never: _text_tag("wfc_never", "Never", "These tiles may not touch it: '+x: Door, Balcony; -z: Roof'")
@@ -155,7 +160,7 @@ class WFC_PT_tile(SidebarPanel, Panel):
         row.operator("wfc.tag_selected")
         row.operator("wfc.untag_selected")
         scene = context.scene
-        generator = next((each for each in generators_in(scene) if tile in tagged_objects(scene, each)), None)
+        generator = generator_with(scene, tile)
         whole = next(filter(is_tagged, ancestors(tile)), None) if tile else None
         if whole:
             paragraph(context, layout, f"This is part of the tile '{whole.name}'.")
@@ -164,30 +169,45 @@ class WFC_PT_tile(SidebarPanel, Panel):
         else:
             layout.label(text=tile.name, icon="MESH_CUBE", translate=False)
             shape = cell_shape(settings_of(generator).cell) if generator else SQUARE
-            _draw_tags(layout.column(), cast(Any, scene).wfc_tile_editor, tile, shape)
-            _draw_variants(context, layout.box(), tile, generator)
+            kit = _draw_meaning(context, layout.box(), tile, generator)
+            _draw_tags(layout.column(), cast(Any, scene).wfc_tile_editor, tile, shape, kit)
+            layout.operator("wfc.apply_tag", icon="DUPLICATE")
 
 
-def _draw_tags(layout: UILayout, editor: TileEditor, tile: Object, shape: CellShape) -> None:
+def _draw_tags(layout: UILayout, editor: TileEditor, tile: Object, shape: CellShape, kit: TileSet | None) -> None:
     layout.use_property_split, layout.use_property_decorate = True, False
     layout.enabled = can_be_tagged(tile)
-    sockets = layout.column(align=True)
-    if get_tag(tile, "wfc_geomorph") != "":
-        sockets.prop(editor, "geomorph")
-    elif sides_of(tile, shape.sides):
-        for side, name in enumerate(shape.side_names):
-            sockets.prop(editor, f"side_{side}_of_{shape.sides}", text=f"Side {name.upper()}")
+    if kit and (giver := _sockets_from(kit, tile)):
+        layout.label(text=f"Sockets as {giver}, turned", icon="LINKED", translate=False)
     else:
-        sockets.prop(editor, "sides")
-    sockets.prop(editor, "top")
-    sockets.prop(editor, "bottom")
+        span = kit.spans[tile.name] if kit else _read("wfc_span", ONE_CELL)
+        _draw_sockets(layout.column(align=True), editor, tile, shape, big=span != ONE_CELL)
     layout.separator()
-    for name in ("weight", "neighbors", "never", "symmetry", "becomes", "treatment", "invisible"):
+    for name in ("span", "weight", "neighbors", "never", "symmetry", "becomes", "treatment", "invisible"):
         if name != "symmetry" or shape.sides == 4 or get_tag(tile, "wfc_symmetry"):
             layout.prop(editor, name)
 
 
-def _draw_variants(context: Context, layout: UILayout, tile: Object, generator: Object | None) -> None:
+def _draw_sockets(layout: UILayout, editor: TileEditor, tile: Object, shape: CellShape, big: bool) -> None:
+    if get_tag(tile, "wfc_geomorph") != "":
+        layout.prop(editor, "geomorph")
+    elif sides_of(tile, shape.sides) and not big:
+        for side, name in enumerate(shape.side_names):
+            layout.prop(editor, f"side_{side}_of_{shape.sides}", text=f"Side {name.upper()}")
+    else:
+        layout.prop(editor, "sides")
+    layout.prop(editor, "top")
+    layout.prop(editor, "bottom")
+
+
+def _sockets_from(kit: TileSet, tile: Object) -> str | None:
+    """The tile from which a turned copy inherits all its sockets. Its own fields would show air, which is untrue."""
+    family = {kin: kit.tags[kin] for kin in kit.rotation.family(tile.name).poses}
+    stating = [kin for kin, tags in family.items() if tags.sides or tags.top or tags.bottom]
+    return stating[0] if stating and tile.name not in stating else None
+
+
+def _draw_meaning(context: Context, layout: UILayout, tile: Object, generator: Object | None) -> TileSet | None:
     try:
         if generator:
             kit = read_tiles(context.scene, generator)[0]
@@ -197,10 +217,18 @@ def _draw_variants(context: Context, layout: UILayout, tile: Object, generator: 
     except InputError as error:
         layout.alert = True
         paragraph(context, layout, str(error), "ERROR")
-        return
-    names = [variant.name for variant in kit.rotation.variants(tile.name)]
-    layout.label(text=f"{len(names)} variant{'s' * (len(names) > 1)}", icon="MOD_MIRROR")
-    paragraph(context, layout, ", ".join(names))
+        return None
+    if tile.name not in kit.tags:
+        return None
+    paragraph(context, layout, meaning(kit, tile.name), "MOD_MIRROR", margin=10)
+    if generator:
+        if warning := mesh_check.warning(generator, kit, tile):
+            alert = layout.column()
+            alert.alert = True
+            paragraph(context, alert, warning, "ERROR", margin=10)
+        if settings_of(generator).source == "TAGS":
+            button(layout, "wfc.show_variants").generator = generator.name
+    return kit
 
 
 CLASSES = (TileEditor, WFC_OT_tag_selected, WFC_OT_untag_selected, WFC_PT_tile)

@@ -39,6 +39,12 @@ class Family:
         return next(((a, b) for a, b in combinations(cosets, 2) if cosets[a] == cosets[b]), None)
 
 
+def symmetries_of(family: Family, tile: str) -> list[Rotation]:
+    """What leaves one of its tiles unchanged as that is drawn, but for the identity."""
+    pose = family.poses[tile]
+    return [pose.inverse().then(same).then(pose) for same in sorted(family.symmetry - {IDENTITY})]
+
+
 def find_families(facts: Sequence[Fact]) -> list[Family]:
     families = list(_walk(facts))
     for family in families:

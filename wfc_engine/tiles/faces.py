@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from ..arrays import Cell
 from ..cells import CellShape
 from ..errors import InputError, listing, tag_error
-from ..rotation.families import Family
+from ..rotation.families import Family, symmetries_of
 from ..rotation.group import IDENTITY, Rotation, generated_by, turned_faces
 from ..rotation.letters import LETTERS
 from ..rotation.tile_rotation import TileRotation, Variant
@@ -129,7 +129,7 @@ class FaceReader:
             return
         tile = next((tile for tile in family.poses if self._tags[tile].symmetry != "F"), next(iter(family.poses)))
         own = span.turned(family.poses[tile])
-        for same in _symmetries(family, tile):
+        for same in symmetries_of(family, tile):
             if own.turned(same) != own:
                 change = f"its span of {own} into {own.turned(same)}"
                 raise self._asymmetry_error(tile, same, "wfc_span", change, lambda g: own.turned(g) == own)
@@ -145,7 +145,7 @@ class FaceReader:
         def unchanged_by(rotation: Rotation) -> bool:
             return span.turned(rotation) == span and self._turn_sides(span, drawn, rotation) == drawn
 
-        for same in _symmetries(family, tile):
+        for same in symmetries_of(family, tile):
             if not unchanged_by(same):
                 before, after = (sockets_text(each, ring) for each in (drawn, self._turn_sides(span, drawn, same)))
                 tag = "wfc_geomorph" if self._tags[tile].geomorph else "wfc_sides"
@@ -163,7 +163,7 @@ class FaceReader:
         def unchanged_by(rotation: Rotation) -> bool:
             return span.turned(rotation) == span and _names(self._turn_end(span, drawn, rotation)) == _names(drawn)
 
-        for same in _symmetries(family, tile) if count > 1 else ():
+        for same in symmetries_of(family, tile) if count > 1 else ():
             if not unchanged_by(same):
                 before, after = (sockets_text(each, count) for each in (drawn, self._turn_end(span, drawn, same)))
                 raise self._asymmetry_error(tile, same, tag, f"'{before}' into '{after}'", unchanged_by)
@@ -239,12 +239,6 @@ class FaceReader:
         if variant is None and self._rotation.treatment(entry.named) == "unchanged":
             return self._rotation.variant(entry.named, IDENTITY)
         return variant
-
-
-def _symmetries(family: Family, tile: str) -> list[Rotation]:
-    """What leaves the tile unchanged as it is drawn."""
-    pose = family.poses[tile]
-    return [pose.inverse().then(same).then(pose) for same in sorted(family.symmetry - {IDENTITY})]
 
 
 def _spread(tile: str, tag: str, stated: Sockets, count: int, span: Span) -> Sockets:

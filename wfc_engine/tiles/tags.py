@@ -148,12 +148,12 @@ def read_face_lists(text: str, shape: CellShape) -> FaceLists:
         if len(heads) > 1:
             raise InputError(f"'{clause}' has two colons. Put ; between the lists, as in '+x: Door; -z: Roof'.")
         mentions = [read_mention(name) for name in split_outside_quotes(body, ",") if name]
-        for face in _faces(heads[0] if heads else "sides", shape):
+        for face in read_faces(heads[0] if heads else "sides", shape):
             lists.setdefault(face, []).extend(mentions)
     return lists
 
 
-def _faces(text: str, shape: CellShape) -> list[int]:
+def read_faces(text: str, shape: CellShape) -> list[int]:
     groups = {name: [face] for face, name in enumerate(shape.face_names)}
     groups |= {"sides": list(range(shape.sides)), "all": list(shape.faces)}
     signs_attached = re.sub(r"([-+])\s+", r"\1", text.lower().replace("\u2212", "-").replace("\u2013", "-"))

@@ -61,21 +61,21 @@ class TileSet:
         """For each variant, which cell of the drawn tile it is."""
         self.variants: list[str] = []
         self._leads: dict[str, int] = {}
-        faces: list[Faces] = []
+        self.faces: list[Faces] = []
         weights: list[float] = []
         reader = FaceReader(self.tags, self.rotation, self.names, self.cell_shape)
         for family, variants in families.items():
-            faces += reader.read(family, variants)
+            self.faces += reader.read(family, variants)
             for variant in variants:
                 self._add(variant)
-            count = len(faces) - len(weights)
+            count = len(self.faces) - len(weights)
             weights += [self._weight(family) / count] * count
         self.invisible = [
             bool(self.tags[pose.tile].invisible) or cell != ORIGIN
             for pose, cell in zip(self.poses, self.drawn_cells, strict=True)
         ]
         """For each variant, whether it places nothing. A big tile is placed by the cell of its origin alone."""
-        self.rules = compile_rules(self.poses, faces, weights, self.rotation, self.cell_shape)
+        self.rules = compile_rules(self.poses, self.faces, weights, self.rotation, self.cell_shape)
         if len(self._leads) < len(self.poses):
             self.rules.names, self.rules.parts = self.variants, self._parts()
             self.rules.leads = frozen(self.rules.parts.lead == np.arange(len(self.poses)))

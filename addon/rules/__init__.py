@@ -1,0 +1,1 @@
+"""Seeing and correcting the rules: sockets on faces, pairs of tiles, and lay-outs to look at."""
