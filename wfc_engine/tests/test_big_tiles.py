@@ -181,7 +181,7 @@ def test_a_weightless_big_tile_comes_whole_however_it_is_asked_for():
 
 def test_explanations_name_the_edge_and_the_part():
     kit, grid = TileSet({"hall": HALL, "lawn": {}}), Grid((4, 4, 1))
-    with pytest.raises(Unsatisfiable, match=r"anchor hall!0 at \(3, 0, 0\) and the rule that the grid's edge cuts no"):
+    with pytest.raises(Unsatisfiable, match=r"anchor hall!0 at \(3, 0, 0\) and the grid's edge .which may cut no big"):
         solve(kit.rules, grid, 0, [anchor(kit, (3, 0, 0), "hall!0")])
     with pytest.raises(Unsatisfiable, match=r"hall \(part 2\)"):
         solve(kit.rules, grid, 0, [anchor(kit, (1, 1, 0), "hall!0"), anchor(kit, (2, 1, 0), "lawn")])

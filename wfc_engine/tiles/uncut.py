@@ -12,8 +12,8 @@ from ..grid import Grid
 from ..rules import Rules
 from .parts import Parts, stepped
 
-_EDGE = "the rule that the grid's edge cuts no big tile"
-_WEIGHTLESS = "the rule that a tile of weight 0 stands only where it is asked for"
+_EDGE = "the grid's edge (which may cut no big tile)"
+_WEIGHTLESS = "a weight of 0 (which lets a tile in only where it is asked for)"
 
 
 def with_whole_tiles(rules: Rules, grid: Grid, requirements: Sequence[Requirement]) -> list[Requirement]:
