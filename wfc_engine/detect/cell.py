@@ -75,17 +75,27 @@ class KitCell:
 
 def find_plan(surfaces: Sequence[Surface]) -> KitCell:
     """The cell whose sides the most pieces are flush with. Its height is left equal to its width."""
-    reaches = np.array([[each.along(np.append(way, 0)).max() for way in _COMPASS] for each in surfaces])
+    reaches, contacts = np.array([_extremes(surface) for surface in surfaces]).transpose(2, 0, 1)
     votes = Counter(plan for reach in reaches for plan in dict.fromkeys(_plans(reach)))
     # Ties go to squares, then to large cells, so that the order of the pieces has no say.
     plans = sorted(votes, key=lambda plan: (-votes[plan], plan.shape.sides, -plan.size[0], plan.size, str(plan.middle)))
-    scores = {plan: _score(plan, reaches) for plan in plans[:_MOST_PLANS]}
+    scores = {plan: _score(plan, reaches, contacts) for plan in plans[:_MOST_PLANS]}
     return max(scores, key=lambda plan: round(scores[plan], 6), default=KitCell(SQUARE, (1.0, 1.0, 1.0)))
 
 
 def tidy(length: float) -> float:
     """Without the noise of single precision."""
     return float(f"{length:.5g}")
+
+
+def _extremes(surface: Surface) -> list[tuple[float, float]]:
+    """For each way of the compass: how far the piece reaches, and for what length it stays out there."""
+    (xs, ys), slack, found = surface.by_axis[:2].reshape(2, -1), FLUSH * np.ptp(surface.box, axis=0)[:2].max(), []
+    for x, y in _COMPASS:
+        along = xs * x + ys * y
+        furthest = np.flatnonzero(along >= along.max() - slack)
+        found.append((along[furthest].max(), np.ptp(xs[furthest] * y - ys[furthest] * x)))
+    return found
 
 
 def _plans(reach: Floats) -> Iterator[KitCell]:
@@ -110,18 +120,21 @@ def _sides(shape: CellShape) -> list[int]:
     return [angle // 30 for angle in shape.side_angles]
 
 
-def _score(plan: KitCell, reaches: Floats) -> float:
+def _score(plan: KitCell, reaches: Floats, contacts: Floats) -> float:
     """A piece counts by its share of flush sides, and against the plan if it is far too large."""
     sides = np.array(_sides(plan.shape))
     centred = (reaches + np.roll(reaches, 6, axis=1)) / 2
     around = centred if plan.middle is None else reaches - _COMPASS @ plan.middle
     beyond = around[:, sides] / np.where(sides % 6, plan.unit[0], plan.unit[1]) - 0.5
-    # A hexagon's corners are all flush with the hexagon that is drawn round it.
-    aslant = np.maximum(around[:, sides - 1], around[:, (sides + 1) % 12])
-    at_a_point = aslant <= around[:, sides] * (math.sqrt(3) / 2 + FLUSH)
-    flush, worst = ((np.abs(beyond) <= 2 * FLUSH) & ~at_a_point).mean(axis=1), beyond.max(axis=1)
-    score = float(np.select([worst > OVERHANG, worst > OVERHANG / 2], [-0.3, 0], flush).sum())
-    # Stray origins and oblong cells must be plainly better to be believed.
-    trust = 0.7 if plan.middle is None else 1 if plan.origin == "CORNER" or not any(plan.middle) else 0.8
-    trust *= 1 if plan.size[0] == plan.size[1] else 0.7
-    return score * trust if score > 0 else score / trust
+    flush, near, worst = np.abs(beyond) <= 2 * FLUSH, np.abs(beyond) <= 0.05, beyond.max(axis=1)
+    # Trim often sticks out a little, but nobody leaves a narrow gap between tiles.
+    credit = np.select([flush, near & (beyond > 0), near], [1, 0.5, -0.15])
+    # A corner touches any cell that is drawn round it.
+    credit = (credit * np.where(contacts[:, sides] > 0.03 * plan.size[0], 1, 0.1)).mean(axis=1)
+    oblong, stray = plan.size[0] != plan.size[1], plan.middle is None or (plan.origin != "CORNER" and any(plan.middle))
+    # A straight pipe is oblong and a bend off centre, so such cells must be plainly better to be believed.
+    if oblong and flush.all(axis=1).mean() < 0.6:
+        return -math.inf
+    too_large = -1 if oblong or stray else -0.3
+    score = float(np.select([worst > OVERHANG, worst > OVERHANG / 2], [too_large, 0], credit).sum())
+    return score - abs(score) * (0.3 if oblong or plan.middle is None else 0.2 if stray else 0)

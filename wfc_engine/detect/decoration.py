@@ -54,6 +54,8 @@ def clear_outlines(faces: Sequence[Face]) -> None:
             face.profile = face.solid_outline() or face.profile
     _merge(faces, lambda face: exposed(face.profile), lambda *_: True)
     _merge(faces, _without_overhang, _needs_no_overhang)
+    if faces[0].cell.flat:
+        _merge(faces, _above_ground, lambda *_: True)
     _merge(faces, _within_borders, _needs_no_border)
     shapes = Kinds(faces, painted=False)
     for face in faces:
@@ -129,6 +131,13 @@ def _needs_no_border(same: list[Face], host: list[Face]) -> bool:
     within = len(_within_borders(same[0])) > 0
     rare = len(host) >= _RARE * len(same)
     return (within and rare) or (_all_big(same) and (within or same[0].profile.capped))
+
+
+def _above_ground(face: Face) -> Profile:
+    """Nobody sees the underside of a flat kit, so some pieces have one and some do not."""
+    profile = _within_borders(face)
+    lowest = face.surface.box[0, 2] if len(profile) else 0
+    return profile.only(~(profile.along(-1j, -lowest) & (np.diff(profile.lines.real)[:, 0] > 0)))
 
 
 def _all_big(faces: list[Face]) -> bool:

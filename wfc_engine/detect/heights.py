@@ -23,7 +23,9 @@ def skyline(outline: Profile, half_side: float, grounded: bool = False) -> Profi
     found = outline.parts(
         seen[first], (steps[last + 1] - start) / (end - start), (steps[first] - start) / (end - start)
     )
-    return found.only(np.abs(np.diff(found.lines.real)[:, 0]) > FLUSH / 2)
+    # A wall that is not quite upright shows as a sliver, but so does each step of a finely cut curve.
+    widths = np.abs(np.diff(found.lines.real)[:, 0])
+    return found.only(widths > (FLUSH if widths[widths <= FLUSH].sum() < 0.05 else FLUSH / 100))
 
 
 def columns(profile: Profile, half_side: float) -> tuple[Floats, Ints]:

@@ -119,7 +119,7 @@ def _origin_move(seat: Seat, cell: KitCell) -> Floats:
 
 def _choose_method(faces: Sequence[Face], cell: KitCell) -> str:
     """Seen from above, a doorway is a wall, so a flat kit with many of them needs outlines too."""
-    if cell.flat and 4 * len(pieces_of(filter(has_headroom, faces))) < len(pieces_of(faces)):
+    if cell.flat and len(pieces_of(filter(has_headroom, faces))) < max(2, len(pieces_of(faces)) / 4):
         return "height"
     return "outline"
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .cell import FLUSH
-from .faces import Face, Kind, Kinds, pieces_of
+from .faces import Face, Kind, Kinds
 from .heights import columns
 from .profiles import UNPAINTED, Profile, runs
 from .surface import Paint
@@ -34,14 +34,12 @@ def relax_paints(faces: Sequence[Face]) -> None:
             _blend([face for face in same if len(painted.symmetry(painted.of(face))) == 1 and _alternates(face)])
         if shapes.can_meet(kind) and (loose := [face for face in same if not painted.can_meet(painted.of(face))]):
             _blend(same if 4 * len(loose) >= len(same) else loose + _commonest(same, painted))
-    for same in sorted(shapes.members.values(), key=len, reverse=True):
-        if len({painted.of(face) for face in same}) > 1:
-            now = Kinds(faces)
-            islands = [island for island in now.islands(through_air=True) if island & pieces_of(same)]
-            if len(islands) > 1:
-                _blend([face for island in islands for face in _commonest([f for f in same if f.piece in island], now)])
-            elif len(now.islands(through_air=True)) == 1:
-                return
+    # Only plain ground may change from one material to another. A path must never turn into a river.
+    ground = max((same for same in shapes.members.values() if same[0].is_side), key=len, default=[])
+    painted = Kinds(faces)
+    islands = [[face for face in ground if face.piece in island] for island in painted.islands(through_air=True)]
+    if sum(map(bool, islands)) > 1:
+        _blend([face for island in islands if island for face in _commonest(island, painted)])
 
 
 def _alternates(face: Face) -> bool:

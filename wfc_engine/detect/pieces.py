@@ -57,7 +57,7 @@ def seat_in_plan(surface: Surface, cell: KitCell) -> Seat:
     believed = inside & (counts == 1) & (cell.middle is not None)
     if believed.all():
         return usual
-    found = [_walls(surface.triangles[:, :, axis], counts[axis] * pitch[axis], start[axis]) for axis in (0, 1)]
+    found = [_walls(surface, axis, counts[axis] * pitch[axis], start[axis]) for axis in (0, 1)]
     for axis, wall in enumerate(found):
         if wall is None and (counts[axis] > 1 or (high - low)[axis] > pitch[axis]):
             return oversize
@@ -86,17 +86,18 @@ def too_large(surface: Surface, cell: KitCell) -> str:
     return f"Oversize: {' x '.join(f'{round(count, 1):g}' for count in cells[: 2 if cell.flat else 3])} cells"
 
 
-def _walls(along: Floats, length: float, preferred: float) -> float | None:
-    """The lower of two planes, `length` apart, that both hold vertices and have little outside them."""
-    reach, values = FLUSH * length, np.sort(along.ravel())
+def _walls(surface: Surface, axis: int, length: float, preferred: float) -> float | None:
+    """The lower of two planes, `length` apart, along which the piece runs furthest."""
+    order = np.argsort(surface.by_axis[axis], axis=None)
+    along, across = surface.by_axis[axis].ravel()[order], surface.by_axis[1 - axis].ravel()[order]
+    reach = FLUSH * length
 
-    def holding(places: Floats) -> Floats:
-        return (np.searchsorted(values, places + reach) - np.searchsorted(values, places - reach)).astype(np.float64)
+    def run(place: float) -> float:
+        on_plane = across[np.searchsorted(along, place - reach) : np.searchsorted(along, place + reach)]
+        return float(np.ptp(on_plane)) + reach if len(on_plane) else 0.0
 
-    starts = np.unique(values[(values <= values[0] + OVERHANG * length) & (values >= values[-1] - 1.5 * length)])
-    support = np.minimum(holding(starts), holding(starts + length))
-    if not support.any():
-        return None
-    if (np.abs(starts[support > 0] - preferred) <= reach).any():
-        return preferred
-    return float(starts[support.argmax()])
+    early = along[(along <= along[0] + OVERHANG * length) & (along >= along[-1] - (1 + OVERHANG) * length)]
+    starts = [preferred, *early[np.unique(np.rint(early / reach), return_index=True)[1]].tolist()]
+    runs = {start: math.ceil(min(run(start), run(start + length)) / reach / 10) for start in starts}
+    best = max(runs, key=runs.__getitem__)
+    return best if runs[best] else None

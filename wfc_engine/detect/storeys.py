@@ -10,7 +10,7 @@ import numpy as np
 
 from ..rotation.group import allowed_group
 from .catalogue import SAME, Catalogue
-from .cell import FLUSH, KitCell, tidy
+from .cell import FLUSH, OVERHANG, KitCell, tidy
 from .profiles import Profile, cut, face_axes
 from .solids import united
 from .surface import Surface
@@ -72,7 +72,8 @@ def _stacked_share(plan: KitCell, surfaces: Sequence[Surface], floor: float, cei
     if on_ground and any(each.box[1, 2] > ceiling + SAME for each in surfaces):
         return 0.0
     met = set(below) & set(above)
-    return (sum(kind in met for kind in below) + sum(kind in met for kind in above)) / 2 / len(surfaces)
+    low_enough = np.mean([each.box[1, 2] <= ceiling + OVERHANG * (ceiling - floor) for each in surfaces])
+    return float(low_enough) * sum(kind in met for kind in (*below, *above)) / 2 / len(surfaces)
 
 
 def _spans_cell(outline: Profile) -> bool:

@@ -15,8 +15,8 @@ from .faces import Face, Kind, Kinds
 from .pieces import Piece
 from .profiles import UNPAINTED
 
-_SHARES = {"ground": 10.0, "field": 0.5, "straight": 1.5, "joint": 0.5}
-"""For all the pieces in a role together, on each kind of side that has such pieces."""
+_SHARES = {"ground": 10.0, "field": 0.5, "straight": 2.0, "joint": 0.25}
+"""For all the pieces in a role together. All but the ground's grow with the number of roads, rivers and shores."""
 _BARE = 6
 """How much commoner bare ground is than ground with something on it."""
 _CUT_OFF = 0.001

@@ -167,6 +167,14 @@ def test_a_tall_piece_spans_layers_only_in_a_kit_that_stacks():
     assert "wfc_span" not in detect(kit, method="height").tags["tall"]
 
 
+def test_pipes_with_no_floor_are_neither_oblong_nor_off_centre():
+    arm = box((-0.25, 0.25), (-0.25, 0.5), (0.25, 0.75))
+    turns = {"straight": (0, 180), "valve": (0, 180), "bend": (0, 90), "elbow": (0, 90), "end": (0,)}
+    found = detect({name: joined(*(moved(arm, degrees=each) for each in arms)) for name, arms in turns.items()})
+    assert (found.cell.size[:2], found.origins, found.aside) == ((1, 1), {}, {})
+    assert [label == "air" for label in sides(found, "bend")] == [False, False, True, True]
+
+
 def test_an_oblong_cell():
     found = detect({name: moved(each, scale=(2, 1, 1)) for name, each in town().items()})
     assert found.cell.size[:2] == (2, 1)
@@ -181,7 +189,7 @@ def test_materials_part_faces_unless_that_would_part_the_kit():
 
 
 def test_texture_colours_count_only_on_request():
-    texture = np.zeros((10, 10, 3)) + (0.1, 0.7, 0.1)
+    texture = np.full((10, 10, 3), (0.1, 0.7, 0.1))
     texture[:, 3:7] = 0.1
     square = np.array([[(0, 0), (1, 0), (1, 1)], [(0, 0), (1, 1), (0, 1)]], dtype=float)
     plane = np.dstack([square - 0.5, np.zeros((2, 3))])
