@@ -68,7 +68,9 @@ def draw_detect(context: Context, layout: UILayout, generator: Object, has_tiles
         paragraph(context, layout.box(), "No tiles yet. Import a kit and press Detect, or tag meshes below.", "INFO")
     elif found.summary:
         box = layout.box()
-        paragraph(context, box, found.summary + (f" {len(found.aside)} set aside: see Detect." if found.aside else ""))
+        paragraph(context, box, found.summary)
+        if found.aside:
+            paragraph(context, box, f"{len(found.aside)} set aside. The Detect section below says why.")
         if found.lacks_air:
             paragraph(context, box, "No tile leaves a cell empty.")
             box.operator("wfc.add_air", icon="ADD")

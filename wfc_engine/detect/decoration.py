@@ -28,6 +28,8 @@ _RARE = 10
 def has_headroom(face: Face) -> bool:
     """Whether something ends at the face above open space, as a lintel or a ceiling does."""
     ending, half = face.outline.only(~face.outline.through), face.cell.half_side
+    if not len(ending) or np.ptp(ending.lines.imag) < 10 * SAME:
+        return False
     top, ground = (columns(skyline(ending, half, grounded), half)[0] for grounded in (False, True))
     return bool((top - ground > 10 * SAME).mean() > 0.1)
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError, listing
 from ..tiles.sockets import AIR, Socket
-from ..tiles.spans import outer_faces
+from ..tiles.spans import ONE_CELL, outer_faces
 from ..tiles.tags import Tags, read_tags
 from ..tiles.tileset import TileSet
 from .cell import FLUSH, KitCell, find_plan
@@ -23,7 +23,7 @@ from .pieces import Piece, Seat, seat_in_height, seat_in_plan
 from .sifting import cut_off_pieces, sift
 from .storeys import stacks, with_height
 from .surface import Paint
-from .tagging import Tile, Written, tag_tiles
+from .tagging import Tile, Written, named_by, tag_tiles
 from .weights import weigh
 
 
@@ -57,11 +57,13 @@ def detect_kit(
     users = _compile({p.name: p.own for p in pieces}, cell, geomorph_base, seats)
     for piece in pieces:
         seats[piece] = _as_the_user_says(piece, seats[piece], cell, users.tags[piece.name])
-    aside = {piece: seat.problem for piece, seat in seats.items() if seat.problem}
+    named = named_by(users)
+    wanted = {piece for piece in pieces if piece.own or piece.name in named}
+    aside = {piece: seat.problem for piece, seat in seats.items() if seat.problem and piece not in wanted}
     faces = faces_of({piece: seat for piece, seat in seats.items() if piece not in aside}, cell)
     method = _choose_method(faces, cell) if method == "auto" else method
     palette = _read_profiles(faces, palette, method, compare)
-    aside |= sift(faces, cell)
+    aside |= sift(faces, cell, wanted)
     faces = [face for face in faces if face.piece not in aside]
     if not any(len(face.surface) for face in faces):
         examples = listing((f"'{piece.name}' ({why.lower()})" for piece, why in aside.items()), most=3)
@@ -105,11 +107,12 @@ def _has_sockets(piece: Piece) -> bool:
 
 
 def _as_the_user_says(piece: Piece, seat: Seat, cell: KitCell, tags: Tags) -> Seat:
-    if tags.span or _has_sockets(piece):
-        seat = replace(seat, span=tags.span or Seat.span)
-    if not piece.movable and not seat.problem and _origin_move(seat, cell).any() and len(piece.surface):
-        seat = Seat(cell.usual_middle, seat.span, "Its origin is out of place, and cannot be moved")
-    return replace(seat, problem="") if piece.own else seat
+    span = tags.span or (ONE_CELL if _has_sockets(piece) else seat.span)
+    if span != seat.span or seat.problem:
+        return Seat(cell.usual_middle, span, seat.problem)
+    if not piece.movable and len(piece.surface) and _origin_move(seat, cell).any():
+        return Seat(cell.usual_middle, span, "Its origin is out of place, and cannot be moved")
+    return seat
 
 
 def _origin_move(seat: Seat, cell: KitCell) -> Floats:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ..tiles.spans import ONE_CELL
 from .cell import KitCell
@@ -13,7 +13,8 @@ from .pieces import Piece, too_large
 _LARGE_KIT = 10
 
 
-def sift(faces: Sequence[Face], cell: KitCell) -> dict[Piece, str]:
+def sift(faces: Sequence[Face], cell: KitCell, wanted: set[Piece]) -> dict[Piece, str]:
+    """Each with its reason. The user's word keeps the `wanted` ones in."""
     kinds, aside = Kinds(faces), {}
     showing: dict[Piece, list[Face]] = {face.piece: [] for face in faces}
     for face in faces:
@@ -27,15 +28,11 @@ def sift(faces: Sequence[Face], cell: KitCell) -> dict[Piece, str]:
         elif not own:
             aside[piece] = "A prop: it reaches no side of its cell"
     aside = _misfits(kinds, set(aside), cell.flat) | aside
-    return {piece: why for piece, why in aside.items() if len(piece.surface) and not piece.own} | _spare_air(
-        showing, cell
-    )
-
-
-def _spare_air(pieces: Iterable[Piece], cell: KitCell) -> dict[Piece, str]:
-    """A kit that stacks needs one air tile, and a flat kit none."""
-    bare = sorted((piece for piece in pieces if not len(piece.surface)), key=lambda piece: not piece.own)
-    return {piece: "A helper: an Empty with nothing in it" for piece in bare[0 if cell.flat else 1 :] if not piece.own}
+    aside = {piece: why for piece, why in aside.items() if len(piece.surface)}
+    # A kit that stacks needs one air tile, and a flat kit none.
+    bare = sorted((piece for piece in showing if not len(piece.surface)), key=lambda piece: piece not in wanted)
+    aside |= dict.fromkeys(bare[0 if cell.flat else 1 :], "A helper: an Empty with nothing in it")
+    return {piece: why for piece, why in aside.items() if piece not in wanted}
 
 
 def _misfits(kinds: Kinds, props: set[Piece], flat: bool) -> dict[Piece, str]:

@@ -24,13 +24,16 @@ _MOST_LEVELS, _MOST_PIECES = 3, 60
 def with_height(plan: KitCell, surfaces: Sequence[Surface]) -> KitCell:
     """The floor and ceiling at which the most tops meet a bottom. `surfaces` are about their middles, in widths."""
     lows, highs = (_commonest([each.box[end, 2] for each in surfaces]) for end in (0, 1))
-    usual = [(0.0, high) for high in highs] + [(-abs(level), abs(level)) for level in (*highs, *lows)]
-    storeys = [(low, high) for low, high in dict.fromkeys([*usual, (lows[0], highs[0])]) if high - low >= _LOWEST]
-    sample = _sample(surfaces)
-    scores = {storey: _stacked_share(plan, sample, *storey) for storey in storeys}
-    if not scores or max(scores.values()) < _ENOUGH:
-        return plan
-    return _storey(plan, *max(scores, key=scores.__getitem__))
+    usual = [(floor, high) for high in highs for floor in (0.0, -high)] + [(low, -low) for low in lows]
+    unusual = [(lows[0], highs[0])] if lows[0] < 0 else []
+    sample, best, most = _sample(surfaces), plan, _ENOUGH
+    for floor, ceiling in dict.fromkeys([*usual, *unusual]):
+        # Cutting is slow, and only pieces that reach a level can show anything there.
+        reaching = np.mean([(each.box[0, 2] <= floor + FLUSH, each.box[1, 2] >= ceiling - FLUSH) for each in sample])
+        hopeful = ceiling - floor >= _LOWEST and reaching * _low_enough(sample, floor, ceiling) >= most
+        if hopeful and (share := _stacked_share(plan, sample, floor, ceiling)) >= most:
+            best, most = _storey(plan, floor, ceiling), share + 1e-9
+    return best
 
 
 def stacks(cell: KitCell, surfaces: Sequence[Surface]) -> bool:
@@ -72,8 +75,11 @@ def _stacked_share(plan: KitCell, surfaces: Sequence[Surface], floor: float, cei
     if on_ground and any(each.box[1, 2] > ceiling + SAME for each in surfaces):
         return 0.0
     met = set(below) & set(above)
-    low_enough = np.mean([each.box[1, 2] <= ceiling + OVERHANG * (ceiling - floor) for each in surfaces])
-    return float(low_enough) * sum(kind in met for kind in (*below, *above)) / 2 / len(surfaces)
+    return _low_enough(surfaces, floor, ceiling) * sum(kind in met for kind in (*below, *above)) / 2 / len(surfaces)
+
+
+def _low_enough(surfaces: Sequence[Surface], floor: float, ceiling: float) -> float:
+    return float(np.mean([each.box[1, 2] <= ceiling + OVERHANG * (ceiling - floor) for each in surfaces]))
 
 
 def _spans_cell(outline: Profile) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -65,6 +65,7 @@ class Surface:
         return replace(self, triangles=(self.triangles - np.asarray(centre)) / np.asarray(unit))
 
 
+@cache
 def matrix_of(rotation: Rotation) -> Floats:
     """The 3 x 3 matrix that moves row vectors."""
     matrix = np.eye(3)

@@ -54,11 +54,11 @@ class Tile:
         return frozenset(g for g in same if self.turned(g) == (self.span, self.sockets))
 
 
-def tag_tiles(tiles: Sequence[Tile], users: TileSet | None, weights: Mapping[Piece, float]) -> dict[str, Written]:
+def tag_tiles(tiles: Sequence[Tile], users: TileSet, weights: Mapping[Piece, float]) -> dict[str, Written]:
     """`users` is compiled from the user's tags alone. None of those is among the tags returned."""
     written = {tile: _tags(tile, users, weights[tile.piece]) for tile in tiles}
     # A family shares its sockets, weight and lists, so a piece that the user has tagged or named stays out of any.
-    named = _named_by(users)
+    named = named_by(users)
     free = [t for t in tiles if len(t.surface) and set(t.piece.own) <= {"wfc_tile"} and t.piece.name not in named]
     for head, copies in _families(free).items():
         clauses = [f"{move}: {quoted(copy.piece.name)}" for move, copy in copies.items()]
@@ -70,13 +70,13 @@ def tag_tiles(tiles: Sequence[Tile], users: TileSet | None, weights: Mapping[Pie
     return {t.piece.name: {k: v for k, v in tags.items() if k not in t.piece.own} for t, tags in written.items()}
 
 
-def _tags(tile: Tile, users: TileSet | None, weight: float) -> Written:
+def _tags(tile: Tile, users: TileSet, weight: float) -> Written:
     name, shape, own = tile.piece.name, tile.cell.shape, tile.piece.own
     tags: Written = {"wfc_tile": 1, "wfc_weight": weight}
     if tile.span != ONE_CELL:
         tags["wfc_span"] = " ".join(map(str, tile.span))
-    family = users.rotation.family(name) if users and name in users.tags else None
-    if users and family and (len(family.poses) > 1 or len(family.symmetry) > 1):
+    family = users.rotation.family(name)
+    if len(family.poses) > 1 or len(family.symmetry) > 1:
         # The user's word on symmetry stands: one tile speaks for the family, and its sockets are made to agree.
         stated = {tag for kin in family.poses for tag in _stated(users, kin)}
         if name != next(iter(family.poses)):
@@ -115,20 +115,19 @@ def _symmetry_tags(name: str, symmetry: frozenset[Rotation], shape: CellShape) -
     return {"wfc_becomes": "; ".join(f"{rotation}: {quoted(name)}" for rotation in needed)} if needed else {}
 
 
-def _lists_tell_poses_apart(users: TileSet | None, name: str) -> bool:
+def _lists_tell_poses_apart(users: TileSet, name: str) -> bool:
     """A symmetry would carry the tile's lists to other faces, and widen those that name one pose of it."""
-    for tile, tags in users.tags.items() if users else ():
+    for tile, tags in users.tags.items():
         for lists in filter(None, (tags.neighbors, tags.never)):
-            sides = {tuple(lists.get(side, [None])) for side in range(users.cell_shape.sides)} if users else set()
+            sides = {tuple(lists.get(side, [None])) for side in range(users.cell_shape.sides)}
             posed = {mention.tile.lower() for mentions in lists.values() for mention in mentions if mention.rotation}
             if name.lower() in posed or (tile == name and (posed or len(sides) > 1)):
                 return True
     return False
 
 
-def _named_by(users: TileSet | None) -> set[str]:
-    if users is None:
-        return set()
+def named_by(users: TileSet) -> set[str]:
+    """The tiles that the user's lists and wfc_becomes speak of."""
     lists = [each for tags in users.tags.values() for each in (tags.neighbors, tags.never) if each]
     listed = {users.names.resolve(mention).tile for each in lists for names in each.values() for mention in names}
     return listed | {tile for tile in users.tags if len(users.rotation.family(tile).poses) > 1}

@@ -15,7 +15,7 @@ from .faces import Face, Kind, Kinds
 from .pieces import Piece
 from .profiles import UNPAINTED
 
-_SHARES = {"ground": 10.0, "field": 0.5, "straight": 2.0, "joint": 0.25}
+_SHARES = {"ground": 10.0, "field": 0.5, "straight": 2.0, "junction": 0.7, "bend": 0.15}
 """For all the pieces in a role together. All but the ground's grow with the number of roads, rivers and shores."""
 _BARE = 6
 """How much commoner bare ground is than ground with something on it."""
@@ -50,11 +50,13 @@ def _by_role(sides: Mapping[Piece, Sequence[Face]], kinds: Kinds) -> dict[Piece,
 
 
 def _role(sides: list[Kind], ground: Kind, grounds: list[Kind]) -> str:
-    """Plain ground, a field of another kind such as a lake, a straight run of a road or a shore, or any other."""
+    """Plain ground, a field of another kind such as a lake, or a part of a road or a shore. An end is a bend."""
     if len(set(sides)) == 1 and sides[0] in grounds:
         return "ground" if sides[0] == ground else "field"
     features = [number for number, kind in enumerate(sides) if kind not in grounds]
-    return "straight" if len(features) == 2 and 2 * (features[1] - features[0]) == len(sides) else "joint"
+    if len(features) > 2:
+        return "junction"
+    return "straight" if features and 2 * (features[-1] - features[0]) == len(sides) else "bend"
 
 
 def _is_level(face: Face) -> bool:

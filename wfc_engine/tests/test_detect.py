@@ -85,6 +85,7 @@ def test_props_and_oversize_pieces_are_set_aside_until_the_user_tags_them():
         "cube": "Oversize",
         "locator": "A helper",
     }
+    assert "rock" in detect(town() | extras, {"lawn": {"wfc_never": "rock"}}).tags
     assert not detect(town() | extras, {name: {"wfc_tile": 1} for name in extras}).aside
 
 
