@@ -199,7 +199,7 @@ def scores(truth, cell="square"):
         ("LADDER", (1, 1, 1, 1)),
         ("HEX_ISLAND", (1, 1, 1, 1)),
         ("DUNGEON", (1, 1, 1, 1)),
-        ("PIPES", (1, 0.9, 1, 0.8)),
+        ("PIPES", (1, 1, 1, 1)),
         ("CASTLE", (0.9, 0.85, 0.95, 0.8)),
     ],
 )

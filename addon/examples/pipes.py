@@ -64,7 +64,7 @@ def _floor_piece(name: str, weight: float, top: str, *parts: Model, symmetry: st
 
 def _sources(circuit: _Circuit) -> list[Piece]:
     socket, colour = circuit.name.lower(), circuit.paint
-    riser = join(_tube(0.2, 1.95, colour), moved(_flange(), z=1))
+    riser = join(_tube(0.2, 1.95, colour), moved(_flange(colour), z=1))
     collar = join(lathe([(0.58, 0.2), (0.58, 0.34), (0.42, 0.38), (0.42, 0.55)], _SIDES, IRON), _bolts(0.5, 0.3, 0.42))
     shell = [(0.78, 0.3), (0.78, 0.32), (0.78, 1.15), (0.76, 1.28), (0.66, 1.44), (0.5, 1.55), (0.25, 1.62)]
     tank = join(
@@ -81,9 +81,9 @@ def _sources(circuit: _Circuit) -> list[Piece]:
 
 def _fittings(circuit: _Circuit) -> list[Piece]:
     socket, colour = circuit.name.lower(), circuit.paint
-    up = join(_tube(0, 0.95, colour), _flange())
+    up = join(_tube(0, 0.95, colour), _flange(colour))
     down, south = tipped(up, 180), tipped(up)
-    riser = join(_tube(-0.95, 0.95, colour), _flange(), tipped(_flange(), 180))
+    riser = join(_tube(-0.95, 0.95, colour), _flange(colour), tipped(_flange(colour), 180))
     run = tipped(riser)
     elbow_up = _elbow(colour)
     elbow_down = tipped(elbow_up)
@@ -131,9 +131,10 @@ def _tube(low: float, high: float, colour: Paint) -> Model:
     return lathe([(_BORE, z) for z in (low, low + 0.02, high - 0.02, high)], _SIDES, colour, smooth=True)
 
 
-def _flange() -> Model:
-    """Half of a joint, ending at z = 1."""
-    ring = lathe([(_BORE + 0.04, 0.8), (_BORE + 0.04, 0.9), (0.5, 0.9), (0.5, 0.98), (0.48, 1)], _SIDES, STEEL)
+def _flange(colour: Paint) -> Model:
+    """Half of a joint, ending at z = 1 in a gasket of the circuit's colour."""
+    profile = [(_BORE + 0.04, 0.8), (_BORE + 0.04, 0.9), (0.5, 0.9), (0.5, 0.98), (0.48, 1)]
+    ring = lathe(profile, _SIDES, [STEEL, STEEL, STEEL, colour])
     return join(ring, _bolts(0.435, 0.85, 0.92))
 
 
@@ -150,7 +151,7 @@ def _elbow(colour: Paint) -> Model:
         for angle in _angles(math.pi / 2, 8)
     ]
     rings = [[(x, y, 0.95) for x, y, _ in arc[0]], *arc, [(x, -0.95, z) for x, _, z in arc[-1]]]
-    return join(loft(rings, lambda *_: colour, smooth=True), _flange(), tipped(_flange()))
+    return join(loft(rings, lambda *_: colour, smooth=True), _flange(colour), tipped(_flange(colour)))
 
 
 def _shoe() -> Model:

@@ -18,11 +18,14 @@ from .surface import Surface
 _LOWEST = 0.24
 """Of the width. Anything lower is a slab of ground, and no storey."""
 _ENOUGH = 0.1
-_MOST_LEVELS, _MOST_PIECES = 3, 60
+_MOST_LEVELS, _MOST_PIECES, _MANY = 3, 48, 10
 
 
 def with_height(plan: KitCell, surfaces: Sequence[Surface]) -> KitCell:
     """The floor and ceiling at which the most tops meet a bottom. `surfaces` are about their middles, in widths."""
+    at_a_side = [each for each in surfaces if np.abs(each.box[:, :2]).max() > 0.49]
+    if len(surfaces) > 2 * len(at_a_side) >= _MANY:
+        surfaces = at_a_side  # or the kit's props would outvote its tiles
     lows, highs = (_commonest([each.box[end, 2] for each in surfaces]) for end in (0, 1))
     usual = [(floor, high) for high in highs for floor in (0.0, -high)] + [(low, -low) for low in lows]
     unusual = [(lows[0], highs[0])] if lows[0] < 0 else []
