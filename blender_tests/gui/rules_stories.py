@@ -67,16 +67,19 @@ def story_rules_are_seen_painted_and_forbidden(window, addon):
         yield from window.until(lambda: bpy.data.objects["Hall"]["wfc_sides"].split()[3] == "wall", 10)
 
         before = data_blocks()
-        yield from window.press("wfc.show_fits")
+        with window.within():
+            bpy.ops.wfc.show_fits("INVOKE_DEFAULT")
         yield from window.click(*window.pixel_of(door))
         yield from window.until(lambda: bpy.data.collections, 10)
         yield from window.screenshot("fits_big")
         count = len(bpy.data.objects)
         bpy.context.window_manager.wfc_rules.row = 1
-        yield from window.press("wfc.forbid_pair")
+        with window.within():
+            bpy.ops.wfc.forbid_pair("INVOKE_DEFAULT")
         assert "Hall" in bpy.data.objects["Hall"]["wfc_never"]
         assert len(bpy.data.objects) < count
-        yield from window.press("wfc.clear_layout")
+        with window.within():
+            bpy.ops.wfc.clear_layout("INVOKE_DEFAULT")
         assert data_blocks() == before
 
 
