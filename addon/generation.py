@@ -13,16 +13,10 @@ from .placing import output
 from .placing.cubes import Cubes
 from .placing.stamps import Stamps, TileStamps
 from .reading.fit import misfits
+from .reading.geometry import TileShapes
 from .reading.job import Job, read_job
 from .reports import Report
 from .settings import settings_of
-
-
-def generate(scene: Scene, generator: Object) -> tuple[Job, Result]:
-    job = begin(scene, generator)
-    result = job.solver().run()
-    finish(scene, generator, job, result)
-    return job, result
 
 
 def begin(scene: Scene, generator: Object) -> Job:
@@ -33,8 +27,9 @@ def begin(scene: Scene, generator: Object) -> Job:
     return job
 
 
-def finish(scene: Scene, generator: Object, job: Job, result: Result) -> Report:
-    method = show(scene, generator, job, result.cells)
+def finish(scene: Scene, generator: Object, job: Job, result: Result, shapes: TileShapes | None = None) -> Report:
+    """A batch passes the same `shapes` each time."""
+    method = show(scene, generator, job, result.cells, shapes)
     notes = _misfits(job)
     if result.order != job.order.lower():
         notes.append(Finding("order", "The Natural order kept getting stuck with these tiles, so Fast was used."))
@@ -44,10 +39,10 @@ def finish(scene: Scene, generator: Object, job: Job, result: Result) -> Report:
     return report
 
 
-def show(scene: Scene, generator: Object, job: Job, cells: Ints, method: str = "") -> str:
+def show(scene: Scene, generator: Object, job: Job, cells: Ints, shapes: TileShapes | None = None) -> str:
     """Places and stores a grid, whole or partial. Returns the method used."""
-    stamps = stamps_for(scene, job, variants_in(cells))
-    method = output.place(scene, generator, stamps, job.space, cells, method or settings_of(generator).output)
+    stamps = stamps_for(scene, job, variants_in(cells), shapes)
+    method = output.place(scene, generator, stamps, job.space, cells, settings_of(generator).output)
     stored.store(generator, job.kit, job.objects(), cells, partial=bool((job.grid.inside & (cells < 0)).any()))
     return method
 
@@ -82,10 +77,10 @@ def variants_in(cells: Ints) -> list[int]:
     return list(np.flatnonzero(np.bincount(cells.ravel() + 1)[1:]).tolist())
 
 
-def stamps_for(scene: Scene, job: Job, variants: list[int]) -> Stamps:
+def stamps_for(scene: Scene, job: Job, variants: list[int], shapes: TileShapes | None = None) -> Stamps:
     if job.colours:
         return Cubes(job.kit, job.colours, job.space, variants)
-    return TileStamps(scene, job.kit, job.objects(), job.space, variants)
+    return TileStamps(shapes or TileShapes(scene), job.kit, job.objects(), job.space, variants)
 
 
 def _misfits(job: Job) -> list[Finding]:

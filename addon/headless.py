@@ -26,6 +26,7 @@ from .exporting import files, models
 from .generators import find_generator
 from .hints import Context, the_context
 from .kits import add_example
+from .reading.geometry import TileShapes
 from .reading.job import Job
 from .settings import settings_of
 from .settings.overrides import override
@@ -71,8 +72,10 @@ def _run(context: Context, options: argparse.Namespace) -> int:
     if options.check:
         return _check(context, generator)
 
+    shapes = TileShapes(context.scene)
+
     def make(seed: int, paths: list[Path]) -> None:
-        _make(context, generator, replace(job, seed=seed), paths, top_view)
+        _make(context, generator, replace(job, seed=seed), shapes, paths, top_view)
 
     if options.seeds:
         with _standard_output_to_ourselves() as lines:
@@ -98,9 +101,9 @@ def _check(context: Context, generator: Object) -> int:
     return 0
 
 
-def _make(context: Context, generator: Object, job: Job, paths: list[Path], top_view: bool) -> None:
+def _make(context: Context, generator: Object, job: Job, shapes: TileShapes, paths: list[Path], top_view: bool) -> None:
     result = job.solver().run()
-    report = generation.finish(context.scene, generator, job, result)
+    report = generation.finish(context.scene, generator, job, result, shapes)
     settings_of(generator).seed = job.seed
     context.view_layer.update()
     for finding in report.findings:

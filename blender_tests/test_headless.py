@@ -112,6 +112,15 @@ def test_a_batch_goes_on_past_a_failure_and_skips_what_is_there(tmp_path):
     assert first != last == glb_document(tmp_path / "alone.glb")["nodes"]
 
 
+def test_a_batch_reads_each_tile_once(addon, monkeypatch):
+    add_ladder()
+    add_generator(output="MESH")
+    geometry, read = addon("reading.geometry"), []
+    monkeypatch.setattr(geometry, "read_mesh", lambda obj, real=geometry.read_mesh: read.append(obj.name) or real(obj))
+    assert addon("headless").main(["--seeds", "1..5"]) == 0
+    assert sorted(read) == sorted(RUNGS)
+
+
 def test_any_setting_can_be_overridden(addon):
     kit = add_collection("My Kit")
     add_slab("lawn", kit), add_slab("rock, big", kit), add_slab("stranger")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import cast
 
 import bpy
 import numpy as np
@@ -19,7 +19,7 @@ from ..meshes.transfer import write_mesh
 from ..settings import settings_of
 from . import ownership
 from .instances import Instanced, make_instancer, set_points
-from .one_mesh import Merging, merged_tiles
+from .one_mesh import Merging
 from .ownership import Batch
 from .stamps import Stamp, Stamps
 
@@ -51,19 +51,13 @@ def place(scene: Scene, generator: Object, stamps: Stamps, space: CellSpace, cel
         else:
             settings, placed, names = settings_of(generator), [], []
             merging = Merging(settings.weld, settings.drop_hidden, settings.chunk_size)
-            for (x, y, z), arrays in _merged(stamps, cells, merging):
+            for (x, y, z), arrays in stamps.merged(cells, merging):
                 names.append(f"{generator.name[:40]} Chunk {x}_{y}_{z}" if merging.chunk_size else name)
                 placed.append(Stamp(batch.add(write_mesh(names[-1], arrays), names[-1]), np.eye(4)))
         objects = _swap(scene, generator, placed + list(_copies(lights, lit_pivots, lit_indices)), tree)
     names = names[: len(placed)]
     _name(objects, names + [_tile_name(generator, number) for number in range(len(names), len(objects))])
     return method
-
-
-def _merged(stamps: Any, cells: Ints, merging: Merging) -> Any:
-    if hasattr(stamps, "merged"):
-        return stamps.merged(cells, merging)
-    return merged_tiles({n: stamps._arrays(n) for n in stamps.solid}, stamps._kit.rules, stamps._space, cells, merging)
 
 
 def clear(generator: Object) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from bpy.types import Light, Mesh, Object, Scene
+from bpy.types import Light, Mesh, Object
 
 from wfc_engine import Rotation, TileSet
 from wfc_engine.arrays import Cell, Floats, Ints
@@ -14,7 +14,7 @@ from wfc_engine.arrays import Cell, Floats, Ints
 from ..cell_space import CellSpace
 from ..meshes.arrays import MeshArrays, joined
 from ..meshes.transfer import write_mesh
-from ..reading.geometry import read_geometry
+from ..reading.geometry import TileShapes
 from .one_mesh import Merging, merged_tiles
 from .ownership import Batch
 
@@ -53,12 +53,12 @@ class Stamps(Protocol):
 
 class TileStamps:
     def __init__(
-        self, scene: Scene, kit: TileSet, objects: dict[str, Object], space: CellSpace, variants: Iterable[int]
+        self, shapes: TileShapes, kit: TileSet, objects: dict[str, Object], space: CellSpace, variants: Iterable[int]
     ) -> None:
         self._kit, self._space = kit, space
         shown = [variant for variant in variants if not kit.invisible[variant]]
         tiles = dict.fromkeys(kit.poses[variant].tile for variant in shown)
-        self._geometry = read_geometry(scene, [objects[tile] for tile in tiles])
+        self._geometry = shapes.of([objects[tile] for tile in tiles])
         self._baked: dict[tuple[str, bool], Mesh] = {}
         self.solid = [variant for variant in shown if self._geometry[kit.poses[variant].tile].pieces]
         self.lit = [variant for variant in shown if self._geometry[kit.poses[variant].tile].lights]

@@ -26,7 +26,20 @@ class TileGeometry:
     """The tile's mesh and its matrix, where those alone are the tile, so that copies can link to it."""
 
 
-def read_geometry(scene: Scene, tiles: list[Object]) -> dict[str, TileGeometry]:
+class TileShapes:
+    """Reads each tile once. It holds references into the scene, so it must not outlive an operator."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._known: dict[str, TileGeometry] = {}
+
+    def of(self, tiles: list[Object]) -> dict[str, TileGeometry]:
+        if unread := [tile for tile in tiles if tile.name not in self._known]:
+            self._known |= _read_geometry(self._scene, unread)
+        return self._known
+
+
+def _read_geometry(scene: Scene, tiles: list[Object]) -> dict[str, TileGeometry]:
     found = {tile: TileGeometry() for tile in tiles}
     for tile, obj, matrix in each_part(scene, tiles):
         if obj.type == "LIGHT":

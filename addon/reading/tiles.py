@@ -60,6 +60,8 @@ def read_tiles(scene: Scene, generator: Object) -> tuple[TileSet, dict[str, Obje
     if settings.source == "ARRANGED" and air_tile(objects) not in objects:
         frozen += ((AIR, (("wfc_invisible", 1), ("wfc_treatment", "unchanged"))),)
     kit = _compile(frozen, settings.rotations, settings.mirror, settings.cell.lower(), settings.geomorph_base)
+    if isinstance(kit, InputError):
+        raise kit.with_traceback(None)
     for name, tags in kit.tags.items():
         for _, target in tags.becomes:
             if target not in objects:
@@ -95,8 +97,12 @@ def with_children(tiles: list[Object]) -> dict[Object, list[Object]]:
 @lru_cache(maxsize=4)
 def _compile(
     tiles: tuple[tuple[str, tuple[tuple[str, Any], ...]], ...], rotations: int, mirror: bool, cell: str, base: int
-) -> TileSet:
-    return TileSet({name: dict(tags) for name, tags in tiles}, rotations, mirror, cell, base)
+) -> TileSet | InputError:
+    """A refusal is returned, so that it is cached too: panels ask at every redraw."""
+    try:
+        return TileSet({name: dict(tags) for name, tags in tiles}, rotations, mirror, cell, base)
+    except InputError as error:
+        return error
 
 
 def _plain(value: Any) -> Any:

@@ -24,6 +24,7 @@ from ..placing import ownership
 from ..placing.ownership import Batch
 from ..placing.stamps import TileStamps
 from ..reading.fit import tile_boxes
+from ..reading.geometry import TileShapes
 from ..reading.tiles import tagged_objects
 from .kit import Kit
 
@@ -119,7 +120,7 @@ def _lay_out(kit: Kit, title: str, exhibits: list[list[_Piece]]) -> Floats:
     corners = _free_corner(kit.scene, space) + np.column_stack([places, -1 - rows, 0 * rows]) * pitch
     shifts = corners - boxes[:, 0]
     used = sorted({piece.variant for pieces in exhibits for piece in pieces})
-    stamps = TileStamps(kit.scene, kit.tiles, kit.objects, space, used)
+    stamps = TileStamps(TileShapes(kit.scene), kit.tiles, kit.objects, space, used)
     clear(kit.scene)
     with Batch() as batch:
         home = batch.add(bpy.data.collections.new("WFC Lay-out"), "WFC Lay-out")

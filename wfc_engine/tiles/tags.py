@@ -27,7 +27,7 @@ FaceLists = dict[int, list[Mention]]
 
 _ALIASES = {"wfc_neighbours": "wfc_neighbors"}
 _FACE_ALIASES = {"top": "+z", "bottom": "-z", "x": "+x", "y": "+y", "z": "+z"}
-_FLAGS = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(["0", "false", "no", "off"], False)
+FLAGS = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(["0", "false", "no", "off"], False)
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 
 
@@ -69,7 +69,7 @@ def _tag_name(key: str) -> str | None:
 
 def is_switched_off(raw: Mapping[str, Any]) -> bool:
     """Whether `wfc_tile` says that this is no tile."""
-    return any(tag_name(key) == "wfc_tile" and _FLAGS.get(_plain(value)) is False for key, value in raw.items())
+    return any(tag_name(key) == "wfc_tile" and FLAGS.get(_plain(value)) is False for key, value in raw.items())
 
 
 def read_tags(tile: str, raw: Mapping[str, Any], shape: CellShape) -> Tags:
@@ -121,9 +121,9 @@ def _text(value: object) -> str:
 
 
 def _flag(text: str, _: CellShape) -> bool:
-    if _plain(text) not in _FLAGS:
+    if _plain(text) not in FLAGS:
         raise InputError(f"'{text}' is neither on nor off. Use 1 or 0.")
-    return _FLAGS[_plain(text)]
+    return FLAGS[_plain(text)]
 
 
 def _weight(text: str, _: CellShape) -> float:
