@@ -22,6 +22,7 @@ from .generators import was_made
 from .kits import lay_out
 from .meshes.transfer import write_mesh
 from .meshes.voxels import voxel_mesh
+from .reading.constraints import get_constraints, set_constraints
 from .reading.tiles import raw_tags, read_tiles, tagged_objects
 from .settings import get_borders, set_borders, settings_of
 from .tagging import can_be_tagged
@@ -34,7 +35,8 @@ def export_tile_set(scene: Scene, generator: Object, path: Path) -> int:
     read_tiles(scene, generator)  # a file that could not be read back is not written
     tiles = {tile.name: tags for tile, tags in tagged_objects(scene, generator).items()}
     values = {name: getattr(settings, name) for name in _SETTINGS}
-    stated = TileSetFile(tiles, cell=settings.cell.lower(), borders=get_borders(generator), **values)
+    values |= {"borders": get_borders(generator), "constraints": get_constraints(generator)}
+    stated = TileSetFile(tiles, cell=settings.cell.lower(), **values)
     require_writable(path)
     with whole(path) as draft:
         draft.write_text(stated.text(), encoding="utf-8")
@@ -69,6 +71,8 @@ def import_tile_set(scene: Scene, generator: Object, path: Path) -> list[str]:
         setattr(settings, name, getattr(stated, name))
     if stated.borders:
         set_borders(generator, stated.borders)
+    if stated.constraints:
+        set_constraints(generator, stated.constraints)
     return missing
 
 

@@ -18,6 +18,7 @@ from .examples.build import add_tiles, renamed
 from .examples.kit import Example
 from .generators import add_generator, generators_in
 from .hints import Context
+from .reading.constraints import set_constraints
 from .reading.copies import arranged_objects
 from .reading.fit import tile_boxes
 from .reading.tiles import tagged_objects
@@ -38,6 +39,10 @@ def add_example(context: Context, kit: str) -> tuple[Object, Example]:
     set_borders(
         generator, {side: replace(each, tiles=renamed(each.tiles, names)) for side, each in example.borders.items()}
     )
+    set_constraints(generator, example.constraints)
+    settings.paths.end_tiles = renamed(example.route, names)
+    for stored in settings.constraints:
+        stored.tiles, stored.other_tiles = renamed(stored.tiles, names), renamed(stored.other_tiles, names)
     if neighbours:
         generator.location.x = np.concatenate(neighbours)[:, 0].max() + 4 * settings.cell_size[0]
     context.view_layer.update()

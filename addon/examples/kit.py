@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from wfc_engine import Border
+from wfc_engine import Border, Constraint
 
 Point = tuple[float, float, float]
 Tags = Mapping[str, str | float]
@@ -51,3 +51,6 @@ class Example:
     top_view: bool = False
     sample: Mapping[str, object] | None = None
     """If set, the one piece is no tile but a mesh to learn from, with these settings."""
+    constraints: Sequence[Constraint] = ()
+    route: str = ""
+    """The two tiles that Show Route links."""

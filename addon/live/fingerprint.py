@@ -28,6 +28,7 @@ def fingerprint(scene: Scene, generator: Object) -> list[Any]:
         [(s.path, s.image and s.image.name, s.resolution, s.gaps_are_air, *s.periodic) for s in settings.samples],
         [(obj.name, np.array(obj.matrix_basis).tobytes()) for obj in arranged_objects(generator)],
         [settings.sealed, *((each.side, each.at, each.layer, each.digit) for each in settings.entrances)],
+        [values_of(each) for each in settings.constraints],
         [(zone.tiles, zone.factor) for zone in settings.zones],
         [(volume.name, np.array(volume.matrix_basis).tobytes(), _form(volume)) for volume in volumes],
         [(tile.name, repr(tags)) for tile, tags in tiles.items()],
@@ -38,6 +39,12 @@ def fingerprint(scene: Scene, generator: Object) -> list[Any]:
 def anchor_list(generator: Object) -> set[tuple[Any, ...]]:
     anchors = settings_of(generator).anchors
     return {(tuple(each.cell), anchored_name(each), each.turn, each.ban) for each in anchors}
+
+
+def values_of(group: Any) -> list[Any]:
+    """For a group of plain settings."""
+    fields = (field for field in group.bl_rna.properties if field.is_runtime)
+    return [np.array(getattr(group, field.identifier)).tolist() for field in fields]
 
 
 def _form(obj: Any) -> tuple[Any, ...]:

@@ -19,6 +19,7 @@ from .. import generation, reports, stored
 from ..placing import output
 from ..placing.instances import set_points
 from ..placing.ownership import output_of
+from ..reading.job import Job
 from ..reports import Report
 from .fingerprint import anchor_list, fingerprint
 
@@ -26,7 +27,7 @@ from .fingerprint import anchor_list, fingerprint
 class Run:
     def __init__(self, scene: Scene, generator: Object, start_from: Ints | None = None) -> None:
         self.scene_name = scene.name
-        self.job = replace(generation.begin(scene, generator), time_limit=None)
+        self.job = _read_job(scene, generator)
         self.fingerprint, self.anchors = fingerprint(scene, generator), anchor_list(generator)
         shape = self.job.grid.shape
         self.decided: Ints = np.full(shape, -1)
@@ -70,7 +71,7 @@ class Run:
                 self.finish(scene, generator)
             else:
                 self._show(scene, generator)
-        except Unsatisfiable as error:
+        except (Unsatisfiable, GaveUp) as error:
             self._fail(generator, error)
             raise
 
@@ -91,7 +92,7 @@ class Run:
         changed = [cell for cell, *_ in anchors ^ self.anchors if cell in self.job.grid]
         if self.failure:
             changed += [cell for cell, *_ in anchors if cell in self.job.grid]
-        self.job, self.anchors = replace(generation.begin(scene, generator), time_limit=None), anchors
+        self.job, self.anchors = _read_job(scene, generator), anchors
         self._earlier_backtracks, self._earlier_restarts = self.backtracks, self.restarts
         before = self.counts
         self._chosen = np.where(self._chosen == self.decided, self._chosen, -1)
@@ -105,18 +106,21 @@ class Run:
         job = self.job
         kept = keep_what_fits(job.problem, job.grid, self._chosen, changed)
         self.solver = job.solver([Kept("the tiles placed so far", kept)] if (kept >= 0).any() else [])
+        if job.constraints and (kept >= 0).any() and not _can_start(self.solver):
+            # What fits the rules may still leave the constraints no answer.
+            kept, self.solver = np.full_like(kept, -1), job.solver()
         self.failure, self.finished = None, False
         try:
             self._show(scene, generator)
-        except Unsatisfiable as error:
+        except (Unsatisfiable, GaveUp) as error:
             self._fail(generator, error)
         else:
             self._chosen = kept
             reports.post(generator, None)
 
-    def _fail(self, generator: Object, error: Unsatisfiable) -> None:
+    def _fail(self, generator: Object, error: WfcError) -> None:
         self.failure, self.playing, self.next_cell, self.wave = error, False, None, ()
-        self.emptied, self.emptied_at = error.cell, time.perf_counter()
+        self.emptied, self.emptied_at = getattr(error, "cell", None), time.perf_counter()
         reports.post(generator, Report.of(error))
 
     def _show(self, scene: Scene, generator: Object) -> None:
@@ -133,3 +137,16 @@ class Run:
         else:
             set_points(cast(Mesh, cloud.data), *job.space.points_of(self.decided, self._solid))
         stored.store(generator, job.kit, job.objects(), self.decided, partial=self.next_cell is not None)
+
+
+def _read_job(scene: Scene, generator: Object) -> Job:
+    """Watching has no time limit. But with constraints the answer is found before the first step, and that has one."""
+    job = generation.begin(scene, generator)
+    return job if job.constraints else replace(job, time_limit=None)
+
+
+def _can_start(solver: Solver) -> bool:
+    try:
+        return solver.next_cell is not None or solver.result is not None
+    except (Unsatisfiable, GaveUp):
+        return False

@@ -11,15 +11,32 @@ import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
-from wfc_engine import Demand, Grid, InputError, Rules, Solver, TileSet, Zone, anchor, borders
+from wfc_engine import (
+    Constraint,
+    Demand,
+    Finding,
+    Grid,
+    InputError,
+    Rules,
+    Solver,
+    TileSet,
+    Zone,
+    anchor,
+    borders,
+    check,
+)
 from wfc_engine.colours import Colour
+from wfc_engine.constraints.arguments import with_kit
 from wfc_engine.demands import Requirement
 from wfc_engine.samples.model import SampleModel
+from wfc_engine.solver.keepers import Keepers
+from wfc_engine.solver.lens import Output
 from wfc_engine.tiles.names import quoted
 
 from ..cell_space import CellSpace
 from ..settings import get_borders, settings_of
 from . import geomorphs
+from .constraints import get_constraints
 from .source import read_source
 from .volumes import cells_inside
 
@@ -30,6 +47,7 @@ class Job:
     grid: Grid
     space: CellSpace
     requirements: list[Requirement]
+    constraints: list[Constraint]
     seed: int
     order: str
     time_limit: float | None
@@ -42,6 +60,7 @@ class Job:
     def solver(self, extra: Sequence[Requirement] = ()) -> Solver:
         start = self.model.solver if self.model else partial(Solver, self.kit.rules)
         options: dict[str, Any] = {
+            "constraints": self.constraints,
             "order": self.order,
             "time_limit": self.time_limit,
             "on_contradiction": self.on_contradiction,
@@ -51,7 +70,16 @@ class Job:
     def problem(self, extra: Sequence[Requirement] = ()) -> tuple[Rules, Grid, list[Requirement]]:
         """As the solver gets it."""
         requirements = [*self.requirements, *extra]
-        return self.model.restate(self.grid, requirements) if self.model else (self.kit.rules, self.grid, requirements)
+        if self.model:
+            return self.model.restate(self.grid, requirements)
+        rules = self.kit.rules
+        if self.constraints:
+            rules = Keepers(self.constraints, Output.plain(rules, self.grid)).inviting(rules)
+        return rules, self.grid, requirements
+
+    def check(self) -> list[Finding]:
+        run = self.model.check if self.model else partial(check, self.kit.rules)
+        return run(self.grid, self.requirements, self.constraints)
 
     def objects(self) -> dict[str, Object]:
         """The tiles, looked up afresh, since an undo may have come between reading and placing."""
@@ -67,6 +95,7 @@ def read_job(scene: Scene, generator: Object) -> Job:
     grid = Grid(space.shape, tuple(settings.periodic), cell=space.cell)
     source = read_source(scene, generator)
     kit, objects = source.kit, source.objects
+    with_kit(kit.rules, kit)
     _require_room_to_turn(kit, space)
     if settings.shape:
         grid = Grid(grid.shape, grid.periodic, cells_inside(scene, generator, settings.shape), grid.cell)
@@ -86,6 +115,7 @@ def read_job(scene: Scene, generator: Object) -> Job:
         grid=grid,
         space=space,
         requirements=requirements,
+        constraints=get_constraints(generator),
         seed=settings.seed,
         order=settings.order,
         time_limit=settings.time_limit or None,

@@ -6,6 +6,7 @@ import bpy
 
 from wfc_engine import Border, InputError
 
+from .constraints import ConstraintSettings, PathSettings
 from .detect import DetectSettings
 from .generator import GeneratorSettings
 from .parts import Anchor, BorderSettings, EntranceSettings, SampleSettings, StoredTile, ZoneSettings
@@ -54,5 +55,7 @@ CLASSES = (
     EntranceSettings,
     StoredTile,
     DetectSettings,
+    ConstraintSettings,
+    PathSettings,
     GeneratorSettings,
 )

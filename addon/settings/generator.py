@@ -20,6 +20,7 @@ from bpy.props import (
 from wfc_engine.cells import cell_shape
 from wfc_engine.tiles.tags import tag_name
 
+from .constraints import ConstraintSettings, PathSettings
 from .detect import DetectSettings
 from .parts import Anchor, BorderSettings, EntranceSettings, SampleSettings, StoredTile, ZoneSettings, has_volume
 
@@ -229,6 +230,11 @@ class GeneratorSettings(bpy.types.PropertyGroup):
 
     anchors: CollectionProperty(name="Anchors", description="Cells that are pinned to a tile, or ban one", type=Anchor)
     zones: CollectionProperty(name="Zones", description="Volumes in which weights differ", type=ZoneSettings)
+    constraints: CollectionProperty(
+        name="Constraints", description="Promises about the whole result", type=ConstraintSettings
+    )
+    active_constraint: IntProperty(name="Constraint", description="The one whose settings are shown", min=0)
+    paths: PointerProperty(name="Paths", description="For Show Regions and Show Route", type=PathSettings)
     shape: PointerProperty(
         name="Fill Shape",
         description="A closed mesh, or a cube or sphere Empty. Only the cells whose centres lie inside it are filled",

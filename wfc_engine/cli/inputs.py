@@ -11,7 +11,8 @@ from typing import Any
 from ..constraints.arguments import with_kit
 from ..constraints.constraint import Constraint
 from ..demands import Requirement
-from ..errors import InputError
+from ..errors import Finding, InputError
+from ..explain.check import check
 from ..formats.files import blamed_on, read_text
 from ..formats.samples import read_samples
 from ..formats.tilesets import TileSetFile, read_tile_set
@@ -40,6 +41,10 @@ class Task:
         start = self.model.solver if self.model else partial(Solver, with_kit(self.tiles.rules, self.tiles))
         return start(self.grid, seed, self.requirements, constraints=self.constraints, **options)
 
+    def check(self) -> list[Finding]:
+        run = self.model.check if self.model else partial(check, with_kit(self.tiles.rules, self.tiles))
+        return run(self.grid, self.requirements, self.constraints)
+
 
 def read_task(options: Namespace) -> Task:
     if options.size:
@@ -65,7 +70,7 @@ def read_task(options: Namespace) -> Task:
         *(model.ground(grid) if model and options.ground else ()),
         *(anchor(tiles, _cell(words), tile) for *words, tile in options.anchor),
     ]
-    return Task(tiles, model, grid, requirements)
+    return Task(tiles, model, grid, requirements, tile_set.constraints if tile_set else ())
 
 
 def _read_tile_set(options: Namespace) -> tuple[TileSetFile, TileSet] | tuple[None, None]:

@@ -19,6 +19,7 @@ ANY = -1
 """The set of all variants."""
 LOCAL, REGIONS, AMOUNTS, ROUTES, LAST = range(5)
 """The stages of mending. A keeper may spoil the work of later ones, and must spare that of earlier ones."""
+MOST_EFFORT = 6
 
 Wish = dict[int, int]
 """Cells, and the variants that each should hold one of."""
@@ -32,7 +33,7 @@ class Hands(Protocol):
     """What a keeper mends with."""
 
     effort: int
-    """From 0. It rises while the keeper gets on slowly."""
+    """From 0 to `MOST_EFFORT`. It rises while the keeper gets on slowly."""
     random: Callable[[], float]
 
     @property

@@ -11,8 +11,8 @@ from ..board import Board, Change
 from ..paths.blocks import blocks
 from ..paths.regions import Links
 from ..solver.work import Work
-from .connected import Joiner
 from .digging import Way, find_way, stretches, wish_for
+from .joining import Joiner
 from .keeper import ROUTES, Hands, Impossible, Keeper, Options
 from .prospects import Prospects
 from .walking import Linking, PathKeeper

@@ -10,7 +10,7 @@ from ..arrays import Ints
 from ..board import Board, Change
 from ..paths.regions import Unions
 from ..solver.work import BATCH, Work
-from .connected import Joiner
+from .joining import Joiner
 from .keeper import Hands, Impossible, Keeper, Options
 from .walking import Walking
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..board import Board
-from .connected import Joiner
+from .joining import Joiner
 from .keeper import Keeper
 from .walking import Walking
 

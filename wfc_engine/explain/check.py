@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ..arrays import Bools, to_flags
+from ..constraints.constraint import Constraint, read_constraints
 from ..demands import Demand, Requirement
-from ..errors import Finding, InputError, listing
+from ..errors import Finding, InputError, Unsatisfiable, listing
 from ..grid import Grid
 from ..rules import Rules
 from ..solver.candidates import Candidates, read_candidates
+from ..solver.exhaustive import Exhaustive
+from ..solver.keepers import Keepers
+from ..solver.lens import Output
 from ..solver.problem import Problem, prepare, require_solvable_size
 from ..solver.recovery import Conflict
 from ..solver.snapshot import options_anywhere
@@ -21,13 +25,19 @@ from ..solver.work import finish
 from ..tiles.sockets import socket_text
 from ..tiles.tileset import TileSet
 from .loose_ends import Bordered, loose_ends
+from .refuted import explain_refuted
 from .unsatisfiable import explain
 from .words import face_word, variant_words
 
 _LONGEST_CHAIN = 6
 
 
-def check(tiles: TileSet | Rules, grid: Grid | None = None, candidates: Candidates = None) -> list[Finding]:
+def check(
+    tiles: TileSet | Rules,
+    grid: Grid | None = None,
+    candidates: Candidates = None,
+    constraints: Sequence[Constraint] = (),
+) -> list[Finding]:
     """Lists likely mistakes. Without a grid it assumes 8 cells a side, and one layer if nothing can be stacked."""
     rules = tiles.rules if isinstance(tiles, TileSet) else tiles
     if not isinstance(rules, Rules) or not isinstance(grid, Grid | None):
@@ -35,18 +45,33 @@ def check(tiles: TileSet | Rules, grid: Grid | None = None, candidates: Candidat
     if grid is None:
         cell = tiles.cell_shape.name if isinstance(tiles, TileSet) else "hex_flat" if len(rules.table) > 3 else "square"
         grid = Grid((8, 8, 8 if len(rules.table) > 2 and rules.table[-1].any() else 1), cell=cell)
+    return check_for(Output.plain(rules, grid), rules, grid, candidates, constraints)
+
+
+def check_for(
+    output: Output, rules: Rules, grid: Grid, candidates: Candidates, constraints: Sequence[Constraint]
+) -> list[Finding]:
     require_solvable_size(rules, grid)
+    keepers = Keepers(listed, output) if (listed := read_constraints(constraints)) else None
+    rules = keepers.inviting(rules) if keepers else rules
     given = read_candidates(candidates, rules, grid)
-    problem = finish(prepare(rules, grid, given, merge=True))
+    problem = finish((keepers.prepare if keepers else prepare)(rules, grid, given, merge=True))
     bordered = _bordered_faces(problem, given)
     findings = list(loose_ends(rules, grid.cell_shape, problem.layout.faces, bordered))
-    if problem.emptied != SETTLED:
-        error = finish(explain(problem, Conflict.at(problem.emptied, problem.start.cells, problem), given))
+    if error := _plain_to_see(problem, given, keepers):
         return [Finding("unsatisfiable", error.summary, cell=error.cell), *error.findings, *findings]
     inner = np.logical_and.reduce([grid.inside, *(~grid.exposed(face) for face in problem.layout.faces)])
     anywhere, inside = (_variants_in(problem, where) for where in (grid.inside, inner))
     findings += _unplaceable(problem, anywhere, inside if inner.any() else anywhere, bordered)
     return [*findings, *_islands(problem, anywhere)]
+
+
+def _plain_to_see(problem: Problem, given: Bools | list[Requirement], keepers: Keepers | None) -> Unsatisfiable | None:
+    if problem.emptied != SETTLED:
+        return finish(explain(problem, Conflict.at(problem.emptied, problem.start.cells, problem), given))
+    if keepers and not finish((pruner := Exhaustive(keepers, finish(keepers.start()))).prune_start()):
+        return finish(explain_refuted(keepers, problem, given, pruner.reason))
+    return None
 
 
 def _variants_in(problem: Problem, where: Bools) -> Bools:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..constraints.constraint import Constraint
 from ..errors import InputError, did_you_mean, listing
 from ..tiles.borders import SIDES, Border
 from ..tiles.tileset import TileSet
+from .constraints import entry_of, read_entries
 
 FORMAT, FORMAT_VERSION = "wfc-tileset", 1
 _SETTINGS = ("rotations", "mirror", "cell", "geomorph_base")
-_KEYS = ("format", "version", "tiles", "borders", *_SETTINGS)
+_KEYS = ("format", "version", "tiles", "borders", "constraints", *_SETTINGS)
 _SIDE_WORDS = {"top": "+z", "bottom": "-z"}
 
 
@@ -25,6 +27,7 @@ class TileSetFile:
     cell: str = "square"
     geomorph_base: int = 0
     borders: Mapping[str, Border] = field(default_factory=dict)
+    constraints: Sequence[Constraint] = ()
 
     def compiled(self) -> TileSet:
         """In the order of the names, as in Blender, so that a tool which sorts the file changes no result."""
@@ -33,8 +36,9 @@ class TileSetFile:
     def text(self) -> str:
         sides = {side: {key: text for key, text in vars(each).items() if text} for side, each in self.borders.items()}
         settings = {name: getattr(self, name) for name in _SETTINGS}
-        document = {"format": FORMAT, "version": FORMAT_VERSION, **settings, "borders": sides, "tiles": self.tiles}
-        return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+        document = {"format": FORMAT, "version": FORMAT_VERSION, **settings, "borders": sides}
+        document |= {"constraints": list(map(entry_of, self.constraints))} if self.constraints else {}
+        return json.dumps({**document, "tiles": self.tiles}, indent=2, ensure_ascii=False) + "\n"
 
 
 def read_tile_set(text: str) -> TileSetFile:
@@ -62,7 +66,8 @@ def read_tile_set(text: str) -> TileSetFile:
         raise InputError(f"'mirror' is true or false, not {document['mirror']!r}.")
     cell = str(document.get("cell", "square")).strip().lower()
     turns, base = _whole(document, "rotations", 4 if cell == "square" else 6), _whole(document, "geomorph_base", 0)
-    return TileSetFile(document["tiles"], turns, mirror in ("true", "1"), cell, base, _borders(document.get("borders")))
+    sides, constraints = _borders(document.get("borders")), read_entries(document.get("constraints"))
+    return TileSetFile(document["tiles"], turns, mirror in ("true", "1"), cell, base, sides, constraints)
 
 
 def read_side(text: str) -> str:

@@ -9,11 +9,14 @@ import numpy as np
 
 from ..arrays import Bools, Ints
 from ..colours import Colour, colour_of
+from ..constraints.constraint import Constraint
 from ..demands import Demand, Requirement
-from ..errors import InputError
+from ..errors import Finding, InputError
+from ..explain.check import check_for
 from ..grid import Grid
 from ..rotation.tile_rotation import TileRotation
 from ..rules import Rules
+from ..solver.lens import Output
 from ..solver.solver import Result, Solver
 from ..tiles.tileset import TileSet
 from .sample import Sample
@@ -46,8 +49,17 @@ class SampleModel:
         return self.solver(grid, seed, candidates, **options).run()
 
     def restate(self, grid: Grid, candidates: Sequence[Requirement]) -> tuple[Rules, Grid, list[Requirement]]:
-        """The problem as the solver gets it, for `check`."""
+        """The problem as the solver gets it."""
         return self.rules, grid, list(candidates)
+
+    def check(
+        self, grid: Grid, candidates: Sequence[Requirement] = (), constraints: Sequence[Constraint] = ()
+    ) -> list[Finding]:
+        """As `check`, with the constraints in terms of `tiles`."""
+        return check_for(self._output(grid), *self.restate(grid, candidates), constraints)
+
+    def _output(self, grid: Grid) -> Output:
+        return Output.plain(self.rules, grid)
 
     def ground(self, grid: Grid) -> list[Demand]:
         """The bottom is filled as the samples' is, and what lies only low in them rises no higher than it does there.

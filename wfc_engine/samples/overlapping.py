@@ -17,6 +17,7 @@ from ..grid import Grid
 from ..limits import MAX_VARIANTS
 from ..rotation.tile_rotation import TileRotation
 from ..rules import Rules
+from ..solver.lens import Output
 from ..solver.solver import Solver
 from ..tiles.tileset import TileSet
 from .framing import FramedSolver, Framing
@@ -56,6 +57,9 @@ class OverlappingModel(SampleModel):
     def restate(self, grid: Grid, candidates: Sequence[Requirement]) -> tuple[Rules, Grid, list[Requirement]]:
         framing = self._framing(grid)
         return self.rules, framing.corners, framing.restate(candidates)
+
+    def _output(self, grid: Grid) -> Output:
+        return self._framing(grid).output()
 
     def _framing(self, grid: Grid) -> Framing:
         return Framing(self.patterns, grid, with_kit(self.tiles.rules, self.tiles))

@@ -9,7 +9,7 @@ from functools import partial
 
 from ..arrays import Ints
 from ..board import Change
-from ..constraints.keeper import Keeper, Wish
+from ..constraints.keeper import MOST_EFFORT, Keeper, Wish
 from .descent import descend
 from .dice import Dice
 from .keepers import Keepers
@@ -17,7 +17,6 @@ from .recovery import History
 from .wave import SETTLED, Cells
 from .work import BATCH, Work
 
-_MOST_EFFORT = 6
 _EFFORT_TO_HARM = 3
 """From here on, a keeper's gain is sometimes worth an earlier keeper's loss."""
 
@@ -49,7 +48,7 @@ class Mender:
                 self.work += 16 + self._board.size // 32
                 if keeper.cost:
                     slow = keeper.cost > 0.7 * costs[number]
-                    efforts[number] = min(efforts[number] + 1, _MOST_EFFORT) if slow else max(efforts[number] - 1, 0)
+                    efforts[number] = min(efforts[number] + 1, MOST_EFFORT) if slow else max(efforts[number] - 1, 0)
                     costs[number], total = keeper.cost, total + keeper.cost
                     self.trouble += faults[:1].tolist()
                     self.effort, self._judges, self._last_gain = efforts[number], keepers[: number + 1], self.work

@@ -1,11 +1,8 @@
 """The list of constraints, and the regions and routes of a result."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from . import entries, regions
+from .shown import hooks
 
-CLASSES = ()
+__all__ = ["CLASSES", "hooks"]
 
-
-@contextmanager
-def hooks() -> Iterator[None]:
-    yield
+CLASSES = (*entries.CLASSES, *regions.CLASSES)
