@@ -94,10 +94,8 @@ class Mender:
                 refusals += 1
             for slot, choice in old.items():
                 cells[slot] = choice
-            if refusals > self.effort // 2 or len(old) >= most or not (rim or refusals):
+            if refusals > self.effort // 2 or len(old) >= most or not rim:
                 return False
-            if not rim:
-                refusals += 1
             # A large patch grows by several rings, or the tries would cost the cube of its width.
             for _ in range(1 + len(old) // (4 * len(rim) + 1)):
                 old |= {slot: cells[slot] for slot in rim}

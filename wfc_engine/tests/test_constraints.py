@@ -37,7 +37,7 @@ from wfc_engine.formats.tilesets import read_tile_set
 
 from .promises import Map, least_gap, reached
 from .reference import CELLS, ORDERS, Case
-from .rule_tables import cliffs, free, holed, ladder
+from .rule_tables import colours, free, holed, ladder
 
 ROADS = {
     "lawn": {"wfc_symmetry": "X"},
@@ -145,10 +145,9 @@ def test_symmetry_on_a_hexagon_of_hexagons(cell, mirror, turn):
 
 
 def test_symmetry_holds_through_backtracking_and_repair():
-    table, weights = cliffs()
-    case = Case(table, (14, 14, 1), weights=weights)
-    result = case.solver("fewest", constraints=[Symmetry(turn=180)], time_limit=20).run()
-    assert case.is_answer(result.cells) and (result.cells == result.cells[::-1, ::-1]).all()
+    case = Case(colours(3), (25, 25, 1))
+    result = case.solver("sweep", constraints=[Symmetry(turn=90)], time_limit=20).run()
+    assert case.is_answer(result.cells) and (result.cells == np.rot90(result.cells)).all()
     assert result.backtracks and result.repairs
 
 

@@ -28,8 +28,9 @@ from ...settings import settings_of
 from .. import pen
 
 _MOST_CELLS_TO_COLOUR = 100_000
-# From green, by the golden angle, so that regions with near numbers differ most.
-_COLOURS = np.array([(*colorsys.hsv_to_rgb((0.33 + n * 0.382) % 1, 0.9, 1 - n % 3 / 8), 0.5) for n in range(55)])
+# Green, and then the other hues by the golden ratio, so that regions with near numbers differ most.
+_HUES = [0.33, *((0.5 + 0.66 * (n * 0.618 % 1)) % 1 for n in range(55))]
+_COLOURS = np.array([(*colorsys.hsv_to_rgb(hue, 0.9, 1 - n % 3 / 8), 0.5) for n, hue in enumerate(_HUES)])
 
 
 @dataclass
