@@ -37,7 +37,7 @@ class BuiltIn(Constraint):
     def faults(self, cells: Ints, rules: Rules, grid: Grid) -> Bools:
         board = filled_board(cells, rules, grid)
         found = np.zeros(board.size, dtype=np.bool_)
-        for keeper in keepers_of(self, board):
+        for keeper in self._keepers(board):
             found[finish(keeper.survey())] = True
         return found.reshape(grid.shape)
 

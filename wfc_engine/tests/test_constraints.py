@@ -1,6 +1,7 @@
 """Constraints with tile sets, samples and files; and a constrained solve's manners."""
 
 import json
+import zlib
 from itertools import pairwise
 
 import numpy as np
@@ -185,6 +186,16 @@ def test_stepping_and_pausing_give_the_result_of_solve(order):
     assert stepped.steps > 20 and (stepped.result.cells == cells).all() and (mixed.run().cells == cells).all()
 
 
+def test_a_seed_gives_the_same_result_everywhere():
+    kit = kit_of(ROADS, 4, True)
+    lists = [
+        [NoLoops(sockets="road"), Count("gate", exactly=3), Separation("gate", 5)],
+        [Loops(sockets="road"), LongestRun("lawn", 2), Symmetry(turn=180)],
+    ]
+    grids = [solve(kit.rules, Grid((16, 16, 1)), 7, constraints=each).cells for each in lists]
+    assert zlib.crc32(np.array(grids, dtype="<i4").tobytes()) == 1036109827
+
+
 def test_a_long_solve_pauses_often_and_giving_up_names_the_constraint():
     solver, pauses = Solver(TWO, Grid((60, 60, 1)), constraints=[Connected([1])]), 0
     while solver.advance(0) is None:
@@ -236,6 +247,15 @@ def test_hand_made_rules_can_carry_names():
     rules.names, rules.tiles = ["Wall", "Door", "Door!90"], ["Wall", "Door", "Door"]
     cells = solve(rules, Grid((6, 6, 1)), constraints=[Count("door", exactly=5), Count("Door!0", exactly=1)]).cells
     assert np.bincount(cells.ravel()).tolist() == [31, 1, 4]
+
+
+def test_a_built_in_constraint_can_be_extended():
+    class AwayFromTheEdge(Count):
+        def faults(self, cells, rules, grid):
+            return super().faults(cells, rules, grid) | ((cells == 1) & grid.exposed(0))
+
+    cells = solve(TWO, Grid((5, 5, 1)), constraints=[AwayFromTheEdge([1], most=6)]).cells
+    assert cells.sum() <= 6 and not cells[:, -1].any()
 
 
 class Sloppy(Constraint):
