@@ -34,9 +34,9 @@ TILE_LISTS = ("tiles", "stairs", "between", "others")
 _EXAMPLE = '[{"type": "connected", "tiles": "Floor, Door"}]'
 
 
-def read_entries(entries: object) -> list[Constraint]:
+def read_entries(entries: object) -> tuple[Constraint, ...]:
     if entries is None:
-        return []
+        return ()
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise InputError(f"'constraints' looks like {_EXAMPLE}.")
     found = []
@@ -45,7 +45,7 @@ def read_entries(entries: object) -> list[Constraint]:
             found.append(read_entry(entry))
         except InputError as error:
             raise InputError(f"Constraint {number}: {error}") from None
-    return found
+    return tuple(found)
 
 
 def read_entry(entry: dict[str, Any]) -> Constraint:
