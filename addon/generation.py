@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 import numpy as np
 from bpy.types import Object, Scene
 
-from wfc_engine import Finding, GaveUp, InputError, OverlappingModel, Result, check
+from wfc_engine import Finding, GaveUp, InputError, OverlappingModel, Result, WfcError, check
 from wfc_engine.arrays import Ints
+from wfc_engine.formats.files import blamed_on, read_text
+from wfc_engine.formats.results import read_result
 
 from . import reports, stored
 from .placing import output
@@ -15,6 +19,7 @@ from .placing.stamps import Stamps, TileStamps
 from .reading.fit import misfits
 from .reading.geometry import TileShapes
 from .reading.job import Job, read_job
+from .reading.source import read_source
 from .reports import Report
 from .settings import settings_of
 
@@ -53,6 +58,20 @@ def show_partial(scene: Scene, generator: Object) -> None:
     if report is None or not isinstance(report.error, GaveUp) or report.error.partial is None or report.job is None:
         raise InputError("There is a partial grid only after Generate has run out of time.")
     show(scene, generator, report.job, report.error.partial)
+
+
+def show_file(scene: Scene, generator: Object, path: Path) -> None:
+    """Places a JSON result with the generator's tiles, and gives the generator its size."""
+    settings, kit = settings_of(generator), read_source(scene, generator).kit
+    with blamed_on(path):
+        grid, cells = read_result(read_text(path), kit)
+    before = tuple(settings.size), tuple(settings.periodic)
+    settings.size, settings.periodic = grid.shape, grid.periodic
+    try:
+        show(scene, generator, begin(scene, generator), cells)
+    except WfcError:
+        settings.size, settings.periodic = before
+        raise
 
 
 def clear(generator: Object) -> None:

@@ -174,3 +174,16 @@ def point_set(points):
 def skipped_rungs(grid, wrap=10**9):
     pairs = [(cell, ((cell[0] + dx) % wrap, (cell[1] + dy) % wrap, 0)) for cell in grid for dx, dy in ((1, 0), (0, 1))]
     return [(a, b) for a, b in pairs if b in grid and abs(RUNGS.index(grid[a]) - RUNGS.index(grid[b])) > 1]
+
+
+def settings_as_data(group):
+    """All that a generator stores, with data-blocks by name."""
+    found = {}
+    for field in (field for field in group.bl_rna.properties if field.is_runtime):
+        value = getattr(group, field.identifier)
+        if field.type == "COLLECTION":
+            value = [settings_as_data(entry) for entry in value]
+        elif field.type == "POINTER" and value is not None:
+            value = value.name if isinstance(value, bpy.types.ID) else settings_as_data(value)
+        found[field.identifier] = list(value) if getattr(field, "is_array", False) else value
+    return found

@@ -130,6 +130,20 @@ def test_the_json_lets_a_game_place_its_own_copies(tmp_path):
     assert point_set(points) == point_set(placed_points(generator))
 
 
+def test_a_json_result_is_placed_again_whatever_the_tiles_numbers_are_by_then(tmp_path):
+    generator, path = add_textured_kit("MESH"), tmp_path / "level.json"
+    before = point_set(placed_points(generator))
+    bpy.ops.wfc.export(filepath=str(path))
+    add_object("a new tile", wfc_tile=1)
+    generator.wfc.size = (2, 2, 1)
+    bpy.ops.wfc.new_seed()
+    bpy.ops.wfc.import_result(filepath=str(path))
+    assert (point_set(placed_points(generator)), tuple(generator.wfc.size)) == (before, (6, 5, 1))
+    path.write_text(path.read_text().replace("moss", "mosses"))
+    assert "level.json: There is no tile 'mosses'" in refusal(bpy.ops.wfc.import_result, filepath=str(path))
+    assert point_set(placed_points(generator)) == before
+
+
 def test_export_says_what_is_wrong(tmp_path):
     add_ladder()
     add_generator()

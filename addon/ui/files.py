@@ -9,8 +9,9 @@ from bpy.types import Event, Object, UILayout
 
 from wfc_engine.errors import listing
 
-from .. import kit_files
+from .. import generation, kit_files, reports
 from ..hints import Context, Operator, Panel
+from ..live import runs
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, Status
 
 
@@ -21,7 +22,7 @@ class Browsing(InObjectMode, GeneratorOperator):
 
 
 class JsonFile(Browsing):
-    filepath: StringProperty(name="File", description="The JSON tile set", subtype="FILE_PATH", default="tiles.json")
+    filepath: StringProperty(name="File", description="The JSON file", subtype="FILE_PATH", default="tiles.json")
     filter_glob: StringProperty(name="Filter", description="The files shown", default="*.json", options={"HIDDEN"})
 
 
@@ -50,6 +51,17 @@ class WFC_OT_import_tile_set(JsonFile, Operator):
             self.say("WARNING", f"There was no object for {listing(missing)}, so each was added as an Empty.")
 
 
+class WFC_OT_import_result(JsonFile, Operator):
+    bl_idname = "wfc.import_result"
+    bl_label = "Import Result"
+    bl_description = "Place a JSON result, from Export or the wfc command, with this generator's tiles"
+
+    def act(self, context: Context, generator: Object) -> None:
+        runs.end(generator.name)
+        generation.show_file(context.scene, generator, Path(bpy.path.abspath(self.filepath)))
+        reports.post(generator, None)
+
+
 class WFC_OT_import_vox_tiles(Browsing, Operator):
     bl_idname = "wfc.import_vox_tiles"
     bl_label = "Import .vox Folder"
@@ -63,7 +75,7 @@ class WFC_OT_import_vox_tiles(Browsing, Operator):
 
 
 class WFC_PT_files(GeneratorSubPanel, Panel):
-    bl_label = "Import and Export"
+    bl_label = "Files"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_for(self, context: Context, layout: UILayout, generator: Object) -> None:
@@ -71,6 +83,7 @@ class WFC_PT_files(GeneratorSubPanel, Panel):
         column.operator("wfc.import_vox_tiles", icon="FILE_FOLDER")
         column.operator("wfc.import_tile_set", icon="IMPORT")
         column.operator("wfc.export_tile_set", icon="EXPORT")
+        column.operator("wfc.import_result", icon="IMPORT")
 
 
-CLASSES = (WFC_OT_export_tile_set, WFC_OT_import_tile_set, WFC_OT_import_vox_tiles, WFC_PT_files)
+CLASSES = (WFC_OT_export_tile_set, WFC_OT_import_tile_set, WFC_OT_import_result, WFC_OT_import_vox_tiles, WFC_PT_files)

@@ -5,13 +5,20 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 
-from ..arrays import Ints
-from ..colours import Colour, colour_of
-from ..grid import Grid
-from ..tiles.spans import ONE_CELL
-from ..tiles.tileset import TileSet
+import numpy as np
 
-FORMAT_VERSION = 1
+from ..arrays import Cell, Ints
+from ..colours import Colour, colour_of
+from ..errors import InputError
+from ..grid import Grid
+from ..rotation.group import Rotation
+from ..tiles.borders import require_same_cells
+from ..tiles.names import Mention
+from ..tiles.spans import ONE_CELL, ORIGIN
+from ..tiles.tileset import TileSet
+from .documents import parsed, require_format
+
+FORMAT, FORMAT_VERSION = "wfc-result", 1
 
 
 def result_json(kit: TileSet, grid: Grid, cells: Ints, details: Mapping[str, object]) -> str:
@@ -28,7 +35,7 @@ def result_json(kit: TileSet, grid: Grid, cells: Ints, details: Mapping[str, obj
         for name, pose, cell, invisible in zip(kit.variants, kit.poses, kit.drawn_cells, kit.invisible, strict=True)
     ]
     document = {
-        "format": "wfc-result",
+        "format": FORMAT,
         "version": FORMAT_VERSION,
         "conventions": (
             "cells[x][y][z] is a place in variants, or -1 for no cell. Z is up. A variant is its tile with x negated "
@@ -44,6 +51,38 @@ def result_json(kit: TileSet, grid: Grid, cells: Ints, details: Mapping[str, obj
     }
     entries = (f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in document.items())
     return "{\n" + ",\n".join(entries) + "\n}\n"
+
+
+def read_result(text: str, kit: TileSet) -> tuple[Grid, Ints]:
+    """The cells are in `kit`'s numbers, whatever those were when the file was written."""
+    document = parsed(text)
+    if not isinstance(document, dict) or ("format" not in document and "cells" not in document):
+        raise InputError("It is not a result. Name a .json that Export or --out has written.")
+    require_format(document, FORMAT, FORMAT_VERSION, "a result")
+    try:
+        cells = np.array(document["cells"])
+        entries = [
+            (each["tile"], Rotation(each["turn"], each["mirror"]), tuple(each.get("part", ORIGIN)))
+            for each in document["variants"]
+        ]
+        sound = cells.ndim == 3 and cells.dtype.kind == "i" and cells.min() >= -1 and cells.max() < len(entries)
+    except (KeyError, TypeError, ValueError):
+        sound = False
+    if not sound or not all(isinstance(tile, str) and list(map(type, part)) == [int] * 3 for tile, _, part in entries):
+        raise InputError("Its 'cells' or its 'variants' are damaged. Export it again.")
+    grid = Grid(cells.shape, document.get("periodic", False), cell=document.get("cell", "square"))
+    require_same_cells(kit, grid)
+    numbers = np.full(len(entries) + 1, -1, dtype=np.int32)
+    for used in np.unique(cells[cells >= 0]).tolist():
+        numbers[used] = variant_number(kit, *entries[used])
+    return grid, numbers[cells]
+
+
+def variant_number(kit: TileSet, tile: str, rotation: Rotation, part: Cell = ORIGIN) -> int:
+    mention = kit.names.resolve(Mention(tile, rotation))
+    for number in kit.numbers_at(mention, part):
+        return number
+    raise InputError(f"'{mention.tile}' had another wfc_span when this result was made. Give it that span again.")
 
 
 def variant_colours(kit: TileSet, own: Sequence[Colour] | None) -> list[Colour]:
