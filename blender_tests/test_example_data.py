@@ -91,9 +91,7 @@ def test_faces_that_can_meet_have_the_same_vertices(key):
         far = [as_set(each[each @ normal < 1e-3 - 1] + normal) for each in points]
         fits = kit.rules.across(shape, face)[np.ix_(kit.rules.kind_of, kit.rules.kind_of)]
         for a, b in np.argwhere(fits):
-            on_the_outside = (face == shape.top and kit.rules.tile(b) in bottom_tiles(key)) or (
-                key == "CASTLE" and "Air" in (poses[a].tile, poses[b].tile) and is_bank(kit, a, b)
-            )
+            on_the_outside = face == shape.top and kit.rules.tile(b) in bottom_tiles(key)
             if near[a] != far[b] and not on_the_outside:
                 broken.add(f"{poses[a].tile} / {poses[b].tile}")
     assert sorted(broken) == []
@@ -101,11 +99,6 @@ def test_faces_that_can_meet_have_the_same_vertices(key):
 
 def bottom_tiles(key):
     return example(key).borders["-z"].tiles.split(", ")
-
-
-def is_bank(kit, *variants):
-    tags = {piece.name: piece.tags for piece in example("CASTLE").pieces}
-    return any("-y: Air" in tags[kit.poses[variant].tile].get("wfc_neighbors", "") for variant in variants)
 
 
 @pytest.mark.parametrize("mirror", [False, True])

@@ -21,16 +21,17 @@ def example() -> Example:
     pieces = [
         Piece("Air", {"wfc_symmetry": "X", "wfc_weight": 100.0}),
         # Ground spreads to every border, where it would have to lie on one of these two: so it is only at the bottom.
-        tile("Ground", 1, "X", ground, "ground", top="earth", bottom="air", never="-z: Air, Bank Corner"),
+        tile("Ground", 1, "X", ground, "earth", top="earth", bottom="air", never="-z: Air, Bank Corner"),
         *moat.pieces(),
         *walls.pieces(),
         *towers.pieces(),
         *keep.pieces(),
         *bailey.pieces(),
     ]
+    # These two sockets are named as Detect names them, so the borders still hold when it has tagged the kit.
     borders = {
         "-z": Border(tiles="Ground"),
         "+z": Border(socket="air"),
-        **dict.fromkeys(("-x", "+x", "-y", "+y"), Border(socket="air|ground")),
+        **dict.fromkeys(("-x", "+x", "-y", "+y"), Border(socket="air|earth|long_grass")),
     }
     return Example("Castle", pieces, {"size": (14, 14, 7), "cell_size": (2.0, 2.0, 2.0), "seed": 6}, borders)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from ..kit import Model, Piece
+from ..kit import Model, Paint, Piece
 from ..scenery import TIMBER, WOOD
 from ..shapes import both_sides, box, drum, join, lathe, moved, panel
 from .parts import (
+    BRICK,
     FOOTING,
     GOLD,
     LAWN,
@@ -31,7 +32,7 @@ from .towers import donjon, tower_foot, tower_storey
 _FACE = -0.3
 _RIDGE = 1.4
 _BASE = [(-0.49, FOOTING), (-0.47, 0.6), (_FACE - 0.03, 1.0), (_FACE, 1.02), (_FACE, 2), (1, 2), (1, FOOTING)]
-_BASE_PAINTS = [PLINTH, PLINTH, TRIM, STONE, STONE, STONE, STONE]
+_BASE_PAINTS = [PLINTH, PLINTH, TRIM, STONE, WOOD, STONE, STONE]
 _STOREY = [
     (_FACE, 0),
     (_FACE, 0.04),
@@ -52,13 +53,13 @@ def pieces() -> list[Piece]:
 def _ground_floor() -> list[Piece]:
     wall = join(lawn(), straight(_BASE, _BASE_PAINTS), stones(_FACE, [(0.7, 1.2), (0.55, 1.7)]))
     corner = join(lawn(), outer_corner(_BASE, _BASE_PAINTS), tower_foot())
-    middle = join(lawn(), drum(1, (FOOTING, 2), 4, STONE))
+    core, wing = (join(lawn(), _room(FOOTING, walls, WOOD)) for walls in (BRICK, STONE))
     slit = opening(_FACE, 1.25, 0.11, 0.45)
     # A wall backs on the core or a wing, and a wing touches the core: so these weights cannot start a second keep.
     backing = "+y: Keep Core, Keep Wing"
     return [
-        tile("Keep Core", 50_000, "T", middle, "hall hall entry hall", "core", treatment="missing"),
-        tile("Keep Wing", 500, "T", middle, "hall", "floor", neighbors="-y: Keep Core"),
+        tile("Keep Core", 50_000, "T", core, "hall hall entry hall", "core", treatment="missing"),
+        tile("Keep Wing", 500, "T", wing, "hall", "floor", neighbors="-y: Keep Core"),
         tile("Keep Wall", 1000, "T", join(wall, slit), "hall keep> yard keep<", "keep!0", neighbors=backing),
         tile("Keep Door", 1000, "T", join(wall, _porch()), "entry keep> road keep<", "keep!0", neighbors=backing),
         tile("Keep Corner", 1000, "L", corner, "keep< keep> yard yard", "quoin!0", never="Keep Corner"),
@@ -69,7 +70,7 @@ def _storeys() -> list[Piece]:
     windows = both_sides(moved(opening(_FACE, 0.75, 0.24, 0.7), 0.55))
     wall = join(straight(_STOREY, _STOREY_PAINTS), windows, stones(_FACE, [(0.8, 0.35), (0.3, 1.7)]))
     corner = join(outer_corner(_STOREY, _STOREY_PAINTS), tower_storey())
-    middle = drum(1, (0, 2), 4, STONE)
+    chamber, room = (_room(0, walls, STONE) for walls in (BRICK, STONE))
     glazed, hung = join(wall, opening(_FACE, 0.75, 0.24, 0.7)), join(wall, banner(_FACE, 1.6, 1.15))
     along, round_corner = "room storey> air storey<", "storey< storey> air air"
     return [
@@ -77,29 +78,36 @@ def _storeys() -> list[Piece]:
         tile("Storey Wall", 100, "T", glazed, along, "upper!0", "keep!0"),
         tile("Storey Banner", 100, "T", hung, along, "upper!0", "keep!0"),
         tile("Storey Corner", 200, "L", corner, round_corner, "upper_quoin!0", "quoin!0"),
-        tile("Storey Room", 200, "X", middle, "room", "loft", "floor"),
-        tile("Great Chamber", 200, "X", middle, "room", "crown", "core"),
+        tile("Storey Room", 200, "X", room, "room", "loft", "floor"),
+        tile("Great Chamber", 200, "X", chamber, "room", "crown", "core"),
         tile("Upper Wall", 0.15, "T", wall, along, "upper!0", "upper!0"),
         tile("Upper Corner", 0.15, "L", corner, round_corner, "upper_quoin!0", "upper_quoin!0"),
-        tile("Upper Room", 0.15, "X", middle, "room", "loft", "loft"),
-        tile("Upper Chamber", 0.15, "X", middle, "room", "crown", "crown"),
+        tile("Upper Room", 0.15, "X", room, "room", "loft", "loft"),
+        tile("Upper Chamber", 0.15, "X", chamber, "room", "crown", "crown"),
     ]
 
 
 def _roofs() -> list[Piece]:
     outline, paints = parapet(_FACE)
-    slates = [(0.1, WALK), (0.4, 0.66), (0.38, 0.7), (0.7, 1.05), (0.68, 1.09), (1, _RIDGE), (1, 0)]
-    profile, paints = [*outline, *slates], [*paints, *[SLATE] * len(slates)]
+    slates = [(0.1, WALK), (0.4, 0.66), (0.38, 0.7), (0.7, 1.05), (0.68, 1.09), (1, _RIDGE)]
+    profile, paints = [*outline, *slates, (1, WALK), (1, 0)], [*paints, *[SLATE] * len(slates), STONE, STONE]
     side = join(straight(profile, paints), merlons(_FACE), _dormer())
     corner = join(outer_corner(profile, paints), both_arms(merlons(_FACE, (0.8,))), tower_storey())
-    middle = drum(1, (0, _RIDGE), 4, SLATE)
+    crown, middle = (lathe([(1, 0), (1, WALK), (1, _RIDGE)], 4, [walls, SLATE]) for walls in (BRICK, STONE))
     cap = join(lathe([(0.98, _RIDGE - 0.01), (0, 1.85)], 4, SLATE), lathe([(0.05, 1.8), (0, 1.98)], 4, GOLD))
     return [
         tile("Keep Roof", 1, "T", side, "attic eaves> air eaves<", bottom="keep!0|upper!0"),
         tile("Roof Corner", 1, "L", corner, "eaves< eaves> air air", "turret", "quoin!0|upper_quoin!0"),
         tile("Roof Middle", 1, "X", join(middle, cap), "attic", bottom="floor|loft"),
-        tile("Donjon Foot", 2, "X", join(middle, donjon(1)), "attic", "donjon", "core|crown"),
+        tile("Donjon Foot", 2, "X", join(crown, donjon(1)), "attic", "donjon", "core|crown"),
     ]
+
+
+def _room(foot: float, walls: Paint, ceiling: Paint) -> Model:
+    """Nobody sees inside the keep, but its paints tell Detect which rooms belong together."""
+    room = drum(1, (foot, 2), 4, walls)
+    room.paints = [ceiling if all(room.vertices[corner][2] == 2 for corner in face) else walls for face in room.faces]
+    return room
 
 
 def _porch() -> Model:

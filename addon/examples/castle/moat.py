@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..kit import Model, Piece
-from ..scenery import AUTUMN, EARTH, GRASS, LEAF, LINEN, SAND, TIMBER, WOOD, boulder, bush, oak, pine, tuft
+from ..scenery import AUTUMN, EARTH, GRASS, LEAF, LINEN, MEADOW, SAND, TIMBER, WOOD, boulder, bush, oak, pine, tuft
 from ..shapes import both_sides, box, drum, join, loft, moved, placed
 from .parts import LAWN, PLINTH, WATERLINE, outer_corner, pool, road, straight, tile
 
@@ -11,8 +11,9 @@ _BANKS = "Bank, Pine Bank, Oak Bank, Verge, Pine Verge"
 WATERS = f"{_BANKS}, Moat, Boat"
 """All that a wall may look out on. Without this list two walls could face each other, and split the castle."""
 
-_BANK = [(-1, WATERLINE), (-1, LAWN - 0.12), (-1, LAWN), (0.05, LAWN), (0.16, LAWN - 0.12), (0.38, WATERLINE)]
-_BANK_PAINTS = [EARTH, GRASS, GRASS, GRASS, SAND, EARTH]
+_BROW = [(-1, WATERLINE), (-1, LAWN - 0.2), (-1, LAWN - 0.1), (-0.86, LAWN)]
+_BANK = [*_BROW, (0.05, LAWN), (0.16, LAWN - 0.12), (0.38, WATERLINE)]
+_BANK_PAINTS = [EARTH, MEADOW, MEADOW, GRASS, GRASS, SAND, EARTH]
 
 
 def pieces() -> list[Piece]:
@@ -22,14 +23,14 @@ def pieces() -> list[Piece]:
     rocks = join(placed(boulder(), 0.3, 0.25, 0.2), placed(boulder(), 0.56, 0.36, 0.13, 0.6, 70))
     pines = join(shore, placed(pine(), -0.4, -0.5, LAWN, 1.2), placed(pine(), 0.35, -0.4, LAWN, 0.85, 30))
     oaks = join(shore, rocks, placed(oak(), -0.2, -0.42, LAWN, 1.1), placed(bush(), 0.55, -0.6, LAWN))
-    abutment = join(road((-0.96, -0.1)), box((-0.52, 0.52), (-0.15, 0.42), (0.1, LAWN + 0.03), PLINTH), deck(0.1, 1))
+    abutment = join(road((-0.86, -0.1)), box((-0.52, 0.52), (-0.15, 0.42), (0.1, LAWN + 0.03), PLINTH), deck(0.1, 1))
 
     def bank(name: str, weight: float, label: str, model: Model) -> Piece:
-        return tile(name, weight, "F", model, f"moat {label}> air {label}<", neighbors="-y: Air")
+        return tile(name, weight, "F", model, f"moat {label}> long_grass {label}<", neighbors="-y: Air")
 
     def corner_piece(name: str, symmetry: str, sides: str, tree: Model) -> Piece:
         model = join(corner, placed(tree, -0.4, -0.4, LAWN, 1.15), placed(bush(), 0.45, -0.55, LAWN))
-        return tile(name, 1, symmetry, model, f"{sides} air air", neighbors="-y: Air; -x: Air")
+        return tile(name, 1, symmetry, model, f"{sides} long_grass long_grass", neighbors="-y: Air; -x: Air")
 
     return [
         bank("Bank", 2, "bank", plain),
@@ -40,7 +41,13 @@ def pieces() -> list[Piece]:
         bank("Pine Verge", 0.01, "verge", pines),
         corner_piece("Bank Corner", "F", "bank<|verge< bank>|verge>", oak(AUTUMN)),
         tile(
-            "Bridge", 2, "F", join(shore, abutment), "bridge verge> air bank<", neighbors="-y: Air", treatment="missing"
+            "Bridge",
+            2,
+            "F",
+            join(shore, abutment),
+            "bridge verge> long_grass bank<",
+            neighbors="-y: Air",
+            treatment="missing",
         ),
         tile("Bridge Span", 1, "T", join(pool(), deck(-1, 1)), "bridge moat bridge moat", neighbors="-y: Bridge"),
         # Open water always touches the bank, so the wall never strays far from it.
