@@ -142,6 +142,7 @@ def test_a_kit_that_stacks_is_offered_air():
     generator = add_generator()
     bpy.ops.wfc.detect()
     assert found(generator)["lacks_air"]
+    assert "one layer" in found(generator)["notes"][-1]
     bpy.ops.wfc.add_air()
     assert not found(generator)["lacks_air"]
     assert all_tags()["Air"]["wfc_sides"] == "air air air air"
@@ -200,7 +201,7 @@ def scores(truth, cell="square"):
         ("HEX_ISLAND", (1, 1, 1, 1)),
         ("DUNGEON", (1, 1, 1, 1)),
         ("PIPES", (1, 1, 1, 1)),
-        ("CASTLE", (0.9, 0.85, 0.95, 0.8)),
+        ("CASTLE", (1, 0.99, 1, 0.9)),
     ],
 )
 def test_the_bundled_kits_joins_are_found_again(kit, least):
@@ -214,6 +215,13 @@ def test_the_bundled_kits_joins_are_found_again(kit, least):
     bpy.ops.wfc.detect()
     assert (settings.cell, settings.cell_size[0]) == (cell, width)
     assert (np.array(scores(truth, cell.lower())) >= least).all()
+    if kit == "DUNGEON":  # its Connected constraint goes by the ports of geomorphs
+        (note,) = found(bpy.context.object)["notes"]
+        assert "Connected" in note
+        assert "'ports'" in note
+    else:
+        assert not found(bpy.context.object)["notes"]
+        assert bpy.ops.wfc.generate() == {"FINISHED"}
 
 
 @needs_kits

@@ -19,10 +19,11 @@ from wfc_engine.detect.surface import Surface
 
 from ..cell_space import CellSpace
 from ..reading import geomorphs
+from ..reading.job import read_job
 from ..reading.pieces import Candidates
 from ..reading.surfaces import read_surfaces
 from ..reading.tiles import tagged_objects
-from ..settings import settings_of
+from ..settings import get_borders, settings_of
 from .origins import can_move_origin, move_origin
 from .record import claim_as_tile, own_tags, recorded_tags, write_tags
 
@@ -69,9 +70,12 @@ def detect(scene: Scene, generator: Object) -> Found:
     _apply(scene, generator, detection, candidates)
     has_air = any(not len(piece.surface) and piece.name in detection.tags for piece in pieces)
     reasons = {obj.name: why for obj, why in aside.items()} | detection.aside
-    found = Found(
-        _summary(detection), detection.notes, dict(sorted(reasons.items())), not (detection.cell.flat or has_air)
-    )
+    notes = [*detection.notes, *_left_behind(scene, generator)]
+    if not detection.cell.flat and settings.size[2] == 1:
+        notes.append(
+            "These tiles stack, and the grid is one layer. Raise its Size, and set the top and bottom borders."
+        )
+    found = Found(_summary(detection), notes, dict(sorted(reasons.items())), not (detection.cell.flat or has_air))
     settings.detect.found = json.dumps(asdict(found))
     return found
 
@@ -134,6 +138,16 @@ def _apply(scene: Scene, generator: Object, detection: Detection, candidates: Ca
         for obj in candidates.pool:
             if obj.type not in {"CAMERA", "LIGHT"}:
                 settings.tiles.objects.link(obj)
+
+
+def _left_behind(scene: Scene, generator: Object) -> list[str]:
+    """Borders and constraints may name sockets that the tiles had before."""
+    try:
+        if get_borders(generator) or settings_of(generator).constraints:
+            read_job(scene, generator).problem()
+    except InputError as error:
+        return [f"Change this before you generate. {error}"]
+    return []
 
 
 def _summary(detection: Detection) -> str:

@@ -84,8 +84,10 @@ def find_plan(surfaces: Sequence[Surface]) -> KitCell:
 
 
 def tidy(length: float) -> float:
-    """Without the noise of single precision."""
-    return float(f"{length:.5g}")
+    """Without the noise of single precision, or of a careless export: 0.9999 is 1."""
+    plain = float(f"{2 * length:.1g}") / 2
+    plain = min(plain, float(f"{length:.1g}"), key=lambda each: abs(each - length))
+    return plain if abs(plain - length) <= FLUSH / 2 * abs(length) else float(f"{length:.5g}")
 
 
 def _extremes(surface: Surface) -> list[tuple[float, float]]:
@@ -127,8 +129,13 @@ def _score(plan: KitCell, reaches: Floats, contacts: Floats) -> float:
     around = centred if plan.middle is None else reaches - _COMPASS @ plan.middle
     beyond = around[:, sides] / np.where(sides % 6, plan.unit[0], plan.unit[1]) - 0.5
     flush, near, worst = np.abs(beyond) <= 2 * FLUSH, np.abs(beyond) <= 0.05, beyond.max(axis=1)
-    # Trim often sticks out a little, but nobody leaves a narrow gap between tiles.
-    credit = np.select([flush, near & (beyond > 0), near], [1, 0.5, -0.15])
+    opposite = np.roll(beyond, len(sides) // 2, axis=1)
+    # Trim often sticks out a little, or evenly all round, but nobody leaves a narrow gap between tiles.
+    trim = (beyond > 0) & (near | (np.abs(beyond - opposite) <= 2 * FLUSH))
+    credit = np.select([flush, trim, near], [1, 0.5, -0.15])
+    if plan.origin == "CORNER":
+        # Whatever starts at its origin is flush there with a cell of any size.
+        credit[(_COMPASS[sides] @ (1, 1) < 0) & (opposite < -0.05)] = 0
     # A corner touches any cell that is drawn round it.
     credit = (credit * np.where(contacts[:, sides] > 0.03 * plan.size[0], 1, 0.1)).mean(axis=1)
     oblong, stray = plan.size[0] != plan.size[1], plan.middle is None or (plan.origin != "CORNER" and any(plan.middle))

@@ -10,6 +10,7 @@ from functools import cache
 
 import numpy as np
 
+from ..arrays import Floats
 from ..rotation.group import Rotation
 from ..tiles.spans import ONE_CELL
 from .catalogue import SAME, alike
@@ -20,7 +21,7 @@ from .solids import exposed
 
 _DEPTH = 0.2
 """Of a cell. A wall, a kerb or a rail is still there this far behind the face, and decoration is not."""
-_WIDEST_BUMP = 0.3
+_WIDEST_BUMP = 1 / 3
 _RARE = 10
 """A profile is rare beside one that this many times as many faces have."""
 
@@ -43,10 +44,12 @@ def clear_heights(sides: Sequence[Face]) -> None:
             for face in faces:
                 face.profile = skyline(face.outline, face.cell.half_side, grounded=True)
     kinds = sorted(Kinds(sides, painted=False).members.values(), key=len, reverse=True)
-    for faces in kinds[1:]:
-        commoner = [each for each in kinds if len(each) > len(faces)]
-        for face, plain in [(face, _under_bumps(face, faces, commoner)) for face in faces]:
+    settled: list[tuple[list[Face], Floats]] = []
+    for faces in kinds:
+        commoner = [(each, heights) for each, heights in settled if len(each) > len(faces)]
+        for face, plain in [(face, _under_bumps(face, faces, commoner)) for face in faces if commoner]:
             face.profile = plain
+        settled.append((faces, columns(faces[0].profile, faces[0].cell.half_side)[0]))
 
 
 def clear_outlines(faces: Sequence[Face]) -> None:
@@ -74,7 +77,7 @@ def _runs_on(face: Face) -> bool:
     return bool((np.abs(behind - heights)[highest] <= SAME).any())
 
 
-def _under_bumps(face: Face, same: list[Face], commoner: list[list[Face]]) -> Profile:
+def _under_bumps(face: Face, same: list[Face], commoner: list[tuple[list[Face], Floats]]) -> Profile:
     """The commoner profile that the face has but for a narrow bump, else its own."""
     half = face.cell.half_side
     heights, paints = columns(face.profile, half)
@@ -82,9 +85,8 @@ def _under_bumps(face: Face, same: list[Face], commoner: list[list[Face]]) -> Pr
     def agreement(profile: Profile) -> int:
         return int((columns(profile, half)[1] == paints).sum())
 
-    for others in commoner:
-        for plain in _both_ways(others[:1]):
-            rise = heights - columns(plain, half)[0]
+    for others, plain in commoner:
+        for rise in (heights - plain, heights - plain[::-1]):
             if rise.min() >= -SAME and 0 < (rise > SAME).mean() <= _WIDEST_BUMP and rise.max() < 100:
                 if any(map(_runs_on, same)):
                     return face.profile

@@ -14,6 +14,7 @@ from ..tiles.sockets import AIR, Socket
 from ..tiles.spans import ONE_CELL, outer_faces
 from ..tiles.tags import Tags, read_tags
 from ..tiles.tileset import TileSet
+from .bevels import look_behind_bevels
 from .cell import FLUSH, KitCell, find_plan
 from .decoration import clear_heights, clear_outlines, has_headroom
 from .faces import Face, Kinds, faces_of, pieces_of
@@ -76,7 +77,10 @@ def detect_kit(
     origins = {name: move for name, move in moves.items() if move.any()}
     labels = {label.name for tile in tiles for socket in tile.sockets for label in socket} - {"air"}
     reasons = {piece.name: why for piece, why in aside.items()}
-    return Detection(cell, method, tags, labels, reasons, origins, _notes(cut_off, origins))
+    notes = _notes(cut_off, origins)
+    if cell.flat and len(labels) == 1 < len(tags) and len(palette) == 1 and compare != "colors":
+        notes.append("All sides look alike. If roads are only painted on, set Compare to Texture Colors.")
+    return Detection(cell, method, tags, labels, reasons, origins, notes)
 
 
 def _seat(pieces: Sequence[Piece], method: str, given: KitCell | None) -> tuple[KitCell, dict[Piece, Seat]]:
@@ -130,6 +134,8 @@ def _choose_method(faces: Sequence[Face], cell: KitCell) -> str:
 def _read_profiles(faces: Sequence[Face], palette: Sequence[Paint], method: str, compare: str) -> Sequence[Paint]:
     if faces:
         (clear_heights if method == "height" else clear_outlines)(faces)
+    if method == "height":
+        look_behind_bevels(faces)
     if compare == "colors":
         return paint_by_colour(faces, palette)
     if compare == "auto":

@@ -29,9 +29,13 @@ def relax_paints(faces: Sequence[Face]) -> None:
         patterns: dict[Hashable, set[Kind]] = defaultdict(set)
         for face in same:
             patterns[_amounts(face.profile)].add(painted.of(face))
-        _blend([face for face in same if len(patterns[_amounts(face.profile)]) > 1])
+        patterned = [face for face in same if len(patterns[_amounts(face.profile)]) > 1]
         if kind[0] and len(shapes.symmetry(kind)) > 1:
-            _blend([face for face in same if len(painted.symmetry(painted.of(face))) == 1 and _alternates(face)])
+            patterned += [face for face in same if len(painted.symmetry(painted.of(face))) == 1 and _alternates(face)]
+        # A rare face with nothing but the pattern's paints is a plainer stretch of the same floor.
+        paints = {paint for face in patterned for paint in face.profile.paints}
+        rare = (face for face in same if 10 * len(painted.members[painted.of(face)]) <= len(set(patterned)))
+        _blend([*patterned, *(face for face in rare if paints.issuperset(face.profile.paints))])
         if shapes.can_meet(kind) and (loose := [face for face in same if not painted.can_meet(painted.of(face))]):
             _blend(same if 4 * len(loose) >= len(same) else loose + _commonest(same, painted))
     # Only plain ground may change from one material to another. A path must never turn into a river.

@@ -97,7 +97,7 @@ def _walls(surface: Surface, axis: int, length: float, preferred: float) -> floa
         return float(np.ptp(on_plane)) + reach if len(on_plane) else 0.0
 
     early = along[(along <= along[0] + OVERHANG * length) & (along >= along[-1] - (1 + OVERHANG) * length)]
-    starts = [preferred, *early[np.unique(np.rint(early / reach), return_index=True)[1]].tolist()]
+    usual = [preferred] * bool(along[-1] <= preferred + (1 + OVERHANG) * length)
+    starts = [*usual, *early[np.unique(np.rint(early / reach), return_index=True)[1]].tolist()]
     runs = {start: math.ceil(min(run(start), run(start + length)) / reach / 10) for start in starts}
-    best = max(runs, key=runs.__getitem__)
-    return best if runs[best] else None
+    return max(filter(runs.get, runs), key=runs.__getitem__, default=None)

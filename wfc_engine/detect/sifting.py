@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+
+import numpy as np
 
 from ..tiles.spans import ONE_CELL
 from .cell import KitCell
@@ -20,19 +22,52 @@ def sift(faces: Sequence[Face], cell: KitCell, wanted: set[Piece]) -> dict[Piece
     for face in faces:
         if len(face.profile) and (face.is_side or kinds.can_meet(kinds.of(face))):
             showing[face.piece].append(face)
-    small = {kinds.of(face) for face in faces if face.span == ONE_CELL}
-    big = pieces_of(face for face in faces if face.span != ONE_CELL)
+    oversize = _oversize(kinds, showing)
+    of_large = {kinds.of(face) for face in faces if not _is_small(face)}
     for piece, own in showing.items():
-        if piece in big and 2 * sum(kinds.of(face) in small for face in own) < max(len(own), 1):
+        if piece in oversize:
             aside[piece] = f"{too_large(piece.surface, cell)}, and fits no tile"
         elif not own:
             aside[piece] = "A prop: it reaches no side of its cell"
-    aside = _misfits(kinds, set(aside), cell.flat) | aside
+        elif of_large and of_large.isdisjoint(map(kinds.of, own)) and _is_stray(own):
+            aside[piece] = "A prop: it is small, and fits no tile"
+    aside = _misfits(kinds, set(aside), cell.flat) | (_groundless(kinds) if cell.flat else {}) | aside
     aside = {piece: why for piece, why in aside.items() if len(piece.surface)}
     # A kit that stacks needs one air tile, and a flat kit none.
     bare = sorted((piece for piece in showing if not len(piece.surface)), key=lambda piece: piece not in wanted)
     aside |= dict.fromkeys(bare[0 if cell.flat else 1 :], "A helper: an Empty with nothing in it")
     return {piece: why for piece, why in aside.items() if piece not in wanted}
+
+
+def _is_small(face: Face) -> bool:
+    return not len(face.surface) or bool(np.ptp(face.surface.box, axis=0)[:2].max() < 0.5)
+
+
+def _is_stray(faces: list[Face]) -> bool:
+    """A prop stands at its origin, which may be the cell's corner. Posts that stack end neatly at their faces."""
+    return faces[0].cell.flat or any(face.outline.through.any() for face in faces if face.is_side)
+
+
+def _oversize(kinds: Kinds, showing: Mapping[Piece, list[Face]]) -> set[Piece]:
+    """A big piece is a tile if half of what it shows fits tiles: small ones, or big ones that do."""
+    left = pieces_of(face for face in kinds.matches if face.span != ONE_CELL)
+    while True:
+        known = {kinds.of(face) for face in kinds.matches if face.piece not in left}
+        fits = {piece: [kinds.of(face) in known for face in showing[piece]] for piece in left}
+        fitting = {piece for piece, each in fits.items() if 2 * sum(each) >= max(len(each), 1)}
+        if not fitting:
+            return left
+        left -= fitting
+
+
+def _groundless(kinds: Kinds) -> dict[Piece, str]:
+    """Fences, houses and paths that are meant to be put on top of a flat kit's tiles. They fit only one another."""
+    open_sided = pieces_of(face for face in kinds.matches if not len(face.profile))
+    main, *others = kinds.islands(through_air=False) or [set()]
+    if len(main) < _LARGE_KIT or len(main & open_sided) > len(main) / 4:
+        return {}
+    loose = (piece for island in others if 2 * len(island & open_sided) > len(island) for piece in island)
+    return dict.fromkeys(loose, "A prop: it has no ground of its own")
 
 
 def _misfits(kinds: Kinds, props: set[Piece], flat: bool) -> dict[Piece, str]:

@@ -28,7 +28,8 @@ def with_height(plan: KitCell, surfaces: Sequence[Surface]) -> KitCell:
         surfaces = at_a_side  # or the kit's props would outvote its tiles
     lows, highs = (_commonest([each.box[end, 2] for each in surfaces]) for end in (0, 1))
     usual = [(floor, high) for high in highs for floor in (0.0, -high)] + [(low, -low) for low in lows]
-    unusual = [(lows[0], highs[0])] if lows[0] < 0 else []
+    # What hangs below its origin is ground, with the origin on its surface.
+    unusual = [(lows[0], highs[0])] if lows[0] < 0 and highs[0] != 0 else []
     sample, best, most = _sample(surfaces), plan, _ENOUGH
     for floor, ceiling in dict.fromkeys([*usual, *unusual]):
         # Cutting is slow, and only pieces that reach a level can show anything there.
@@ -74,8 +75,11 @@ def _stacked_share(plan: KitCell, surfaces: Sequence[Surface], floor: float, cei
         for faces in (tops, bottoms)
     )
     # Where every piece is a block of ground, one of them being a plain block does not make the taller ones too tall.
-    on_ground = np.mean([len(each) > 0 and _spans_cell(each) for each in bottoms]) >= 0.9
-    if on_ground and any(each.box[1, 2] > ceiling + SAME for each in surfaces):
+    on_ground = np.mean([len(each) > 0 and _spans_cell(each) for each in bottoms])
+    taller = np.mean([each.box[1, 2] > ceiling + SAME for each in surfaces])
+    # Nor does a low terrace, where most pieces are ground and many rise above it.
+    terrace = ceiling - floor < 0.75 and on_ground > 2 / 3 and taller > 0.1
+    if terrace or (on_ground >= 0.9 and taller):
         return 0.0
     met = set(below) & set(above)
     return _low_enough(surfaces, floor, ceiling) * sum(kind in met for kind in (*below, *above)) / 2 / len(surfaces)

@@ -62,7 +62,9 @@ def _role(sides: list[Kind], ground: Kind, grounds: list[Kind]) -> str:
 def _is_level(face: Face) -> bool:
     lines = face.profile.lines
     upward = lines.imag[np.diff(lines.real)[:, 0] < -SAME]
-    return upward.size > 0 and bool(np.ptp(upward) <= SAME) and len(set(face.profile.paints) - {UNPAINTED}) <= 1
+    whole = -np.diff(lines.real).clip(None, 0).sum() > 1.8 * face.cell.half_side
+    plain = len(set(face.profile.paints) - {UNPAINTED}) <= 1
+    return bool(whole and plain and upward.size and np.ptp(upward) <= SAME)
 
 
 def _is_bare(faces: Sequence[Face]) -> bool:
