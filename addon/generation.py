@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from bpy.types import Object, Scene
 
-from wfc_engine import Finding, GaveUp, InputError, OverlappingModel, Result, WfcError, check
+from wfc_engine import Finding, GaveUp, InputError, OverlappingModel, Result, WfcError
 from wfc_engine.arrays import Ints
 from wfc_engine.formats.files import blamed_on, read_text
 from wfc_engine.formats.results import read_result
@@ -48,7 +48,7 @@ def show(scene: Scene, generator: Object, job: Job, cells: Ints, shapes: TileSha
     """Places and stores a grid, whole or partial. Returns the method used."""
     stamps = stamps_for(scene, job, variants_in(cells), shapes)
     method = output.place(scene, generator, stamps, job.space, cells, settings_of(generator).output)
-    stored.store(generator, job.kit, job.objects(), cells, partial=bool((job.grid.inside & (cells < 0)).any()))
+    stored.store(generator, job.kit, cells, job.seed, partial=bool((job.grid.inside & (cells < 0)).any()))
     return method
 
 
@@ -83,8 +83,8 @@ def clear(generator: Object) -> None:
 def check_tiles(scene: Scene, generator: Object) -> Report:
     job = read_job(scene, generator)
     findings = _misfits(job)
-    findings += check(*job.problem())
-    counts = f"{len(job.kit.tags)} tiles, {len(job.kit.variants)} variants"
+    findings += job.check()
+    counts = f"{len(job.kit.tags)} tiles, {len(set(job.kit.poses))} variants"
     if isinstance(job.model, OverlappingModel):
         counts = f"{len(job.kit.tags)} tiles, {len(job.model.patterns):,} patterns"
     report = Report(f"{counts}{'' if findings else ': fine'}", tuple(findings))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 from bpy.types import Object, Scene
@@ -14,7 +13,7 @@ from wfc_engine.arrays import Floats
 
 from .cell_space import CellSpace, transformed
 from .examples import EXAMPLES
-from .examples.build import add_tiles, renamed
+from .examples.build import add_tiles
 from .examples.kit import Example
 from .generators import add_generator, generators_in
 from .hints import Context
@@ -22,6 +21,7 @@ from .reading.constraints import set_constraints
 from .reading.copies import arranged_objects
 from .reading.fit import tile_boxes
 from .reading.tiles import tagged_objects
+from .renames import rename_in_settings
 from .settings import set_borders, settings_of
 
 _SPACING = 1.5
@@ -36,13 +36,10 @@ def add_example(context: Context, kit: str) -> tuple[Object, Example]:
     settings = settings_of(generator)
     for name, value in example.settings.items():
         setattr(settings, name, value)
-    set_borders(
-        generator, {side: replace(each, tiles=renamed(each.tiles, names)) for side, each in example.borders.items()}
-    )
+    set_borders(generator, example.borders)
     set_constraints(generator, example.constraints)
-    settings.paths.end_tiles = renamed(example.route, names)
-    for stored in settings.constraints:
-        stored.tiles, stored.other_tiles = renamed(stored.tiles, names), renamed(stored.other_tiles, names)
+    settings.paths.end_tiles = example.route
+    rename_in_settings(generator, names.get)
     if neighbours:
         generator.location.x = np.concatenate(neighbours)[:, 0].max() + 4 * settings.cell_size[0]
     context.view_layer.update()
@@ -67,7 +64,7 @@ def lay_out(scene: Scene, generator: Object) -> int:
     arranged = set(arranged_objects(generator))
     tiles = [tile for tile in tagged_objects(scene, generator) if not tile.library and tile not in arranged]
     if not tiles:
-        raise InputError("There are no tiles to lay out. Select some meshes and press Tag Selected.")
+        raise InputError("There are no tiles to lay out. Press Detect, or select some meshes and press Tag Selected.")
     space, corners = CellSpace.of(generator), world_corners(generator)
     half = np.ptp(space.outline(), axis=0) / 2
     boxes = np.array([[-half, half], *(box[:, :2] for box in tile_boxes(tiles).values())])

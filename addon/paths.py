@@ -10,7 +10,6 @@ from bpy.types import Object, Scene
 
 from wfc_engine import Connected, Grid, InputError, TileSet
 from wfc_engine.arrays import Cell, Floats, Ints
-from wfc_engine.constraints.arguments import with_kit
 from wfc_engine.constraints.walking import PORTS
 
 from . import stored
@@ -49,7 +48,6 @@ class Terrain:
 def read_terrain(scene: Scene, generator: Object) -> Terrain:
     settings, space, source = settings_of(generator), CellSpace.of(generator), read_source(scene, generator)
     kit, grid = source.kit, Grid(space.shape, tuple(settings.periodic), cell=space.cell)
-    with_kit(kit.rules, kit)
     cells = stored.load(generator, kit, space.shape)
     stated = [settings.paths, *(each for each in settings.constraints if each.kind in _PATH_KINDS)]
     way = next((each for each in stated if (each.tiles + each.sockets).strip()), None)

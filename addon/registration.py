@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from . import geomorphs, headless, renames, reports, settings
+from . import headless, renames, reports, settings
 from .live import runs
 from .settings.generator import GeneratorSettings
 from .ui import (
@@ -19,14 +19,15 @@ from .ui import (
     export,
     files,
     generate,
+    geomorphs,
     live,
     operators,
     overlay,
-    panels,
     report_panel,
     rework,
     rules,
     samples,
+    sidebar,
     tile_panel,
     variations,
 )
@@ -36,7 +37,6 @@ _CLASSES: tuple[Any, ...] = (
     *operators.CLASSES,
     *generate.CLASSES,
     *samples.CLASSES,
-    *panels.CLASSES,
     *constraints.CLASSES,
     *export.CLASSES,
     *variations.CLASSES,
@@ -49,6 +49,7 @@ _CLASSES: tuple[Any, ...] = (
     *files.CLASSES,
     *tile_panel.CLASSES,
     *rules.CLASSES,
+    *sidebar.CLASSES,
 )
 _undo = ExitStack()
 
@@ -70,6 +71,7 @@ def register() -> None:
         _listen(handlers, renames.let_go)
     for name in ("load_post", "save_pre", "undo_post", "redo_post"):
         _listen(getattr(bpy.app.handlers, name), renames.follow)
+    renames.begin()
     _undo.callback(renames.forget)
     _undo.callback(_forget_runs)
     _undo.callback(brush.put_brush_down)

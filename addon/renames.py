@@ -16,7 +16,10 @@ from wfc_engine.tiles.names import Names
 from wfc_engine.tiles.renaming import TAGS_THAT_NAME_TILES, NewName, renamed_in_list, renamed_in_tag
 from wfc_engine.tiles.tags import tag_name
 
+from . import stored
 from .generators import is_generator, was_made
+from .placing.ownership import output_of
+from .placing.stamps import BAKED_FROM
 from .reading.tiles import raw_tags
 from .settings import settings_of
 
@@ -59,6 +62,12 @@ def follow_copies(scene: Scene, generator: Object) -> None:
         _rewrite(kit.values(), [generator], lambda name: copies.get(names.find(name) or ""))
 
 
+def rename_in_settings(generator: Object, new_name: NewName) -> None:
+    for owner, field in _tile_lists(settings_of(generator)):
+        if (changed := renamed_in_list(getattr(owner, field), new_name)) != getattr(owner, field):
+            setattr(owner, field, changed)
+
+
 def notice(_: Scene, depsgraph: Depsgraph) -> None:
     """After every change to the scene, so it looks only at the tiles."""
     if _fresh_renames():
@@ -66,6 +75,12 @@ def notice(_: Scene, depsgraph: Depsgraph) -> None:
     elif depsgraph.id_type_updated("OBJECT"):
         changed = (update.id.original for update in depsgraph.updates if update.id)
         _watch(obj for obj in changed if isinstance(obj, Object) and raw_tags(obj))
+
+
+def begin() -> None:
+    """While an add-on is being enabled, the scenes in the windows are all that it may see."""
+    for window in getattr(bpy.context.window_manager, "windows", ()):
+        _watched.update({obj.name: obj for obj in window.scene.objects if raw_tags(obj) and not obj.library})
 
 
 def let_go(*_: object) -> None:
@@ -106,12 +121,15 @@ def _rewrite(tiles: Iterable[Object], generators: Iterable[Object], new_name: Ne
             if tag in TAGS_THAT_NAME_TILES and (changed := renamed_in_tag(tag, str(text), new_name)) != str(text):
                 tile[key] = changed
     for generator in (each for each in generators if not each.library):
-        for owner, field in _tile_lists(settings_of(generator)):
-            if (changed := renamed_in_list(getattr(owner, field), new_name)) != getattr(owner, field):
-                setattr(owner, field, changed)
+        rename_in_settings(generator, new_name)
+        stored.rename_tiles(generator, new_name)
+        for mesh in {obj.data for obj in output_of(generator)}:
+            if mesh and (name := new_name(mesh.get(BAKED_FROM, ""))):
+                mesh[BAKED_FROM] = name
 
 
 def _tile_lists(group: Any) -> Iterator[tuple[Any, str]]:
+    """Every setting that lists tiles is text whose name ends in `tiles`."""
     for field in (field for field in group.bl_rna.properties if field.is_runtime):
         value = getattr(group, field.identifier)
         if field.type == "STRING" and field.identifier.endswith("tiles"):

@@ -28,11 +28,13 @@ from .reading.volumes import cells_inside
 def as_it_stands(scene: Scene, generator: Object) -> Ints:
     """The stored result, with the tiles that were swapped or turned by hand."""
     reader, cells = _reader(scene, generator)
+    solved = cells.copy()
     for obj in reader.tiles_among(output_of(generator)):
         with suppress(InputError):
             cell, variant = reader.read(obj)
-            cells[cell] = variant
-    return cells
+            for covered, part in reader.cover(cell, variant).items() if solved[cell] != variant else ():
+                cells[covered] = part
+    return reader.whole(cells)
 
 
 def keep_outside(scene: Scene, generator: Object, job: Job, chosen: Sequence[Object]) -> Kept:
@@ -40,7 +42,8 @@ def keep_outside(scene: Scene, generator: Object, job: Job, chosen: Sequence[Obj
     reader, _ = _reader(scene, generator)
     region: Bools = np.zeros(job.grid.shape, dtype=np.bool_)
     for tile in reader.tiles_among(chosen):
-        region[reader.read(tile)[0]] = True
+        for cell in reader.cover(*reader.read(tile)):
+            region[cell] = True
     sources = set(job.objects().values())
     for obj in chosen:
         if obj.type in {"MESH", "EMPTY"} and not (was_made(obj) or is_generator(obj) or obj in sources):

@@ -31,7 +31,6 @@ from wfc_engine import (
     solve,
 )
 from wfc_engine.arrays import Bools, Ints
-from wfc_engine.constraints.arguments import with_kit
 
 _STEPS = ((0, 1, 0), (1, 0, 0), (0, -1, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1))
 _BACK = (2, 3, 0, 1, 5, 4)
@@ -67,7 +66,7 @@ def dungeon(size: int, title: str = "geomorph dungeon", constraints: Sequence[Co
     codes = _ROOMS | {"Vault": "0001"}
     kit = TileSet({name: {"wfc_geomorph": code, "wfc_weight": weights[name]} for name, code in codes.items()}, 4, True)
     grid, wanted = Grid((size, size, 1)), constraints or [Connected(sockets="ports")]
-    return Case(title, with_kit(kit.rules, kit), grid, _doors(kit, "ports_1"), wanted, sealed_border(kit, grid))
+    return Case(title, kit.rules, grid, _doors(kit, "ports_1"), wanted, sealed_border(kit, grid))
 
 
 def storeys() -> Case:

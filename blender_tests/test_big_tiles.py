@@ -88,3 +88,24 @@ def test_an_arrangement_refuses_big_tiles():
     generator = add_generator(source="ARRANGED")
     (generator.wfc.samples or [generator.wfc.samples.add()])[0].collection = sample
     assert "'hall', wfc_span: samples cannot hold big tiles" in refusal(bpy.ops.wfc.generate)
+
+
+def test_a_selected_big_tile_is_rerolled_whole():
+    add_block("hall", (2, 2, 1), wfc_weight=0), add_block("lawn")
+    generator = add_generator(size=(4, 4, 1))
+    bpy.ops.wfc.anchor(cell=(1, 1, 0), tile="hall")
+    bpy.ops.wfc.generate()
+    generator.wfc.anchors.clear()
+    next(obj for obj in generator.children if obj.data.name == "hall").select_set(True)
+    bpy.ops.wfc.reroll()
+    assert Counter(contents(generator).values()) == {"lawn": 16}
+
+
+def test_a_big_tile_that_was_swapped_in_by_hand_takes_the_cells_that_it_covers():
+    hall, _ = add_block("hall", (2, 1, 1), wfc_weight=0), add_block("lawn")
+    generator = add_generator(size=(3, 1, 1), rotations=1)
+    bpy.ops.wfc.generate()
+    min(generator.children, key=lambda obj: obj.location.x).data = hall.data
+    generator.wfc.size = (4, 1, 1)
+    bpy.ops.wfc.fill_new_cells()
+    assert [tile for _, tile in sorted(contents(generator).items())] == ["hall", "hall", "lawn", "lawn"]

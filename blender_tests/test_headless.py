@@ -169,7 +169,6 @@ def test_no_answer_exits_with_3_and_says_why(tmp_path):
         ("--set cell_size.z=nan", 2, "not a number"),
         ("--set order=quick", 2, "SWEEP"),
         ("--set tiles=Kit", 2, "no collection 'Kit'"),
-        ("--set turns_menu=5", 2, "not found"),
         ("--set border_top=air", 2, "mode, socket and tiles"),
         ("--set zones[3].factor=2", 2, "Entry 0 is a new one"),
         ("--set stored_result=x", 2, "no setting"),

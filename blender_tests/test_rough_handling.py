@@ -59,6 +59,8 @@ def test_all_that_names_a_tile_follows_its_rename(name):
     zone = generator.wfc.zones.add()
     zone.volume, zone.tiles = add_object("zone"), "grass"
     zone.volume.empty_display_type = "CUBE"
+    bpy.ops.wfc.add_constraint(kind="COUNT")
+    generator.wfc.constraints[0].tiles, generator.wfc.constraints[0].least = "grass", "5"
     bpy.ops.wfc.anchor(cell=(5, 5, 0), tile="grass")
     generated(generator)
     tiles[3].name = name
@@ -86,6 +88,14 @@ def test_renames_before_a_save_swaps_and_untagged_stand_ins(tmp_path):
     assert not skipped_rungs(generated(bpy.data.objects[name]))
     assert bpy.data.objects["water"]["wfc_neighbors"] == "forest, water, beach"
     assert bpy.data.objects["forest"]["wfc_becomes"] == "!90: turned"
+
+
+def test_a_rename_just_after_the_add_on_is_enabled(addon):
+    sand, generator, module = add_ladder()[2], add_generator(), addon().__name__
+    bpy.ops.preferences.addon_disable(module=module)
+    bpy.ops.preferences.addon_enable(module=module)
+    sand.name = "beach"
+    assert len(generated(generator)) == 100
 
 
 def test_a_rename_is_followed_through_undo_and_redo():

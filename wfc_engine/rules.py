@@ -17,6 +17,7 @@ from .limits import MAX_VARIANTS, require_at_most
 if TYPE_CHECKING:
     from .tiles.parts import Parts
     from .tiles.sockets import Socket
+    from .tiles.tileset import TileSet
 
 FEW_VARIANTS = 64
 """Up to here, merging variants that follow the same rules gains nothing."""
@@ -39,6 +40,8 @@ class Rules:
         self.names: Sequence[str] | None = None
         self.sockets: Sequence[tuple[Socket, ...]] | None = None
         """For each variant, the socket on each face. One inside a big tile is empty."""
+        self.kit: TileSet | None = None
+        """The tile set that knows how the variants are named and turned."""
         self.parts: Parts | None = None
         """How the variants make up big tiles, if there are any."""
         self.leads: Bools | None = None

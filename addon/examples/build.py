@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
-
 import bpy
+
+from wfc_engine.tiles.renaming import TAGS_THAT_NAME_TILES, renamed_in_tag
 
 from ..meshes.voxels import flat_material
 from .kit import Example, Model, Paint
-
-_TAGS_THAT_NAME_TILES = ("wfc_neighbors", "wfc_neighbours", "wfc_never", "wfc_becomes")
-# A name starts the list or follows a separator, and is not itself a face or a turn, which end in a colon.
-_NAME = re.compile(r"(^|[,;:])(\s*)([^,;:!]+?)(?=\s*(?:[,;!]|$))")
 
 
 def add_tiles(example: Example, scene: bpy.types.Scene) -> tuple[bpy.types.Collection, dict[str, str]]:
@@ -28,13 +23,8 @@ def add_tiles(example: Example, scene: bpy.types.Scene) -> tuple[bpy.types.Colle
         tile = objects[piece.name]
         collection.objects.link(tile)
         for tag, value in (piece.tags or {"wfc_tile": 1}).items():
-            tile[tag] = renamed(str(value), names) if tag in _TAGS_THAT_NAME_TILES else value
+            tile[tag] = renamed_in_tag(tag, str(value), names.get) if tag in TAGS_THAT_NAME_TILES else value
     return collection, names
-
-
-def renamed(tile_list: str, names: Mapping[str, str]) -> str:
-    """A list such as `+x: Door!90, Wall`, with each piece's name changed to its object's."""
-    return _NAME.sub(lambda match: match[1] + match[2] + names.get(match[3], match[3]), tile_list)
 
 
 def _mesh(name: str, model: Model) -> bpy.types.Mesh:

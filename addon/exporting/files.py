@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
 from bpy.types import Object, Scene
 
+from wfc_engine import InputError
 from wfc_engine.arrays import Ints
 from wfc_engine.formats.files import whole
 from wfc_engine.formats.results import result_json, variant_colours
 from wfc_engine.formats.vox import write_vox
 
+from .. import stored
 from ..generators import generators_in, was_made
 from ..kits import world_corners
 from ..reading.copies import arranged_objects
@@ -32,7 +35,10 @@ def save_as_it_stands(path: Path, scene: Scene, generator: Object) -> None:
     if path.suffix.lower() in EXPORTERS:
         save_model(path, scene, generator)
     else:
-        save_grid(path, read_job(scene, generator), as_it_stands(scene, generator))
+        job, (seed, size) = read_job(scene, generator), stored.seed_and_size(generator)
+        if size != job.grid.shape:
+            raise InputError(f"The result has the Size {size}. Set that again, or press Generate.")
+        save_grid(path, replace(job, seed=seed), as_it_stands(scene, generator))
 
 
 def save_blend(path: Path) -> None:

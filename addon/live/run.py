@@ -136,7 +136,7 @@ class Run:
             self._solid = stamps.solid
         else:
             set_points(cast(Mesh, cloud.data), *job.space.points_of(self.decided, self._solid))
-        stored.store(generator, job.kit, job.objects(), self.decided, partial=self.next_cell is not None)
+        stored.store(generator, job.kit, self.decided, job.seed, partial=self.next_cell is not None)
 
 
 def _read_job(scene: Scene, generator: Object) -> Job:

@@ -104,7 +104,7 @@ def _play(name: str, run: Run) -> None:
         return
     now, delay = time.perf_counter(), settings_of(generator).delay
     waited = now - _last_played.get(name, 0.0)
-    if waited < delay:
+    if waited < delay or the_context().mode != "OBJECT":
         return
     _last_played[name] = now
     try:

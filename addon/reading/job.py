@@ -26,11 +26,10 @@ from wfc_engine import (
     check,
 )
 from wfc_engine.colours import Colour
-from wfc_engine.constraints.arguments import with_kit
 from wfc_engine.demands import Requirement
 from wfc_engine.samples.model import SampleModel
-from wfc_engine.solver.keepers import Keepers
-from wfc_engine.solver.lens import Output
+from wfc_engine.solver.whole_map.keepers import Keepers
+from wfc_engine.solver.whole_map.lens import Output
 from wfc_engine.tiles.names import quoted
 
 from ..cell_space import CellSpace
@@ -95,7 +94,6 @@ def read_job(scene: Scene, generator: Object) -> Job:
     grid = Grid(space.shape, tuple(settings.periodic), cell=space.cell)
     source = read_source(scene, generator)
     kit, objects = source.kit, source.objects
-    with_kit(kit.rules, kit)
     _require_room_to_turn(kit, space)
     if settings.shape:
         grid = Grid(grid.shape, grid.periodic, cells_inside(scene, generator, settings.shape), grid.cell)

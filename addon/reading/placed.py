@@ -27,7 +27,6 @@ class PlacedReader:
         self._space = CellSpace.of(generator)
         self._grid = Grid(self._space.shape, tuple(settings_of(generator).periodic))
         self._to_grid = np.array(generator.matrix_world.inverted_safe())
-        self._renamed = {entry.name: entry.tile.name for entry in settings_of(generator).stored_tiles if entry.tile}
         self._by_mesh: dict[ID | None, list[Object]] = defaultdict(list)
         for tile in objects.values():
             self._by_mesh[tile.data].append(tile)
@@ -73,7 +72,7 @@ class PlacedReader:
     def _origins(self, obj: Object) -> Iterator[tuple[str, Floats]]:
         """Each tile that the mesh may stand for, with the matrix from that tile as it is drawn to the mesh."""
         if obj.data and (name := _baked_from(obj)):
-            yield self._renamed.get(name, name), MIRROR_X if obj.data.get(BAKED_MIRRORED) else np.eye(4)
+            yield name, MIRROR_X if obj.data.get(BAKED_MIRRORED) else np.eye(4)
         for tile in self._by_mesh.get(obj.data, ()):
             yield tile.name, undo_stance(tile)
 

@@ -52,7 +52,7 @@ def read_tiles(scene: Scene, generator: Object) -> tuple[TileSet, dict[str, Obje
     settings, tagged = settings_of(generator), tagged_objects(scene, generator)
     place = f"the collection '{settings.tiles.name}'" if settings.tiles else "the scene"
     if not tagged:
-        raise InputError(f"There are no tiles in {place}. Select some meshes there and press Tag Selected.")
+        raise InputError(f"There are no tiles in {place}. Press Detect, or select some meshes and press Tag Selected.")
     objects = {obj.name: obj for obj in tagged}
     for twin in (obj for obj in tagged if objects[obj.name] != obj):
         raise InputError(f"Two tiles are named '{twin.name}', one of them linked from another file. Rename one.")

@@ -9,7 +9,7 @@ from wfc_engine import Border, InputError
 from .constraints import ConstraintSettings, PathSettings
 from .detect import DetectSettings
 from .generator import GeneratorSettings
-from .parts import Anchor, BorderSettings, EntranceSettings, SampleSettings, StoredTile, ZoneSettings
+from .parts import Anchor, BorderSettings, EntranceSettings, SampleSettings, ZoneSettings
 
 BORDERS = {
     "+z": ("border_top", "Top"),
@@ -53,7 +53,6 @@ CLASSES = (
     ZoneSettings,
     SampleSettings,
     EntranceSettings,
-    StoredTile,
     DetectSettings,
     ConstraintSettings,
     PathSettings,

@@ -22,8 +22,10 @@ from wfc_engine.tiles.tags import tag_name
 
 from .constraints import ConstraintSettings, PathSettings
 from .detect import DetectSettings
-from .parts import Anchor, BorderSettings, EntranceSettings, SampleSettings, StoredTile, ZoneSettings, has_volume
+from .parts import Anchor, BorderSettings, EntranceSettings, SampleSettings, ZoneSettings, has_volume
 
+_PANEL_ONLY: set[Any] = {"HIDDEN"}
+"""For what only the panel uses. It is not public, and `--set` does not offer it."""
 _TURNS = {
     1: ("None", "Tiles stand as they are drawn"),
     2: ("Half", "Tiles may also be turned by 180 degrees"),
@@ -150,6 +152,7 @@ class GeneratorSettings(bpy.types.PropertyGroup):
         items=lambda self, _: _TURN_ITEMS[self.cell],
         get=lambda self: self.rotations,
         set=lambda self, value: setattr(self, "rotations", value),
+        options=_PANEL_ONLY,
     )
     mirror: BoolProperty(name="Mirrors", description="Tiles may also be placed as their mirror images")
     geomorph_base: IntProperty(
@@ -233,7 +236,9 @@ class GeneratorSettings(bpy.types.PropertyGroup):
     constraints: CollectionProperty(
         name="Constraints", description="Promises about the whole result", type=ConstraintSettings
     )
-    active_constraint: IntProperty(name="Constraint", description="The one whose settings are shown", min=0)
+    active_constraint: IntProperty(
+        name="Constraint", description="The one whose settings are shown", min=0, options=_PANEL_ONLY
+    )
     paths: PointerProperty(name="Paths", description="For Show Regions and Show Route", type=PathSettings)
     shape: PointerProperty(
         name="Fill Shape",
@@ -270,20 +275,27 @@ class GeneratorSettings(bpy.types.PropertyGroup):
         get=lambda self: min(self.layer, self.size[2] - 1),
         set=lambda self, value: setattr(self, "layer", min(value, self.size[2] - 1)),
         update=_redraw,
+        options=_PANEL_ONLY,
     )
     brush_tile: PointerProperty(
-        name="Tile", description="The tile that the brush paints", type=bpy.types.Object, poll=_could_be_a_tile
+        name="Tile",
+        description="The tile that the brush paints",
+        type=bpy.types.Object,
+        poll=_could_be_a_tile,
+        options=_PANEL_ONLY,
     )
-    brush_color: StringProperty(name="Color", description="What the brush paints, where tiles are colors")
+    brush_color: StringProperty(
+        name="Color", description="What the brush paints, where tiles are colors", options=_PANEL_ONLY
+    )
     brush_turn: EnumProperty(
         name="Turn",
         description="How the painted tile is turned",
         items=lambda self, _: _BRUSH_TURN_ITEMS[self.rotations],
+        options=_PANEL_ONLY,
     )
-    brush_mirror: BoolProperty(name="Mirrored", description="Paint the tile's mirror image")
-    brush_ban: BoolProperty(name="Ban", description="Keep the tile out of the painted cells, rather than pin it there")
+    brush_mirror: BoolProperty(name="Mirrored", description="Paint the tile's mirror image", options=_PANEL_ONLY)
+    brush_ban: BoolProperty(
+        name="Ban", description="Keep the tile out of the painted cells, rather than pin it there", options=_PANEL_ONLY
+    )
 
     stored_result: StringProperty(name="Result", description="The solved grid, packed", options={"HIDDEN"})
-    stored_tiles: CollectionProperty(
-        name="Result's Tiles", description="The tiles that the solved grid names", type=StoredTile, options={"HIDDEN"}
-    )

@@ -88,12 +88,6 @@ class SampleSettings(bpy.types.PropertyGroup):
     )
 
 
-class StoredTile(bpy.types.PropertyGroup):
-    """Follows a tile of the stored result through renames."""
-
-    tile: PointerProperty(name="Tile", description="The object that the stored name stood for", type=bpy.types.Object)
-
-
 class EntranceSettings(bpy.types.PropertyGroup):
     side: EnumProperty(name="Side", description="The side of the map that the entrance is on", items=SIDE_ITEMS)
     at: IntProperty(name="Cell", description="The cell's X or Y along that side, counted from 0", min=0)

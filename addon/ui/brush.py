@@ -236,4 +236,4 @@ class WFC_PT_anchors(GeneratorSubPanel, Panel):
             paragraph(context, layout, f"{resting} outside the grid, and at rest until it grows.", "INFO")
 
 
-CLASSES = (WFC_OT_anchor, WFC_OT_clear_anchors, WFC_OT_paint, WFC_PT_anchors)
+CLASSES = (WFC_OT_anchor, WFC_OT_clear_anchors, WFC_OT_paint)

@@ -107,4 +107,4 @@ class WFC_PT_output(GeneratorSubPanel, Panel):
             )
 
 
-CLASSES = (WFC_OT_export, WFC_OT_bake, WFC_PT_output)
+CLASSES = (WFC_OT_export, WFC_OT_bake)

@@ -86,4 +86,4 @@ class WFC_PT_files(GeneratorSubPanel, Panel):
         column.operator("wfc.import_result", icon="IMPORT")
 
 
-CLASSES = (WFC_OT_export_tile_set, WFC_OT_import_tile_set, WFC_OT_import_result, WFC_OT_import_vox_tiles, WFC_PT_files)
+CLASSES = (WFC_OT_export_tile_set, WFC_OT_import_tile_set, WFC_OT_import_result, WFC_OT_import_vox_tiles)

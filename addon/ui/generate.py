@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 from typing import Any
 
-from bpy.types import Event, Object
+from bpy.types import Event, Object, SpaceView3D
 
 from wfc_engine import Result, Solver
 
@@ -32,6 +32,8 @@ class Solving(InObjectMode, GeneratorOperator):
 
     def finish(self, context: Context, generator: Object, job: Job, result: Any) -> None:
         runs.end(generator.name)
+        if not settings_of(generator).stored_result and isinstance(context.space_data, SpaceView3D):
+            context.space_data.overlay.show_relationship_lines = False  # or one would run to every tile
         report = generation.finish(context.scene, generator, job, result)
         for finding in report.findings:
             self.say("WARNING", finding.text)

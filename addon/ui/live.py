@@ -129,4 +129,4 @@ class WFC_PT_live(GeneratorSubPanel, Panel):
                 line.label(text=figure)
 
 
-CLASSES = (WFC_OT_step, WFC_OT_auto, WFC_OT_restart, WFC_OT_hover, WFC_PT_live)
+CLASSES = (WFC_OT_step, WFC_OT_auto, WFC_OT_restart, WFC_OT_hover)

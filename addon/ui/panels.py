@@ -12,9 +12,8 @@ from ..reading.source import has_colours
 from ..reading.tiles import tagged_objects
 from ..settings import BORDERS, settings_of
 from .base import GeneratorSubPanel, SidebarPanel, axis_toggles, paragraph
-from .detect import WFC_PT_detect, draw_detect
+from .detect import draw_detect
 from .report_panel import draw_report
-from .samples import WFC_PT_samples
 
 
 class WFC_PT_generator(SidebarPanel, Panel):
@@ -117,6 +116,3 @@ class WFC_PT_borders(GeneratorSubPanel, Panel):
             column.prop(border, "mode", text=label)
             if border.mode != "FREE":
                 column.prop(border, border.mode.lower(), text=" ")
-
-
-CLASSES = (WFC_PT_generator, WFC_PT_samples, WFC_PT_detect, WFC_PT_grid, WFC_PT_solving, WFC_PT_borders)

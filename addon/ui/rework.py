@@ -129,6 +129,4 @@ CLASSES = (
     WFC_OT_add_box,
     WFC_OT_add_zone,
     WFC_OT_remove_zone,
-    WFC_PT_rework,
-    WFC_PT_zones,
 )

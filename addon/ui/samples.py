@@ -127,9 +127,10 @@ class WFC_PT_samples(GeneratorSubPanel, Panel):
         column = layout.column()
         column.prop(settings, "model")
         if settings.model == "OVERLAPPING":
-            sizes = column.row(align=True)
+            sizes = column.column(align=True)
             sizes.use_property_split = False
-            sizes.prop(settings, "pattern_size", text="")
+            sizes.label(text="Pattern Size")
+            sizes.row(align=True).prop(settings, "pattern_size", text="")
         elif settings.source == "ARRANGED":
             column.prop(settings, "add_sockets")
         column.prop(settings, "ground")

@@ -18,6 +18,7 @@ from wfc_engine.tiles.tags import read_tags
 from ..generators import is_generator
 from ..hints import Context, Operator, Panel, button, the_context
 from ..reading.tiles import ancestors, raw_tags, read_tiles
+from ..rules import layouts
 from ..rules.kit import generator_with
 from ..settings import settings_of
 from ..tagging import can_be_tagged, get_tag, is_tagged, set_side, set_tag, sides_of, tag_objects, untag_objects
@@ -227,8 +228,11 @@ def _draw_meaning(context: Context, layout: UILayout, tile: Object, generator: O
             alert.alert = True
             paragraph(context, alert, warning, "ERROR", margin=10)
         if settings_of(generator).source == "TAGS":
-            button(layout, "wfc.show_variants").generator = generator.name
+            row = layout.row(align=True)
+            button(row, "wfc.show_variants").generator = generator.name
+            if layouts.current(context.scene):
+                row.operator("wfc.clear_layout", text="", icon="X")
     return kit
 
 
-CLASSES = (TileEditor, WFC_OT_tag_selected, WFC_OT_untag_selected, WFC_PT_tile)
+CLASSES = (TileEditor, WFC_OT_tag_selected, WFC_OT_untag_selected)

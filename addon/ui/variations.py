@@ -92,4 +92,4 @@ def _active_seed(context: Context) -> int | None:
     return active.get(VARIATION) if active else None
 
 
-CLASSES = (WFC_OT_variations, WFC_OT_pick_variation, WFC_OT_dismiss_variations, WFC_PT_variations)
+CLASSES = (WFC_OT_variations, WFC_OT_pick_variation, WFC_OT_dismiss_variations)

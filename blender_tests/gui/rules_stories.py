@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from ..scenes import add_generator, add_object, boxes_mesh, data_blocks
-from .stories import add_example, clean_slate
+from .stories import add_example, clean_slate, opened, replaced
 
 
 @contextmanager
@@ -15,14 +15,9 @@ def only_panels(addon, *labels):
     classes = addon("registration")._CLASSES
     panels = [cls for cls in classes if issubclass(cls, bpy.types.Panel)]
     others = [cls for cls in panels if cls.bl_label not in labels or hasattr(cls, "bl_parent_id")]
-    for cls in reversed(others):
-        bpy.utils.unregister_class(cls)
-    try:
+    with replaced(panels, [opened(cls) for cls in panels if cls not in others]):
         yield
-    finally:
-        for cls in others:
-            bpy.utils.register_class(cls)
-        bpy.context.window_manager.wfc_rules.show_sockets = False
+    bpy.context.window_manager.wfc_rules.show_sockets = False
 
 
 def look_at(window, point, distance):

@@ -2,11 +2,14 @@
 
 import sys
 from contextlib import contextmanager
+from itertools import count
 
 import bpy
 import numpy as np
 
 from ..scenes import add_generator, add_ladder, data_blocks, placed_points, point_set, set_border
+
+_SERIALS = count()
 
 
 def clean_slate(window):
@@ -27,29 +30,32 @@ def add_example(window, kit, **settings):
     return generator
 
 
+def opened(panel):
+    """A script cannot unfold a panel, so it makes a twin that starts open."""
+    parts = {name: vars(panel)[name] for name in ("bl_label", "draw", "draw_for", "poll") if name in vars(panel)}
+    return type(f"{panel.__name__}_{next(_SERIALS)}", panel.__bases__, parts)
+
+
 @contextmanager
-def sections(*names):
-    """Opens these sections of the generator's panel and hides the others. A script cannot fold a panel."""
-    classes = sys.modules["wfc_tiles.registration"]._CLASSES
-    panels = [cls for cls in classes if getattr(cls, "bl_parent_id", "") == "WFC_PT_generator"]
-    opened = [
-        type(f"{cls.__name__}_{len(names)}", cls.__bases__, {"bl_label": cls.bl_label, "draw_for": cls.draw_for})
-        for name in names
-        for cls in panels
-        if cls.bl_label == name
-    ]
-    assert len(opened) == len(names)
-    for cls in panels:
+def replaced(panels, others):
+    for cls in reversed(panels):
         bpy.utils.unregister_class(cls)
-    for cls in opened:
+    for cls in others:
         bpy.utils.register_class(cls)
     try:
         yield
     finally:
-        for cls in opened:
+        for cls in others:
             bpy.utils.unregister_class(cls)
         for cls in panels:
             bpy.utils.register_class(cls)
+
+
+def sections(*names):
+    """Opens these sections right under the generator's buttons, and hides the others."""
+    classes = sys.modules["wfc_tiles.ui.sidebar"].CLASSES
+    panels = [cls for cls in classes if cls.bl_label not in ("Generator", "Tile")]
+    return replaced(panels, [opened({cls.bl_label: cls for cls in panels}[name]) for name in names])
 
 
 def shows(pixels, window, point, colour, reach=30):

@@ -9,8 +9,8 @@ from typing import Any
 
 from .. import __version__
 from ..errors import InputError, did_you_mean, listing
-from ..formats.tilesets import read_side
 from ..solver.search import ORDERS
+from ..tiles.borders import read_side
 from .batches import add_seed_arguments
 from .values import EXIT_STATUSES, assignment, axes, file_ending, flag, positive, seconds, three, whole_number
 

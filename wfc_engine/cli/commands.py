@@ -65,13 +65,9 @@ def generate_command(options: Namespace) -> int:
 
 def check_command(options: Namespace) -> int:
     task = read_task(options)
-    if task.model:
-        findings = check(*task.model.restate(task.grid, task.requirements))
-    elif options.size or options.wrap or task.requirements:
-        findings = check(task.tiles, task.grid, task.requirements)
-    else:
-        findings = check(task.tiles)
-    counts = f"{len(task.tiles.tags)} tiles, {len(task.tiles.variants)} variants"
+    has_a_grid = task.model or options.size or options.wrap or task.requirements or task.constraints
+    findings = task.check() if has_a_grid else check(task.tiles)
+    counts = f"{len(task.tiles.tags)} tiles, {len(set(task.tiles.poses))} variants"
     print(f"{counts}: {'see below' if findings else 'nothing looks wrong'}")
     for finding in findings:
         print(f"  {finding.text}")

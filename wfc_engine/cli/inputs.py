@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from ..constraints.arguments import with_kit
 from ..constraints.constraint import Constraint
 from ..demands import Requirement
 from ..errors import Finding, InputError
@@ -38,11 +37,11 @@ class Task:
 
     def solver(self, seed: int, **options: Any) -> Solver:
         """`options` are those of `Solver`."""
-        start = self.model.solver if self.model else partial(Solver, with_kit(self.tiles.rules, self.tiles))
+        start = self.model.solver if self.model else partial(Solver, self.tiles.rules)
         return start(self.grid, seed, self.requirements, constraints=self.constraints, **options)
 
     def check(self) -> list[Finding]:
-        run = self.model.check if self.model else partial(check, with_kit(self.tiles.rules, self.tiles))
+        run = self.model.check if self.model else partial(check, self.tiles.rules)
         return run(self.grid, self.requirements, self.constraints)
 
 
@@ -81,9 +80,8 @@ def _read_tile_set(options: Namespace) -> tuple[TileSetFile, TileSet] | tuple[No
         return None, None
     with blamed_on(paths[0]):
         stated = read_tile_set(read_text(paths[0]))
-        stated = replace(
-            stated, rotations=options.rotations or stated.rotations, mirror=options.mirror or stated.mirror
-        )
+        mirror = stated.mirror if options.mirror is None else options.mirror
+        stated = replace(stated, rotations=options.rotations or stated.rotations, mirror=mirror)
         return stated, stated.compiled()
 
 

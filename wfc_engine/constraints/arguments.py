@@ -14,20 +14,9 @@ from ..board import Board
 from ..errors import InputError, listing
 from ..rules import Rules
 from ..tiles.names import Names
-from ..tiles.tileset import TileSet
 
 Tiles = str | int | Iterable[int | str] | Bools
 """A list of names such as `Door, Wall!90`, variant numbers, or a flag for each variant."""
-
-
-def kit_of(rules: Rules) -> TileSet | None:
-    """The tile set that knows how the variants are named and turned."""
-    return getattr(rules, "kit", None)
-
-
-def with_kit(rules: Rules, kit: TileSet) -> Rules:
-    vars(rules)["kit"] = kit
-    return rules
 
 
 def settled(tiles: Any) -> Any:
@@ -95,7 +84,7 @@ def cell_number(board: Board, cell: Cell) -> int:
 
 def _named(board: Board, text: str) -> Bools:
     rules = board.rules
-    if kit := kit_of(rules):
+    if kit := rules.kit:
         return kit.select(text)
     if rules.names is None:
         raise InputError(f"These rules have no names, so '{text}' means nothing. Use variant numbers.")

@@ -15,7 +15,7 @@ from ..rotation.group import Rotation, require_fit
 from ..rules import Rules
 from ..solver.work import Work
 from ..tiles.spans import Span
-from .arguments import kit_of, whole_number
+from .arguments import whole_number
 from .constraint import BuiltIn
 from .keeper import Keeper
 
@@ -107,7 +107,7 @@ def _images(grid: Grid, points: Floats, centre: Floats, move: Rotation) -> tuple
 
 def _turned(rules: Rules, move: Rotation) -> Ints:
     """`[variant]`: what it becomes, or -1 where that is missing. In bare rules, a variant stays itself."""
-    kit = kit_of(rules)
+    kit = rules.kit
     if kit is None:
         if rules.sockets is not None:
             raise InputError("These rules do not say how their tiles turn.")

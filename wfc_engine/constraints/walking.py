@@ -15,7 +15,7 @@ from ..errors import InputError, did_you_mean, listing
 from ..paths.network import Network
 from ..rules import Rules
 from ..tiles.sockets import socket_words
-from .arguments import Tiles, cell_number, kit_of, read_cells, select, settled, tile_words
+from .arguments import Tiles, cell_number, read_cells, select, settled, tile_words
 from .constraint import BuiltIn
 from .keeper import ANY, Keeper
 
@@ -126,7 +126,7 @@ class PathKeeper(Keeper):
 
 def _doors(rules: Rules, labels: list[str]) -> Bools:
     """`[face, variant]`: whether its socket has one of the labels."""
-    kit = kit_of(rules)
+    kit = rules.kit
     sockets = kit.rules.sockets if kit else rules.sockets
     if sockets is None:
         raise InputError("These rules have no sockets. Leave the sockets out, and name the tiles to walk on.")

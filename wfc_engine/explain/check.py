@@ -14,13 +14,13 @@ from ..errors import Finding, InputError, Unsatisfiable, listing
 from ..grid import Grid
 from ..rules import Rules
 from ..solver.candidates import Candidates, read_candidates
-from ..solver.exhaustive import Exhaustive
-from ..solver.keepers import Keepers
-from ..solver.lens import Output
 from ..solver.problem import Problem, prepare, require_solvable_size
 from ..solver.recovery import Conflict
 from ..solver.snapshot import options_anywhere
 from ..solver.wave import SETTLED
+from ..solver.whole_map.exhaustive import Exhaustive
+from ..solver.whole_map.keepers import Keepers
+from ..solver.whole_map.lens import Output
 from ..solver.work import finish
 from ..tiles.sockets import socket_text
 from ..tiles.tileset import TileSet

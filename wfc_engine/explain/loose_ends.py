@@ -26,7 +26,8 @@ def loose_ends(rules: Rules, shape: CellShape, faces: list[int], bordered: Borde
     reported = set()
     for variant, sockets in enumerate(rules.sockets or ()):
         tile = rules.tile(variant)
-        for face in faces if rules.name(variant) == tile else ():
+        lead = rules.parts.lead[variant] if rules.parts else variant
+        for face in faces if rules.name(lead) == tile else ():
             for label in sorted(sockets[face], key=str):
                 if (tile, label) not in reported and face not in bordered.get(tile, ()):
                     subject = f"{tile}: the socket '{label}' on its {face_word(shape, face)}"

@@ -13,6 +13,7 @@ from ..solver.problem import Problem, prepare
 from ..solver.recovery import Conflict
 from ..solver.work import Work
 from ..tiles.sockets import Socket, joins, partner
+from ..tiles.uncut import edge_demands
 from .clash import Trial, try_out
 from .words import has_sockets, tag_words, wanted_socket
 
@@ -78,7 +79,8 @@ class Mender:
         for hole in holes:
             mask[hole] = False
         holed = Grid(grid.shape, grid.periodic, mask, grid.cell)
-        problem = yield from prepare(self._rules, holed, self._requirements, merge=True)
+        whole = edge_demands(self._rules.parts, holed) if self._rules.parts else ()
+        problem = yield from prepare(self._rules, holed, [*self._requirements, *whole], merge=True)
         # Plain surroundings ask for the simplest tile: a dead end, not a bend that happens to fit.
         problem.choices.picks = plainest_picks(problem)
         return (yield from try_out(problem))
@@ -110,7 +112,8 @@ class Mender:
 
     def _kept_out(self, hole: Cell, sockets: dict[int, Socket]) -> Finding | None:
         for variant, offered in enumerate(self._rules.sockets or ()):
-            if all(joins(offered[face], partner(socket)) for face, socket in sockets.items()):
+            # An empty socket is inside a big tile, which cannot fill one cell.
+            if all(offered) and all(joins(offered[face], partner(socket)) for face, socket in sockets.items()):
                 why = "wfc_neighbors, wfc_never, a ban or a zone" if self._rules.weights[variant] else "its weight of 0"
                 text = f"{self._rules.name(variant)} has the sockets to mend it at {hole}, but {why} keeps it out."
                 return Finding("mend", text, tile=self._rules.tile(variant), cell=hole)

@@ -9,11 +9,11 @@ from ..constraints.constraint import Constraint
 from ..demands import Demand, Requirement
 from ..errors import Finding, Unsatisfiable, listing
 from ..solver.dice import Dice
-from ..solver.exhaustive import Exhaustive
-from ..solver.keepers import Keepers
 from ..solver.problem import Problem
 from ..solver.recovery import History
 from ..solver.wave import SETTLED
+from ..solver.whole_map.exhaustive import Exhaustive
+from ..solver.whole_map.keepers import Keepers
 from ..solver.work import Work
 from .clash import try_out
 from .unsatisfiable import explain

@@ -9,14 +9,14 @@ from typing import Any
 
 from ..constraints.constraint import Constraint
 from ..errors import InputError, did_you_mean, listing
-from ..tiles.borders import SIDES, Border
+from ..tiles.borders import Border, read_side
 from ..tiles.tileset import TileSet
 from .constraints import entry_of, read_entries
+from .documents import parsed, require_format, whole_number
 
 FORMAT, FORMAT_VERSION = "wfc-tileset", 1
 _SETTINGS = ("rotations", "mirror", "cell", "geomorph_base")
 _KEYS = ("format", "version", "tiles", "borders", "constraints", *_SETTINGS)
-_SIDE_WORDS = {"top": "+z", "bottom": "-z"}
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class TileSetFile:
 
 def read_tile_set(text: str) -> TileSetFile:
     """A file that is only the tiles and their tags is read too."""
-    document = _parsed(text) if text.strip() else None
+    document = parsed(text) if text.strip() else None
     if not isinstance(document, dict):
         raise InputError('A tile set is an object, as in {"tiles": {"lawn": {"wfc_sides": "grass"}}}.')
     tiles = document.get("tiles")
@@ -51,10 +51,7 @@ def read_tile_set(text: str) -> TileSetFile:
     if not has_tiles and all(isinstance(value, dict) for value in document.values()):
         return TileSetFile(document)
     document = {key.strip().lower(): value for key, value in document.items()}
-    if document.get("format", FORMAT) != FORMAT:
-        raise InputError(f"Its format is {document['format']!r}, not '{FORMAT}'. Name a tile set instead.")
-    if (version := _whole(document, "version", FORMAT_VERSION)) > FORMAT_VERSION:
-        raise InputError(f"It is of version {version}, from a newer release. Update WFC Tiles to read it.")
+    require_format(document, FORMAT, FORMAT_VERSION, "a tile set")
     for key in sorted(document.keys() - _KEYS):
         raise InputError(
             f"'{key}' is not a part of a tile set.{did_you_mean(key, _KEYS) or f' It has {listing(_KEYS, 9)}.'}"
@@ -65,45 +62,10 @@ def read_tile_set(text: str) -> TileSetFile:
     if mirror not in ("true", "false", "1", "0"):
         raise InputError(f"'mirror' is true or false, not {document['mirror']!r}.")
     cell = str(document.get("cell", "square")).strip().lower()
-    turns, base = _whole(document, "rotations", 4 if cell == "square" else 6), _whole(document, "geomorph_base", 0)
+    turns = whole_number(document, "rotations", 4 if cell == "square" else 6)
+    base = whole_number(document, "geomorph_base", 0)
     sides, constraints = _borders(document.get("borders")), read_entries(document.get("constraints"))
     return TileSetFile(document["tiles"], turns, mirror in ("true", "1"), cell, base, sides, constraints)
-
-
-def read_side(text: str) -> str:
-    side = _SIDE_WORDS.get(word := text.strip().lower(), word)
-    if side not in SIDES:
-        raise InputError(f"'{text}' is not a side. Use {listing([*SIDES, *_SIDE_WORDS], 8, last='or')}.")
-    return side
-
-
-def _parsed(text: str) -> object:
-    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        entries: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in entries and entries[key] != value:
-                raise InputError(f"'{key}' stands twice, with different values. Rename or delete one.")
-            entries[key] = value
-        return entries
-
-    try:
-        return json.loads(text, object_pairs_hook=without_repeats)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"It is not valid JSON, at line {error.lineno}, column {error.colno}: {error.msg}. JSON has straight "
-            "double quotes, no comments, and no comma before a closing bracket."
-        ) from None
-    except InputError:
-        raise
-    except (RecursionError, ValueError):
-        raise InputError("It is nested too deeply, or holds too long a number, to be a tile set.") from None
-
-
-def _whole(document: Mapping[str, Any], key: str, default: int) -> int:
-    text = str(document.get(key, default)).strip().removesuffix(".0")
-    if not (text.isdecimal() and len(text) < 10):
-        raise InputError(f"'{key}' is a whole number, such as {default}, not {document[key]!r}.")
-    return int(text)
 
 
 def _borders(sides: object) -> dict[str, Border]:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..constraints.arguments import with_kit
 from ..errors import InputError
 from ..grid import Grid
 from ..rotation.group import turned_faces
@@ -51,7 +50,7 @@ class AdjacentModel(SampleModel):
             allowed |= self.tiles.rules.allowed
         self.rules = Rules(allowed, self._with_unseen(weights[:-1]) if add_sockets else weights[:-1])
         self.rules.names, self.rules.tiles = self.tiles.rules.names, self.tiles.rules.tiles
-        with_kit(self.rules, self.tiles)
+        self.rules.kit = self.tiles
 
     def _count_pairs(self, grid: Grid, cells: Ints) -> None:
         """Turning the pairs is the same as turning the sample, and works on hexagons too."""

@@ -18,8 +18,8 @@ from ..demands import Demand, Kept, Requirement, Zone
 from ..errors import InputError
 from ..grid import Grid
 from ..rules import Rules
-from ..solver.lens import Box, Output
 from ..solver.solver import Result, Solver, Step
+from ..solver.whole_map.lens import Box, Output
 from ..solver.work import Memo
 
 

@@ -16,8 +16,8 @@ from ..explain.check import check_for
 from ..grid import Grid
 from ..rotation.tile_rotation import TileRotation
 from ..rules import Rules
-from ..solver.lens import Output
 from ..solver.solver import Result, Solver
+from ..solver.whole_map.lens import Output
 from ..tiles.tileset import TileSet
 from .sample import Sample
 from .vocabulary import allowed_by_lists, numbered, tile_set_for, turned_numbers
@@ -35,6 +35,8 @@ class SampleModel:
         self.tiles = (
             rotation if isinstance(rotation, TileSet) else tile_set_for(self._samples, rotation or TileRotation(1))
         )
+        if self.tiles.rules.parts:
+            raise InputError("Samples cannot hold big tiles. Delete wfc_span, or solve the tile set's own rules.")
         self._cells = [numbered(sample, self.tiles) for sample in self._samples]
         self._turned = {turn: turned_numbers(self.tiles, turn) for turn in self.tiles.rotation.group}
         stated = {name: colour for sample in self._samples for name, colour in sample.colours.items()}

@@ -10,15 +10,14 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Bools, Cell, Ints, frozen
-from ..constraints.arguments import with_kit
 from ..demands import Requirement
 from ..errors import InputError
 from ..grid import Grid
 from ..limits import MAX_VARIANTS
 from ..rotation.tile_rotation import TileRotation
 from ..rules import Rules
-from ..solver.lens import Output
 from ..solver.solver import Solver
+from ..solver.whole_map.lens import Output
 from ..tiles.tileset import TileSet
 from .framing import FramedSolver, Framing
 from .model import SampleModel
@@ -62,7 +61,7 @@ class OverlappingModel(SampleModel):
         return self._framing(grid).output()
 
     def _framing(self, grid: Grid) -> Framing:
-        return Framing(self.patterns, grid, with_kit(self.tiles.rules, self.tiles))
+        return Framing(self.patterns, grid, self.tiles.rules)
 
     def _read_size(self, n: Any) -> Cell:
         if isinstance(n, Integral):

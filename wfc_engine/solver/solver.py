@@ -21,16 +21,16 @@ from ..explain.unsatisfiable import describe, explain
 from ..grid import Grid
 from ..rules import Rules
 from .candidates import Candidates, read_candidates
-from .constrained import ConstrainedSearch, Refuted
 from .dice import Dice
-from .keepers import Keepers
-from .lens import Output
 from .palettes import slabs
 from .problem import Problem, prepare, require_solvable_size
 from .recovery import Proved
 from .search import ORDERS, Search
 from .snapshot import decided_variants, option_counts, without_broken_seams
 from .wave import Cells
+from .whole_map.constrained import ConstrainedSearch, Refuted
+from .whole_map.keepers import Keepers
+from .whole_map.lens import Output
 from .work import Work, finish, paused_collector
 
 _SECONDS_BETWEEN_REPORTS = 0.03

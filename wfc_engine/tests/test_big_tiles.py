@@ -7,7 +7,20 @@ import random
 import numpy as np
 import pytest
 
-from wfc_engine import Border, Grid, InputError, Kept, TileSet, Unsatisfiable, anchor, borders, check, solve
+from wfc_engine import (
+    AdjacentModel,
+    Border,
+    Grid,
+    InputError,
+    Kept,
+    Sample,
+    TileSet,
+    Unsatisfiable,
+    anchor,
+    borders,
+    check,
+    solve,
+)
 from wfc_engine.formats.results import result_json, variant_colours
 from wfc_engine.keeping import keep_what_fits
 
@@ -236,3 +249,13 @@ def test_a_span_reads_as_people_type_it(text):
 def test_wrong_tags_are_refused(tags, message):
     with pytest.raises(InputError, match=f"Tile 'T', {message}"):
         TileSet({"T": tags})
+
+
+def test_check_looks_at_every_part():
+    findings = check(TileSet({"hall": HALL | {"wfc_sides": "air air w> air air air"}, "lawn": {}}))
+    assert "'w>' on its +X side joins nothing" in findings[0].text
+
+
+def test_a_model_refuses_big_tiles():
+    with pytest.raises(InputError, match="Samples cannot hold big tiles"):
+        AdjacentModel(Sample(np.zeros((2, 2, 1), int), ["hall"]), TileSet({"hall": HALL}))

@@ -129,6 +129,13 @@ def test_a_terminal_gets_a_progress_bar(capsys, monkeypatch):
     assert "#] 100%" in capsys.readouterr().err
 
 
+def test_check_sees_constraints(capsys):
+    counts = [{"type": "count", "tiles": name, "least": "60%"} for name in ("deep", "sand")]
+    Path("tight.json").write_text(json.dumps({"tiles": LADDER, "constraints": counts}))
+    assert wfc("check tight.json") == 3
+    assert "Count (deep" in capsys.readouterr().out
+
+
 def test_check_lists_findings(capsys):
     Path("bad.json").write_text(
         json.dumps({"lawn": {"wfc_sides": "grass"}, "pier": {"wfc_sides": "grass sea> grass grass"}})

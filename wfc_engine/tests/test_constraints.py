@@ -33,7 +33,6 @@ from wfc_engine import (
     solve,
 )
 from wfc_engine.cli import main
-from wfc_engine.constraints.arguments import with_kit
 from wfc_engine.formats.tilesets import read_tile_set
 
 from .promises import Map, least_gap, reached
@@ -50,12 +49,6 @@ ROADS = {
 }
 BARN = {"barn": {"wfc_span": "2 1 1", "wfc_sides": "air air road air air road", "wfc_weight": 0}}
 TWO = Rules(free(2))
-
-
-def kit_of(tiles, *settings):
-    kit = TileSet(tiles, *settings)
-    with_kit(kit.rules, kit)
-    return kit
 
 
 def along_roads(kit, shape, **more):
@@ -75,7 +68,7 @@ def where(kit, cells, tile):
 def test_paths_follow_sockets(kind, promise, cell):
     sides = ["", "0", "01", "02", "03", "024", "013"]
     hexagons = {f"t{on}": {"wfc_sides": " ".join("road" if n in on else "air" for n in "012345")} for on in sides}
-    kit = kit_of(ROADS) if cell == "square" else kit_of(hexagons, 6, False, cell)
+    kit = TileSet(ROADS) if cell == "square" else TileSet(hexagons, 6, False, cell)
     plan, roads, opens = along_roads(kit, (10, 10, 1), periodic=(True, False, False), mask=holed((10, 10, 1), 0.05))
     for seed in range(2):
         cells = solve(kit.rules, plan.case.grid, seed, constraints=[kind(sockets=" Road")], time_limit=20).cells
@@ -93,7 +86,7 @@ def test_connected_joins_regions_and_erases_none(floor):
 
 @pytest.mark.parametrize("order", ORDERS)
 def test_four_constraints_at_once_with_turned_tiles_and_one_of_weight_0(order):
-    kit = kit_of(ROADS, 4, True)
+    kit = TileSet(ROADS, 4, True)
     plan, roads, opens = along_roads(kit, (16, 13, 1))
     wanted = [Connected(sockets="road"), Count("gate", exactly=4), Separation("gate", 6), Symmetry(mirror="x")]
     cells = solve(kit.rules, plan.case.grid, 1, constraints=wanted, order=order, time_limit=20).cells
@@ -120,7 +113,7 @@ def test_counted_tiles_spread_evenly_even_in_a_sweep(weight):
 
 
 def test_a_big_tile_counts_once_is_walked_through_and_is_mirrored():
-    kit = kit_of(ROADS | BARN, 4, True)
+    kit = TileSet(ROADS | BARN, 4, True)
     plan, roads, opens = along_roads(kit, (12, 12, 1))
     wanted = [NoLoops(sockets="road"), Count("barn", exactly=3), Separation("barn", 3)]
     cells = solve(kit.rules, plan.case.grid, constraints=wanted, time_limit=20).cells
@@ -187,7 +180,7 @@ def test_stepping_and_pausing_give_the_result_of_solve(order):
 
 
 def test_a_seed_gives_the_same_result_everywhere():
-    kit = kit_of(ROADS, 4, True)
+    kit = TileSet(ROADS, 4, True)
     lists = [
         [NoLoops(sockets="road"), Count("gate", exactly=3), Separation("gate", 5)],
         [Loops(sockets="road"), LongestRun("lawn", 2), Symmetry(turn=180)],
@@ -211,7 +204,7 @@ def test_a_long_solve_pauses_often_and_giving_up_names_the_constraint():
 
 
 def test_the_explanation_names_just_what_clashes():
-    kit, grid = kit_of(ROADS), Grid((5, 1, 1))
+    kit, grid = TileSet(ROADS), Grid((5, 1, 1))
     anchors = [anchor(kit, (x, 0, 0), tile) for x, tile in ((0, "bend"), (1, "end, lawn"), (2, "lawn"), (4, "fork"))]
     wanted = [LongestRun("lawn", 3), Connected(sockets="road"), HeightRange("gate", highest=0)]
     with pytest.raises(Unsatisfiable, match="No path can link") as caught:
@@ -237,7 +230,7 @@ def test_plain_clashes_on_a_large_grid_are_proved(wanted, reason):
 
 
 def test_check_knows_that_a_count_lets_a_tile_in():
-    kit = kit_of(ROADS)
+    kit = TileSet(ROADS)
     assert [finding.tile for finding in check(kit)] == ["gate"]
     assert check(kit, constraints=[Count("gate", least=1)]) == []
 
@@ -286,7 +279,7 @@ class Sloppy(Constraint):
 )
 def test_bad_arguments(make, words):
     with pytest.raises(InputError, match=words):
-        solve(kit_of(ROADS).rules, Grid((4, 3, 1)), constraints=[make()])
+        solve(TileSet(ROADS).rules, Grid((4, 3, 1)), constraints=[make()])
 
 
 def test_the_command_keeps_a_tile_sets_constraints(tmp_path):

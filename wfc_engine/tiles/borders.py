@@ -78,7 +78,7 @@ def read_side(text: str) -> str:
     word = str(text).strip().lower()
     side = next((side for side in SIDES if word in (side, _TITLES.get(side))), None)
     if side is None:
-        raise InputError(f"'{text}' is not a side. Use {listing(SIDES, last='or')}.")
+        raise InputError(f"'{text}' is not a side. Use {listing([*SIDES, *_TITLES.values()], 8, last='or')}.")
     return side
 
 

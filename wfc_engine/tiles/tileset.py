@@ -76,6 +76,7 @@ class TileSet:
         ]
         """For each variant, whether it places nothing. A big tile is placed by the cell of its origin alone."""
         self.rules = compile_rules(self.poses, self.faces, weights, self.rotation, self.cell_shape)
+        self.rules.kit = self
         if len(self._leads) < len(self.poses):
             self.rules.names, self.rules.parts = self.variants, self._parts()
             self.rules.leads = frozen(self.rules.parts.lead == np.arange(len(self.poses)))

@@ -111,4 +111,4 @@ def _complaint(stored: Any) -> str:
     return ""
 
 
-CLASSES = (WFC_OT_add_constraint, WFC_OT_remove_constraint, WFC_UL_constraints, WFC_PT_constraints)
+CLASSES = (WFC_OT_add_constraint, WFC_OT_remove_constraint, WFC_UL_constraints)

@@ -163,4 +163,4 @@ def _about_route(shown: Shown) -> str:
     return f"The route takes {steps:,} step{'s' * (steps != 1)}" if steps else "Both ends are one cell. Pick two"
 
 
-CLASSES = (WFC_OT_show_regions, WFC_OT_show_route, WFC_OT_pick_route, WFC_OT_route_to_curve, WFC_PT_regions)
+CLASSES = (WFC_OT_show_regions, WFC_OT_show_route, WFC_OT_pick_route, WFC_OT_route_to_curve)

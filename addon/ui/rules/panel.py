@@ -31,6 +31,7 @@ class WFC_UL_fits(UIList):
 
 class WFC_PT_rules(SidebarPanel, Panel):
     bl_label = "Rules"
+    bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -69,4 +70,4 @@ def _draw_layout(context: Context, layout: UILayout, home: Collection) -> None:
     layout.operator("wfc.clear_layout", icon="TRASH")
 
 
-CLASSES = (WFC_UL_fits, WFC_PT_rules)
+CLASSES = (WFC_UL_fits,)

@@ -5,17 +5,17 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
-from bpy.types import Event, Object
+from bpy.types import Event, Object, UILayout
 
 from wfc_engine import InputError
 
 from .. import reports
 from ..generators import select_only
-from ..hints import Context, Operator
+from ..geomorphs import library, sealing, starters
+from ..hints import Context, Operator, Panel, button
 from ..reports import Report
 from ..settings import settings_of
-from ..ui.base import GeneratorOperator, InObjectMode, Status
-from . import library, sealing, starters
+from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, Status, paragraph
 
 
 class _Reporting(GeneratorOperator):
@@ -144,6 +144,43 @@ class WFC_OT_remove_entrance(GeneratorOperator, Operator):
         if self.index >= len(entrances):
             raise InputError(f"There is no entrance {self.index}: the generator has {len(entrances)}.")
         entrances.remove(self.index)
+
+
+class WFC_PT_geomorphs(GeneratorSubPanel, Panel):
+    bl_label = "Geomorphs"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_for(self, context: Context, layout: UILayout, generator: Object) -> None:
+        settings = settings_of(generator)
+        if settings.cell != "SQUARE":
+            paragraph(context, layout, "Geomorphs need square cells.", "INFO")
+            return
+        layout.prop(settings, "geomorph_base")
+        column = layout.column(align=True)
+        column.operator("wfc.import_library", icon="FILE_FOLDER")
+        column.operator("wfc.add_starter_set", icon="ADD")
+        row = column.row(align=True)
+        row.operator("wfc.coverage")
+        row.operator("wfc.fill_gaps")
+        _draw_entrances(layout, generator)
+
+
+def _draw_entrances(layout: UILayout, generator: Object) -> None:
+    settings, column = settings_of(generator), layout.column()
+    column.use_property_split = False
+    column.prop(settings, "sealed")
+    column = column.column()
+    column.active = settings.sealed
+    for index, entrance in enumerate(settings.entrances):
+        box = column.box().column(align=True)
+        row = box.row(align=True)
+        row.prop(entrance, "side", text="")
+        row.prop(entrance, "at")
+        button(row, "wfc.remove_entrance", text="", icon="X").index = index
+        if settings_of(generator).size[2] > 1 or entrance.layer:
+            box.prop(entrance, "layer")
+        box.prop(entrance, "digit")
+    column.operator("wfc.add_entrance", icon="ADD")
 
 
 CLASSES = (

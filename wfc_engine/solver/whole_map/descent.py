@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from .wave import Wave
-from .work import BATCH, Work
+from ..wave import Wave
+from ..work import BATCH, Work
 
 
 def descend(

@@ -10,13 +10,13 @@ from typing import cast
 
 import numpy as np
 
-from ..arrays import Ints, to_bits, to_flags
-from ..constraints.symmetry import Mirror
-from ..paths.regions import flood
+from ...arrays import Ints, to_bits, to_flags
+from ...constraints.symmetry import Mirror
+from ...paths.regions import flood
+from ..problem import Problem
+from ..wave import Effects
+from ..work import BATCH, Memo, Work
 from .lens import Lens
-from .problem import Problem
-from .wave import Effects
-from .work import BATCH, Memo, Work
 
 
 class _Tied:

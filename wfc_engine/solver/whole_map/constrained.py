@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from itertools import chain, count
 
-from .dice import Dice
+from ..dice import Dice
+from ..packed import PackedCells
+from ..problem import Problem
+from ..ranking import PAUSE, Ranking
+from ..recovery import Conflict, Proved
+from ..schedules import Rings, Rows
+from ..search import LEVELS, Search
+from ..wave import SETTLED, Cells
+from ..work import Work
 from .exhaustive import Exhaustive
 from .keepers import Keepers
 from .mending import Mender
-from .packed import PackedCells
-from .problem import Problem
-from .ranking import PAUSE, Ranking
-from .recovery import Conflict, Proved
-from .schedules import Rings, Rows
-from .search import LEVELS, Search
-from .wave import SETTLED, Cells
-from .work import Work
 
 _PATIENCE = 8
 _SMALL_GRID = 100

@@ -6,14 +6,14 @@ from bisect import bisect
 from collections.abc import Sequence
 from functools import partial
 
-from ..constraints.count import require_counts_to_agree
-from ..constraints.keeper import Impossible
+from ...constraints.count import require_counts_to_agree
+from ...constraints.keeper import Impossible
+from ..dice import Dice
+from ..recovery import History
+from ..wave import SETTLED, Cells
+from ..work import BATCH, Work
 from .descent import descend
-from .dice import Dice
 from .keepers import Keepers
-from .recovery import History
-from .wave import SETTLED, Cells
-from .work import BATCH, Work
 
 
 class Exhaustive:

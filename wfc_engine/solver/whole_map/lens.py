@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, to_bits, to_flags
-from ..board import Board, quick
-from ..grid import Grid
-from ..rules import Rules
-from .problem import Problem
-from .wave import Cells
-from .work import CHUNK, Memo, Work
+from ...arrays import Ints, to_bits, to_flags
+from ...board import Board, quick
+from ...grid import Grid
+from ...rules import Rules
+from ..problem import Problem
+from ..wave import Cells
+from ..work import CHUNK, Memo, Work
 
 Box = tuple[slice, ...]
 

@@ -7,15 +7,15 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from ..arrays import Ints
-from ..board import Change
-from ..constraints.keeper import MOST_EFFORT, Keeper, Wish
+from ...arrays import Ints
+from ...board import Change
+from ...constraints.keeper import MOST_EFFORT, Keeper, Wish
+from ..dice import Dice
+from ..recovery import History
+from ..wave import SETTLED, Cells
+from ..work import BATCH, Work
 from .descent import descend
-from .dice import Dice
 from .keepers import Keepers
-from .recovery import History
-from .wave import SETTLED, Cells
-from .work import BATCH, Work
 
 _EFFORT_TO_HARM = 3
 """From here on, a keeper's gain is sometimes worth an earlier keeper's loss."""

@@ -8,20 +8,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools, Cell, Ints, frozen, to_flags
-from ..board import Board, quick
-from ..constraints.constraint import Constraint, keepers_of
-from ..constraints.keeper import Keeper
-from ..constraints.symmetry import Mirror
-from ..demands import Requirement
-from ..errors import WfcError
-from ..grid import Grid
-from ..rules import Rules
+from ...arrays import Bools, Cell, Ints, frozen, to_flags
+from ...board import Board, quick
+from ...constraints.constraint import Constraint, keepers_of
+from ...constraints.keeper import Keeper
+from ...constraints.symmetry import Mirror
+from ...demands import Requirement
+from ...errors import WfcError
+from ...grid import Grid
+from ...rules import Rules
+from ..packed import PackedCells
+from ..problem import Problem, prepare
+from ..work import Work
 from .lens import Lens, Output
-from .packed import PackedCells
-from .problem import Problem, prepare
 from .twins import count_copies, tie_twins
-from .work import Work
 
 # So light that chance never picks it over a variant that has a weight of its own.
 _FEATHER = 2.0**-60

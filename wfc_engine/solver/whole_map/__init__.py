@@ -1,0 +1,1 @@
+"""The part of the solver that is used only when there are constraints."""
