@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import math
 import statistics
 import time
 from collections.abc import Callable
@@ -61,6 +62,14 @@ def report(title: str, generator: Any) -> None:
     print(f"{title:34}{x * y * z:>10,}{first:9.2f}{again:9.2f}{seconds(ops.wfc.clear):9.2f}", flush=True)
 
 
+def resident_after(generations: int) -> float:
+    """In MB, as Linux counts it. NaN elsewhere."""
+    for _ in range(generations):
+        seconds(ops.wfc.new_seed)
+    status = Path("/proc/self/status")
+    return int(status.read_text().partition("VmRSS:")[2].split()[0]) / 1024 if status.exists() else math.nan
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -77,6 +86,9 @@ def main() -> None:
         report(f"ladder, {output.lower()}", example("LADDER", size=(100, 100, 1), order="AUTO", output=output))
     if options.kit:
         report(options.kit.name, tagged_kit(options.kit))
+    example("CASTLE")
+    first, last = (resident_after(count) for count in (20, 200))
+    print(f"Generating the castle 200 more times changes the memory in use by {last - first:+.1f} MB")
     example("LADDER", size=(32, 32, 1))
     steps = [seconds(ops.wfc.step) for _ in range(200)][1:]
     print(f"A step on 32 x 32, without drawing: {1000 * statistics.median(steps):.1f} ms")

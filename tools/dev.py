@@ -94,11 +94,17 @@ def bench(arguments: Sequence[str]) -> None:
         run(blender_venv("main", MAIN_PACKAGES), "-m", f"benchmarks.{name}", *rest)
 
 
-def pictures(arguments: Sequence[str]) -> None:
+def pictures(_: Sequence[str]) -> None:
     """make the pictures in docs/images from the product"""
-    click(())
-    click(["animation"])
-    run(blender_venv("main", MAIN_PACKAGES), "-m", "tools.pictures", *arguments)
+    shutil.rmtree(ROOT / "dist/screenshots", ignore_errors=True)
+    click(["film_", "one_click", "painting_anchors", "sample", "constraints", "variation"])
+    for module in ("tools.pictures", "tools.letters_picture", "benchmarks.orders_picture"):
+        run(blender_venv("main", MAIN_PACKAGES), "-m", module)
+
+
+def keep_release(_: Sequence[str]) -> None:
+    """save this version's .blend, tile set and result, which every later version must open"""
+    run_debian_blender("--background", "--python-exit-code", "1", "--python", ROOT / "blender_tests/keep_release.py")
 
 
 def run(*command: object, env: dict[str, str] | None = None) -> None:
@@ -171,7 +177,7 @@ def apt_install(packages: Sequence[str]) -> None:
 if __name__ == "__main__":
     tasks = {
         task.__name__.replace("_", "-"): task
-        for task in (demo, test, lint, test_wheels, test_debian, test_installs, click, bench, pictures)
+        for task in (demo, test, lint, test_wheels, test_debian, test_installs, click, bench, pictures, keep_release)
     }
     parser = argparse.ArgumentParser(
         description=__doc__,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import sys
 import tempfile
 from pathlib import Path
 
@@ -14,7 +13,8 @@ from . import sandbox
 ROOT = Path(__file__).resolve().parent.parent
 IMAGES, SCREENSHOTS = ROOT / "docs/images", ROOT / "dist/screenshots"
 VIEWPORT = (0, 52, 1155, 905)
-CROPS = {"castle": "panel", "tile": "tile_panel", "brush": "brush", "clash": "clash", "samples": "samples_panel"}
+CROPS = {"castle": "panel", "tile": "tile_panel", "samples": "samples_panel", "fits_hexagons": "fits"}
+CROPS |= {name: name for name in ("brush", "clash", "detected", "sockets", "constraints", "regions", "variations")}
 
 
 def shrunk(picture: Image.Image, width: int) -> Image.Image:
@@ -44,6 +44,5 @@ def crop_screenshots() -> None:
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     crop_screenshots()
-    if "screenshots" not in sys.argv:
-        render_examples()
+    render_examples()
     sandbox.leave(0)

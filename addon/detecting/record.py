@@ -13,6 +13,7 @@ from wfc_engine.tiles.tags import tag_name
 from ..cell_space import CellSpace
 from ..reading.tiles import raw_tags
 
+FORMAT_VERSION = 1
 _RECORD = "_wfc_detected"
 
 
@@ -41,7 +42,7 @@ def write_tags(obj: Object, tags: Mapping[str, Any], space: CellSpace) -> None:
         # An edited tag keeps its entry, which tells a face that was painted from one that was left alone.
         kept = {tag: value for tag, value in recorded.items() if tag in own}
         written = {tag: value for tag, value in tags.items() if tag not in own}
-        obj[_RECORD] = json.dumps({"tags": kept | written, "cell": _setting(obj, space)})
+        obj[_RECORD] = json.dumps({"version": FORMAT_VERSION, "tags": kept | written, "cell": _setting(obj, space)})
     elif obj.get(_RECORD) is not None:
         del obj[_RECORD]
     obj.update_tag()

@@ -30,6 +30,7 @@ _LEAST_PATIENCE_FOR_PROOF = 128
 _CELLS_PER_BACKTRACK = 16
 """A try at a proof may fill the whole grid slowly, so it waits until thrashing has cost about as much."""
 _SMALL_GRID = 200
+_WIDE = 250
 LEVELS = {"entropy": entropies, "fewest": option_counts}
 
 Tactic = Callable[[Attempt], Work[None]]
@@ -50,7 +51,7 @@ class Search:
         self.journal.cells = problem.start.cells
         if problem.emptied != SETTLED:
             raise Proved(Conflict.at(problem.emptied, problem.start.cells, problem))
-        if self.order == "auto" or (self.order == "sweep" and _is_wide(problem.layout.grid)):
+        if self.order == "auto" or (self.order == "sweep" and _suits_diagonals(problem)):
             self._reach = yield from reach_of_a_choice(problem)
         if self.order == "auto" and self._reach is not None:
             self._scatters = yield from scatters(problem, self._reach)
@@ -98,7 +99,7 @@ class Search:
 
 def _sweep(attempt: Attempt, loose: bool, leap: bool) -> Work[None]:
     layout = attempt.problem.layout
-    if leap and loose and _is_wide(layout.grid):
+    if leap and loose and _suits_diagonals(attempt.problem):
         attempt.schedule = Diagonals(layout)
         if (yield from fill_by_fronts(attempt, attempt.schedule.fronts())):
             return
@@ -129,6 +130,11 @@ def _scatter(attempt: Attempt, leap: bool, reach: int) -> Work[None]:
     yield from attempt.follow(fronts)
 
 
-def _is_wide(grid: Grid) -> bool:
+def _suits_diagonals(problem: Problem) -> bool:
+    """On a flat grid whole rows are quicker, until it is very wide."""
+    return _is_wide(problem.layout.grid, 1500 if suits_whole_rows(problem) else _WIDE)
+
+
+def _is_wide(grid: Grid, least: int = _WIDE) -> bool:
     """Whether a front holds enough cells to repay a call to numpy."""
-    return math.prod(grid.shape) // max(grid.shape) >= 250
+    return math.prod(grid.shape) // max(grid.shape) >= least
