@@ -14,7 +14,8 @@ ROOT = Path(__file__).resolve().parent.parent
 IMAGES, SCREENSHOTS = ROOT / "docs/images", ROOT / "dist/screenshots"
 VIEWPORT = (0, 52, 1155, 905)
 CROPS = {"castle": "panel", "tile": "tile_panel", "samples": "samples_panel", "fits_hexagons": "fits"}
-CROPS |= {name: name for name in ("brush", "clash", "detected", "sockets", "constraints", "regions", "variations")}
+CROPS |= {"sockets_hexagons": "sockets"}
+CROPS |= {name: name for name in ("brush", "clash", "detected", "constraints", "regions", "variations")}
 
 
 def shrunk(picture: Image.Image, width: int) -> Image.Image:
@@ -36,7 +37,7 @@ def crop_screenshots() -> None:
     for shot, name in CROPS.items():
         Image.open(SCREENSHOTS / f"{shot}.png").convert("RGB").crop(VIEWPORT).save(IMAGES / f"{name}.jpg", quality=88)
     frames = [shrunk(Image.open(path).crop(VIEWPORT), 760) for path in sorted(SCREENSHOTS.glob("frames/*.png"))]
-    first, *rest = (frame.quantize(96, dither=Image.Dither.NONE) for frame in frames)
+    first, *rest = (frame.quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE) for frame in frames)
     durations = [450] * len(rest) + [2000]
     first.save(IMAGES / "live.gif", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
 

@@ -29,8 +29,7 @@ def override(generator: Object, name: str, text: str) -> None:
 
 def _set(owner: Any, path: list[str], text: str) -> None:
     name, *rest = path
-    fields = {each.identifier: each for each in owner.bl_rna.properties if each.is_runtime and not each.is_hidden}
-    fields.pop("name", None)
+    fields = _fields(owner)
     if name not in fields:
         hint = did_you_mean(name, fields) or f" The settings are {listing(fields, most=50)}."
         raise ArgumentTypeError(f"there is no setting '{name}'.{hint}")
@@ -40,26 +39,27 @@ def _set(owner: Any, path: list[str], text: str) -> None:
             raise ArgumentTypeError(f"name a part of an entry, as in {name}[0].PART. Entry {len(value)} is a new one.")
         _set(value.add() if int(rest[0]) == len(value) else value[int(rest[0])], rest[1:], text)
     elif isinstance(value, bpy.types.PropertyGroup):
-        _set(value, rest or ["?"], text)
+        if not rest:
+            raise ArgumentTypeError(f"name one of its parts, which are {listing(_fields(value), most=50)}.")
+        _set(value, rest, text)
     elif getattr(field, "is_array", False) and len(rest) == 1 and rest[0] in _COMPONENTS:
         value[_COMPONENTS[rest[0]]] = _read(field, text)
     elif rest:
         raise ArgumentTypeError(f"'{name}' has no part '{rest[0]}'.")
     elif getattr(field, "is_array", False):
-        setattr(
-            owner,
-            name,
-            values.axes(text) if field.type == "BOOLEAN" else [_read(field, part) for part in values.three(text)],
-        )
+        read = values.axes(text) if field.type == "BOOLEAN" else [_read(field, part) for part in values.three(text)]
+        setattr(owner, name, read)
     else:
         _assign(owner, name, _read(field, text))
 
 
+def _fields(group: Any) -> dict[str, Any]:
+    own = (each for each in group.bl_rna.properties if each.is_runtime and not each.is_hidden)
+    return {each.identifier: each for each in own if each.identifier != "name"}
+
+
 def _assign(owner: Any, name: str, value: object) -> None:
-    try:
-        setattr(owner, name, value)
-    except TypeError as error:  # a menu whose items depend on other settings
-        raise ArgumentTypeError(str(error).rpartition(": ")[2]) from None
+    setattr(owner, name, value)
     if name in ("tiles", "socket") and hasattr(owner, "socket") and hasattr(owner, "mode"):
         owner.mode = name.upper()  # or the border would stay free, and the value have no effect
 
@@ -85,9 +85,7 @@ def _item(field: Any, text: str) -> str:
     for item in field.enum_items:
         if word == item.identifier or text.strip().lower() == item.name.lower():
             return str(item.identifier)
-    if field.enum_items:
-        raise ArgumentTypeError(f"'{text}' is not {listing(field.enum_items.keys(), most=12, last='or')}")
-    return word
+    raise ArgumentTypeError(f"'{text}' is not {listing(field.enum_items.keys(), most=12, last='or')}")
 
 
 def _data_block(kind: str, name: str) -> object:

@@ -7,6 +7,7 @@ from bpy.types import Object, UILayout
 from .. import reports
 from ..detecting import run
 from ..detecting.run import Found
+from ..generators import current_generator
 from ..hints import Context, Operator, Panel, button
 from ..live import runs
 from ..settings import settings_of
@@ -79,6 +80,11 @@ def draw_detect(context: Context, layout: UILayout, generator: Object, has_tiles
 class WFC_PT_detect(GeneratorSubPanel, Panel):
     bl_label = "Detect"
     bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        generator = current_generator(context)
+        return generator is not None and settings_of(generator).source == "TAGS"
 
     def draw_for(self, context: Context, layout: UILayout, generator: Object) -> None:
         column, found = layout.column(), Found.of(generator)

@@ -79,9 +79,9 @@ def story_generate_is_one_click_and_one_undo(window, addon):
     yield from window.key("Z", ctrl=True, shift=True)
     yield from window.until(lambda: bpy.data.objects[name].children)
     assert point_set(placed_points(bpy.data.objects[name])) == castle
-    with sections("Borders"), window.within():
-        bpy.ops.wfc.select(name=next(tile.name for tile in bpy.data.objects if ">" in tile.get("wfc_sides", "")))
-        yield from window.screenshot("tile")
+    with window.within():
+        bpy.ops.wfc.select(name="Boat")
+    yield from window.screenshot("tile")
 
 
 def story_a_long_solve_shows_progress_and_esc_cancels(window, addon):
@@ -224,7 +224,7 @@ def story_stepping_in_layers_and_on_hexagons(window, addon):
 def film_the_animation(window, addon):
     generator = yield from add_example(window, "LADDER", size=(14, 10, 1), show_entropy=True, seed=2)
     side, view = generator.wfc.cell_size[0], window.area.spaces.active.region_3d
-    view.view_location, view.view_distance = (9.2 * side, 4.5 * side, 0), 14.5 * side
+    view.view_location, view.view_distance = (8.1 * side, 4.5 * side, 0), 14.5 * side
     generator.wfc.tiles.hide_viewport = True
     with sections("Live View"):
         for frame in range(200):
@@ -240,7 +240,7 @@ def film_the_animation(window, addon):
 
 def story_every_section_draws(window, addon):
     yield from add_example(window, "PIPES")
-    with sections("Reroll a Part", "Shape and Zones", "Geomorphs"):
+    with sections("Reroll a Part", "Shape and Zones", "Geomorphs", "Borders", "Files"):
         yield from window.press("wfc.generate")
         yield from window.press("wfc.add_zone")
         assert len(bpy.data.objects["Pipes"].wfc.zones) == 1
