@@ -31,6 +31,10 @@ class Watchful:
 def play():
     yield 1.0
     module, window, wanted = sandbox.install(), Window(), sys.argv[sys.argv.index("--") + 1 :]
+    if "film_" not in wanted:
+        # Smooth edges are slow without a graphics card, and only the manual's pictures need them.
+        bpy.context.preferences.system.viewport_aa = "OFF"
+        bpy.context.preferences.system.use_overlay_smooth_wire = False
     yield from window.key("ESC")
     yield from window.open_tab()
     failed = passed = 0
