@@ -79,6 +79,8 @@ class _Asker(Keeper):
         super().__init__(board, np.arange(len(board.rules)))
         self._constraint = constraint
         self._faults = self._judged = np.zeros(board.size, dtype=np.bool_)
+        self._suspects: dict[int, int] = {}
+        """For each cell, the variants that were at fault when it last held them. Every keeper's patches shun them."""
 
     def survey(self) -> Work[Ints]:
         self._faults = self._ask()
@@ -91,16 +93,30 @@ class _Asker(Keeper):
             for tries in range(4):
                 if self._faults[cell] and not hands.tired:
                     hands.spend(self.board.size // 256)
+                    self._learn(cell, self._faults)
                     # Every other try leaves the cell as it is, since the mend may lie beside it.
                     at = self._near(cell, hands) if tries % 2 else cell
-                    yield from hands.grant({at: ~(1 << self.board.tiles[at])}, must_gain=tries < 3)
+                    others = hands.may(at) & ~(1 << self.board.tiles[at])
+                    yield from hands.grant({at: others & self.likes(at) or others}, must_gain=tries < 3)
 
     def judge(self, change: Change, effort: int) -> int:
         self._judged = self._ask()
+        for cell in change:
+            self._learn(cell, self._judged)
         return int(np.count_nonzero(self._judged) - np.count_nonzero(self._faults))
 
     def accept(self) -> None:
         self._faults = self._judged
+
+    def likes(self, cell: int) -> int:
+        return ~self._suspects.get(cell, 0)
+
+    def _learn(self, cell: int, faults: Bools) -> None:
+        held = 1 << self.board.tiles[cell]
+        if faults[cell]:
+            self._suspects[cell] = self._suspects.get(cell, 0) | held
+        elif cell in self._suspects:
+            self._suspects[cell] &= ~held
 
     def _near(self, cell: int, hands: Hands) -> int:
         others = [other for beyond in self.board.beyond.values() if (other := int(beyond[cell])) >= 0]

@@ -251,6 +251,26 @@ def test_a_built_in_constraint_can_be_extended():
     assert cells.sum() <= 6 and not cells[:, -1].any()
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_constraint_of_ones_own_and_connected_do_not_undo_each_other(seed):
+    kit = TileSet({name: ROADS[name] for name in ("lawn", "end", "bend", "fork")})
+    park = np.zeros((20, 20, 1), dtype=bool)
+    park[6:14, 6:14] = True
+
+    class Park(Constraint):
+        asked = 0
+
+        def faults(self, cells, rules, grid):
+            self.asked += 1
+            assert self.asked < 3000
+            return park & ~kit.select("lawn")[cells]
+
+    cells = solve(kit.rules, Grid(park.shape), seed=seed, constraints=[Connected(sockets="road"), Park()]).cells
+    plan, roads, opens = along_roads(kit, park.shape)
+    assert not np.isin(cells[park], roads).any() and np.isin(cells, roads).sum() > 150
+    assert plan.connected(cells.ravel().tolist(), roads, opens=opens)
+
+
 class Sloppy(Constraint):
     def faults(self, cells, rules, grid):
         return []
