@@ -14,9 +14,11 @@ KITS = [item.identifier for item in bpy.ops.wfc.add_example.get_rna_type().prope
 @pytest.mark.parametrize("kit", KITS)
 def test_an_example_generates_without_a_warning_even_when_added_twice(kit, addon):
     spans = []
-    for _ in range(2):
+    for again in (False, True):
         bpy.ops.wfc.add_example(kit=kit)
         generator = bpy.context.view_layer.objects.active
+        if again and kit == "VOXEL_TOWN":
+            generator.wfc.size = (20, 20, 12)
         for operator in (bpy.ops.wfc.check, bpy.ops.wfc.generate):
             operator()
             assert addon("reports").latest(generator).findings == ()

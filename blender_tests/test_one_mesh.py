@@ -93,6 +93,7 @@ def test_hexagons_become_one_closed_skin(cell, turn):
 def test_chunks_add_up_to_the_whole(voxels):
     if voxels:
         bpy.ops.wfc.add_example(kit="VOXEL_TOWN")
+        bpy.context.view_layer.objects.active.wfc.size = (20, 20, 12)
     else:
         add_slab("block", height=2)
         add_generator(size=(5, 4, 3), drop_hidden=True, weld=True)

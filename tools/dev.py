@@ -58,13 +58,15 @@ def lint(_: Sequence[str]) -> None:
     run(python, "-m", "mypy")
 
 
-def test_wheels(arguments: Sequence[str]) -> None:
-    """run the add-on's tests on Blender 4.2, and on the newest 5.x for which there is a Python here"""
-    for python in (
-        blender_venv("4.2", ("bpy==4.2.*", PYTEST)),
-        blender_venv("5", ("bpy==5.*", PYTEST), find_python("3.13") or sys.executable),
-    ):
-        run(python, "-m", "pytest", "-q", "blender_tests", *arguments)
+def test_oldest(arguments: Sequence[str]) -> None:
+    """run the add-on's tests on Blender 4.2, the oldest that takes it as an extension"""
+    run(blender_venv("4.2", ("bpy==4.2.*", PYTEST)), "-m", "pytest", "-q", "blender_tests", *arguments)
+
+
+def test_newest(arguments: Sequence[str]) -> None:
+    """run the add-on's tests on the newest Blender 5.x for which there is a Python here"""
+    python = blender_venv("5", ("bpy==5.*", PYTEST), find_python("3.13") or sys.executable)
+    run(python, "-m", "pytest", "-q", "blender_tests", *arguments)
 
 
 def test_debian(arguments: Sequence[str]) -> None:
@@ -175,10 +177,8 @@ def apt_install(packages: Sequence[str]) -> None:
 
 
 if __name__ == "__main__":
-    tasks = {
-        task.__name__.replace("_", "-"): task
-        for task in (demo, test, lint, test_wheels, test_debian, test_installs, click, bench, pictures, keep_release)
-    }
+    checks = (demo, test, lint, test_installs, test_oldest, test_newest, test_debian)
+    tasks = {task.__name__.replace("_", "-"): task for task in (*checks, click, bench, pictures, keep_release)}
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="\n".join(f"  {name:14} {task.__doc__}" for name, task in tasks.items()),
