@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine import Finding, GaveUp, InputError, OverlappingModel, Result, WfcError
-from wfc_engine.arrays import Ints
+from wfc_engine.arrays import Ints, variants_in
 from wfc_engine.formats.files import blamed_on, read_text
 from wfc_engine.formats.results import read_result
 
@@ -90,10 +89,6 @@ def check_tiles(scene: Scene, generator: Object) -> Report:
     report = Report(f"{counts}{'' if findings else ': fine'}", tuple(findings))
     reports.post(generator, report)
     return report
-
-
-def variants_in(cells: Ints) -> list[int]:
-    return list(np.flatnonzero(np.bincount(cells.ravel() + 1)[1:]).tolist())
 
 
 def stamps_for(scene: Scene, job: Job, variants: list[int], shapes: TileShapes | None = None) -> Stamps:

@@ -12,7 +12,7 @@ import numpy as np
 from bpy.types import Object
 
 from wfc_engine import Grid, InputError, Rotation, TileSet
-from wfc_engine.arrays import Cell, Ints
+from wfc_engine.arrays import Cell, Ints, variants_in
 from wfc_engine.formats.results import variant_number
 from wfc_engine.tiles.renaming import NewName
 from wfc_engine.tiles.spans import ORIGIN
@@ -25,7 +25,7 @@ _PARTIAL = '"partial": true'
 
 def store(generator: Object, kit: TileSet, cells: Ints, seed: int, partial: bool) -> None:
     settings = settings_of(generator)
-    used = np.flatnonzero(np.bincount(cells.ravel() + 1)[1:])
+    used = variants_in(cells)
     numbers = np.full(len(kit.poses) + 1, -1, dtype="<i4")
     numbers[used] = np.arange(len(used))
     document = {

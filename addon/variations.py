@@ -11,7 +11,7 @@ import numpy as np
 from bpy.types import ID, Object, Scene
 
 from wfc_engine import GaveUp
-from wfc_engine.arrays import Floats, Ints
+from wfc_engine.arrays import Floats, Ints, variants_in
 from wfc_engine.limits import MAX_CELLS, require_at_most
 
 from . import generation
@@ -72,7 +72,7 @@ def next_seeds(generator: Object, job: Job, count: int) -> list[int]:
 
 def show(scene: Scene, generator: Object, job: Job, grids: Grids) -> Floats:
     """In rows on the grid's +Y side, in place of the last ones. Returns their corners, in the generator's space."""
-    stamps = generation.stamps_for(scene, job, generation.variants_in(np.stack(list(grids.values()))))
+    stamps = generation.stamps_for(scene, job, variants_in(np.stack(list(grids.values()))))
     low, high = job.space.bounds()
     gap = _GAP * (high - low)[:2].max()
     columns = math.ceil(math.sqrt(len(grids)))

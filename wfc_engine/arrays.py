@@ -18,6 +18,16 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
     return array
 
 
+def tally(cells: Ints, variants: int = 0) -> Ints:
+    """How many cells hold each variant, for at least that many. Those that hold -1 are not counted."""
+    return np.bincount(cells.ravel() + 1, minlength=variants + 1)[1:]
+
+
+def variants_in(cells: Ints) -> list[int]:
+    found: list[int] = np.flatnonzero(tally(cells)).tolist()
+    return found
+
+
 def to_bits(flags: Bools) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 

@@ -10,6 +10,11 @@ MAX_VARIANTS = 10_000
 MAX_MEMORY = 8 * 2**30
 
 
+def is_whole_number(text: str) -> bool:
+    """Digits alone, and few enough to fit 32 bits."""
+    return text.isdecimal() and len(text) < 10
+
+
 def require_at_most(figure: int, limit: int, what: str, mend: str) -> None:
     if figure > limit:
         raise InputError(f"{figure:,} {what} is past the limit of {limit:,}. {mend}")

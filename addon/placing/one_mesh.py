@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wfc_engine import Rules
-from wfc_engine.arrays import Cell, Floats, Ints
+from wfc_engine.arrays import Cell, Floats, Ints, tally
 from wfc_engine.limits import MAX_MEMORY, require_at_most
 from wfc_engine.seams.welding import meeting_points
 
@@ -42,7 +42,7 @@ def merged_tiles(
     shapes: Mapping[int, MeshArrays], rules: Rules, space: CellSpace, cells: Ints, merging: Merging
 ) -> Iterator[tuple[Cell, MeshArrays]]:
     """`shapes` holds the mesh of each variant that places one. A tile belongs whole to the chunk of its cell."""
-    counts = np.bincount(cells.ravel() + 1, minlength=len(rules) + 1)[1:].tolist()
+    counts = tally(cells, len(rules)).tolist()
     _require_room(sum(mesh.count("CORNER") * counts[variant] for variant, mesh in shapes.items()))
     tolerance = _TOLERANCE * space.size[0]
     hidden = HiddenFaces(shapes, rules, space, cells, tolerance) if merging.drop_hidden else None

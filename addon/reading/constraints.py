@@ -12,6 +12,7 @@ from bpy.types import Object
 
 from wfc_engine import Constraint, InputError
 from wfc_engine.formats.constraints import TYPES, entry_of, read_entry
+from wfc_engine.limits import is_whole_number
 
 from ..settings import settings_of
 
@@ -75,6 +76,6 @@ def set_constraints(generator: Object, constraints: Sequence[Constraint]) -> Non
 
 def _cells_in(text: str) -> list[list[int]]:
     words = re.sub(r"[,;()\[\]]", " ", text).split()
-    if len(words) % 3 or not all(word.isdecimal() and len(word) < 10 for word in words):
+    if len(words) % 3 or not all(map(is_whole_number, words)):
         raise InputError(f"Cells are three whole numbers each, as in 0 0 0, 9 4 0, and not '{text}'.")
     return [list(map(int, words[at : at + 3])) for at in range(0, len(words), 3)]

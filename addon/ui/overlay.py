@@ -31,10 +31,10 @@ def drawing() -> Iterator[None]:
 
 
 @contextmanager
-def drawn_by(in_the_scene: Callable[[], None], in_pixels: Callable[[], None]) -> Iterator[None]:
+def drawn_by(in_the_scene: Callable[[], None], in_pixels: Callable[[], None] | None = None) -> Iterator[None]:
     view = bpy.types.SpaceView3D
     stages = ((in_the_scene, "POST_VIEW"), (in_pixels, "POST_PIXEL"))
-    handles = [view.draw_handler_add(draw, (), "WINDOW", when) for draw, when in stages]
+    handles = [view.draw_handler_add(draw, (), "WINDOW", when) for draw, when in stages if draw]
     try:
         yield
     finally:

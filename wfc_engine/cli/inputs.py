@@ -17,6 +17,7 @@ from ..formats.samples import read_samples
 from ..formats.tilesets import TileSetFile, read_tile_set
 from ..geomorphs.sealing import sealed_border
 from ..grid import Grid
+from ..limits import is_whole_number
 from ..rotation.tile_rotation import TileRotation
 from ..samples.adjacent import AdjacentModel
 from ..samples.model import SampleModel
@@ -104,6 +105,6 @@ def _usual_size(samples: list[Sample], sides: dict[str, Border]) -> tuple[int, i
 
 
 def _cell(words: list[str]) -> list[int]:
-    if not all(word.isdecimal() and len(word) < 10 for word in words):
+    if not all(map(is_whole_number, words)):
         raise InputError(f"An anchor's cell is three whole numbers from 0, not {' '.join(words)}.")
     return list(map(int, words))

@@ -12,6 +12,7 @@ import numpy as np
 from ..arrays import Bools, Cell
 from ..board import Board
 from ..errors import InputError, listing
+from ..limits import is_whole_number
 from ..rules import Rules
 from ..tiles.names import Names
 
@@ -63,7 +64,7 @@ def tile_words(tiles: Any) -> str:
 
 def whole_number(value: Any, what: str, least: int = 0) -> int:
     text = str(value).strip().removesuffix(".0")
-    if not (text.isdecimal() and len(text) < 10 and int(text) >= least):
+    if not (is_whole_number(text) and int(text) >= least):
         raise InputError(f"{what} is a whole number of {least} or more, not {value!r}.")
     return int(text)
 

@@ -11,7 +11,7 @@ from ..cells import SQUARE, CellShape
 from ..rotation.group import IDENTITY, Rotation, generated_by
 from ..rotation.letters import LETTERS
 from ..tiles.names import quoted
-from ..tiles.socket_tags import sockets_text
+from ..tiles.socket_tags import SOCKET_TAGS, sockets_text
 from ..tiles.sockets import AIR, Socket, turned
 from ..tiles.spans import ONE_CELL, Span, face_sources, outer_faces
 from ..tiles.tileset import TileSet
@@ -23,7 +23,6 @@ from .surface import Surface
 Written = dict[str, Any]
 
 _LETTER_OF = {generated_by(rotations): letter for letter, rotations in LETTERS.items()}
-_SOCKET_TAGS = ("wfc_sides", "wfc_top", "wfc_bottom")
 _SPREAD_BY_SYMMETRY = {"wfc_symmetry", "wfc_becomes", "wfc_geomorph"}
 
 
@@ -101,7 +100,7 @@ def _socket_tags(sockets: Sequence[Socket], tile: Tile) -> Written:
     ring, area = tile.span.ring(tile.cell.shape), tile.span.x * tile.span.y
     count = len(outer_faces(tile.span, tile.cell.shape)) - 2 * area
     parts = [(sockets[:count], ring), (sockets[count:-area], area), (sockets[-area:], area)]
-    tags = {tag: sockets_text(*part) for tag, part in zip(_SOCKET_TAGS, parts, strict=True)}
+    tags = {tag: sockets_text(*part) for tag, part in zip(SOCKET_TAGS, parts, strict=True)}
     return {"wfc_sides": tags["wfc_sides"]} if tile.cell.flat and set(sockets[count:]) == {AIR} else tags
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import InputError
+from ..limits import is_whole_number
 
 
 def require_format(document: Mapping[str, Any], name: str, newest: int, what: str) -> None:
@@ -40,6 +41,6 @@ def parsed(text: str) -> object:
 
 def whole_number(document: Mapping[str, Any], key: str, default: int) -> int:
     text = str(document.get(key, default)).strip().removesuffix(".0")
-    if not (text.isdecimal() and len(text) < 10):
+    if not is_whole_number(text):
         raise InputError(f"'{key}' is a whole number, such as {default}, not {document[key]!r}.")
     return int(text)

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..arrays import Cell, Ints
+from ..arrays import Cell, Ints, variants_in
 from ..colours import Colour, colour_of
 from ..errors import InputError
 from ..grid import Grid
@@ -73,7 +73,7 @@ def read_result(text: str, kit: TileSet) -> tuple[Grid, Ints]:
     grid = Grid(cells.shape, document.get("periodic", False), cell=document.get("cell", "square"))
     require_same_cells(kit, grid)
     numbers = np.full(len(entries) + 1, -1, dtype=np.int32)
-    for used in np.unique(cells[cells >= 0]).tolist():
+    for used in variants_in(cells):
         numbers[used] = variant_number(kit, *entries[used])
     return grid, numbers[cells]
 

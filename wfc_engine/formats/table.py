@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Ints, tally
 from ..errors import InputError
 from ..limits import MAX_CELLS, MAX_VARIANTS, require_at_most
 from ..samples.sample import Sample
@@ -72,7 +72,7 @@ def _rectangle(rows: dict[int, list[int]]) -> Ints:
 
 def _respelt(cells: Ints, names: list[str]) -> Ints:
     """Names that differ only in case, spacing or Unicode form become the commonest of them."""
-    counts = np.bincount(cells.ravel() + 1, minlength=len(names) + 1)[1:]
+    counts = tally(cells, len(names))
     usual: dict[str, int] = {}
     for number in np.argsort(-counts, kind="stable").tolist():
         usual.setdefault(folded(names[number]), number)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Ints, variants_in
 from ..colours import AIR, Colour, name_of
 from ..errors import InputError
 from ..limits import MAX_CELLS, require_at_most
@@ -68,7 +68,7 @@ def read_vox(data: bytes) -> list[Sample]:
 
 def write_vox(cells: Ints, colours: Sequence[Colour]) -> bytes:
     """A grid that is longer than a model may be is split into several, which a scene graph puts together."""
-    used = np.flatnonzero(np.bincount(cells.ravel() + 1)[1:]).tolist()
+    used = variants_in(cells)
     palette = list(dict.fromkeys(colours[variant] for variant in used if colours[variant][3]))
     require_at_most(len(palette), 255, "colours in a .vox", "Save as .json or .npy instead.")
     places = {colour: place for place, colour in enumerate(palette, 1)}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, tally
 from ..errors import InputError
 from ..grid import Grid
 from ..rotation.group import turned_faces
@@ -41,7 +41,7 @@ class AdjacentModel(SampleModel):
         for sample, cells in zip(self._samples, self._cells, strict=True):
             self._count_pairs(Grid(cells.shape, sample.periodic, cell=self.tiles.cell_shape.name), cells)
             for turned in self._turned.values():
-                np.add.at(weights, turned[:-1], np.bincount(cells.ravel() + 1, minlength=count + 1)[1:])
+                np.add.at(weights, turned[:-1], tally(cells, count))
         allowed = np.zeros((len(self.tiles.cell_shape.axis_faces), count, count), dtype=np.bool_)
         allowed[tuple(np.array(list(self.pairs), dtype=np.intp).reshape(-1, 3).T)] = True
         if (forbidden := self._forbidden_pairs()) is not None:

@@ -79,46 +79,12 @@ def test_a_batch_reads_once_goes_on_and_skips(capsys, monkeypatch):
 
 
 def test_a_batch_reports_seeds_that_ran_out_of_time(capsys):
-    assert (
-        main(
-            [
-                "generate",
-                "ladder.json",
-                "--size",
-                "900",
-                "900",
-                "1",
-                "--time-limit",
-                "1e-6",
-                "--seeds",
-                "1-2",
-                "--out",
-                "{seed}.npy",
-            ]
-        )
-        == 4
-    )
+    assert wfc("generate ladder.json --size 900 900 1 --time-limit 1e-6 --seeds 1-2 --out {seed}.npy") == 4
     assert [json.loads(line)["status"] for line in capsys.readouterr().out.splitlines()] == ["gave_up"] * 2
 
 
 def test_set_takes_a_generators_words():
-    assert (
-        main(
-            [
-                "generate",
-                "ladder.json",
-                "--set",
-                "size=6,4,1",
-                "--set",
-                "Periodic=xy",
-                "--set",
-                "seed=5",
-                "--out",
-                "a.json",
-            ]
-        )
-        == 0
-    )
+    assert wfc("generate ladder.json --set size=6,4,1 --set Periodic=xy --set seed=5 --out a.json") == 0
     assert wfc("generate ladder.json --size 6 4 1 --wrap xy --seed 5 --out b.json") == 0
     assert Path("a.json").read_text() == Path("b.json").read_text()
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Cell, Ints
+from ..arrays import Bools, Cell, Ints, tally
 from ..grid import Grid
 
 
@@ -47,7 +47,7 @@ class Parts:
         return kept
 
     def _big_ones_in(self, cells: Ints) -> list[int]:
-        present = np.bincount(cells.ravel() + 1, minlength=len(self.lead) + 1)[1:] > 0
+        present = tally(cells, len(self.lead)) > 0
         return [int(variant) for variant in np.flatnonzero(present & (self.box.prod(axis=1) > 1))]
 
 

@@ -12,15 +12,13 @@ from ..rotation.group import IDENTITY, turned_faces
 from . import sockets
 from .names import Mention
 from .pairing import move_to
-from .socket_tags import sockets_text
+from .socket_tags import SOCKET_TAGS, sockets_text
 from .sockets import AIR, Label, Socket, read_one_socket
 from .spans import CellFace, outer_faces
 from .tileset import TileSet
 
 Edits = dict[str, dict[str, str]]
 """For each tile, the new text of some tags. No text deletes a tag."""
-
-SOCKET_TAGS = ("wfc_sides", "wfc_top", "wfc_bottom")
 
 
 def drawn_sockets(kit: TileSet, tile: str) -> dict[CellFace, Socket]:

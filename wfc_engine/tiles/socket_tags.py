@@ -9,6 +9,8 @@ from ..errors import InputError
 from .sockets import Socket, read_one_socket, read_socket, socket_text, socket_words
 from .spans import ONE_CELL, Span
 
+SOCKET_TAGS = ("wfc_sides", "wfc_top", "wfc_bottom")
+
 
 def read_sides(text: str, shape: CellShape, span: Span) -> tuple[Socket, ...]:
     """One label serves a whole layer, and one layer serves them all."""

@@ -26,6 +26,7 @@ from ...live.pointer import shown_layer
 from ...live.runs import redraw
 from ...settings import settings_of
 from .. import pen
+from ..overlay import drawn_by
 
 _MOST_CELLS_TO_COLOUR = 100_000
 # Green, and then the other hues by the golden ratio, so that regions with near numbers differ most.
@@ -66,12 +67,11 @@ def find_again(scene: Scene, generator: Object) -> None:
 
 @contextmanager
 def hooks() -> Iterator[None]:
-    handle = bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW")
     bpy.app.handlers.load_pre.append(_forget)
     try:
-        yield
+        with drawn_by(_draw):
+            yield
     finally:
-        bpy.types.SpaceView3D.draw_handler_remove(handle, "WINDOW")
         bpy.app.handlers.load_pre.remove(_forget)
         _forget()
 
