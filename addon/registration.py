@@ -9,20 +9,21 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from . import headless, renames, reports, settings
-from .live import runs
-from .settings.generator import GeneratorSettings
+from . import cli
+from .editing import renames
+from .generating import reports
+from .generating.live import runs
+from .generator import settings
+from .generator.settings.generator import GeneratorSettings
 from .ui import (
-    brush,
     constraints,
     detect,
     export,
     files,
     generate,
+    generator_operators,
     geomorphs,
-    live,
-    operators,
-    overlay,
+    grid_overlay,
     report_panel,
     rework,
     rules,
@@ -31,10 +32,11 @@ from .ui import (
     tile_panel,
     variations,
 )
+from .ui.live import brush, controls
 
 _CLASSES: tuple[Any, ...] = (
     *settings.CLASSES,
-    *operators.CLASSES,
+    *generator_operators.CLASSES,
     *generate.CLASSES,
     *samples.CLASSES,
     *constraints.CLASSES,
@@ -42,7 +44,7 @@ _CLASSES: tuple[Any, ...] = (
     *variations.CLASSES,
     *detect.CLASSES,
     *report_panel.CLASSES,
-    *live.CLASSES,
+    *controls.CLASSES,
     *brush.CLASSES,
     *rework.CLASSES,
     *geomorphs.CLASSES,
@@ -75,12 +77,12 @@ def register() -> None:
     _undo.callback(renames.forget)
     _undo.callback(_forget_runs)
     _undo.callback(brush.put_brush_down)
-    _undo.enter_context(live.following_the_mouse())
-    _undo.enter_context(overlay.drawing())
+    _undo.enter_context(controls.following_the_mouse())
+    _undo.enter_context(grid_overlay.drawing())
     _undo.enter_context(rules.hooks())
     _undo.enter_context(constraints.hooks())
     if hasattr(bpy.utils, "register_cli_command"):
-        _undo.callback(bpy.utils.unregister_cli_command, bpy.utils.register_cli_command("wfc", headless.main))
+        _undo.callback(bpy.utils.unregister_cli_command, bpy.utils.register_cli_command("wfc", cli.main))
 
 
 def unregister() -> None:

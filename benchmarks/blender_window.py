@@ -49,7 +49,7 @@ def time_the_overlay(module: Any) -> None:
 
 
 def main() -> None:
-    time_the_overlay(importlib.import_module(f"{sandbox.install()}.ui.live_overlay"))
+    time_the_overlay(importlib.import_module(f"{sandbox.install()}.ui.live.overlay"))
     context.preferences.system.viewport_aa = "OFF"
     window = context.window_manager.windows[0]
     area = next(area for area in window.screen.areas if area.type == "VIEW_3D")

@@ -30,7 +30,7 @@ from wfc_engine import (
     sealed_border,
     solve,
 )
-from wfc_engine.arrays import Bools, Ints
+from wfc_engine.base.arrays import Bools, Ints
 
 _STEPS = ((0, 1, 0), (1, 0, 0), (0, -1, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1))
 _BACK = (2, 3, 0, 1, 5, 4)

@@ -13,7 +13,7 @@ import numpy as np
 
 from tools import sandbox
 from wfc_engine import Rotation, TileSet
-from wfc_engine.arrays import Bools
+from wfc_engine.base.arrays import Bools
 
 sandbox.install()
 

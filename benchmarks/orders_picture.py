@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from wfc_engine.solver.search import ORDERS
+from wfc_engine.search.strategy import ORDERS
 
 from .problems import ladder
 

@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 
 from wfc_engine import Grid, Rules, Solver
-from wfc_engine.arrays import Bools, Floats, Ints
+from wfc_engine.base.arrays import Bools, Floats, Ints
 
 FREE, WRAPPED = (False, False, False), (True, True, False)
 

@@ -10,8 +10,8 @@ from functools import partial
 import numpy as np
 
 from wfc_engine import AdjacentModel, OverlappingModel, Sample, TileRotation
-from wfc_engine.arrays import Ints
-from wfc_engine.voxels.meshing import mesh_voxels
+from wfc_engine.base.arrays import Ints
+from wfc_engine.geometry.voxel_mesh import mesh_voxels
 
 
 def hills(side: int) -> Ints:

@@ -17,7 +17,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from wfc_engine import GaveUp, Grid, Rules, Unsatisfiable, solve
-from wfc_engine.solver.search import ORDERS
+from wfc_engine.search.strategy import ORDERS
 
 from .problems import Problem, ladder, made_problems, read_folder
 

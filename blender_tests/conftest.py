@@ -24,5 +24,5 @@ def empty_scene():
 
 @pytest.fixture
 def addon():
-    """`addon("stored")` is that module of the installed add-on, and `addon()` its package."""
+    """`addon("generator.stored")` is that module of the installed add-on, and `addon()` its package."""
     return lambda name="": importlib.import_module(f"{MODULE}.{name}".rstrip("."))

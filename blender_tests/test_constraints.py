@@ -164,7 +164,7 @@ def test_regions_and_a_route_on_a_result_without_constraints(addon):
     generator = add_generator(size=(14, 14, 1), output="OBJECTS")
     assert "no result yet" in refusal(bpy.ops.wfc.show_regions)
     bpy.ops.wfc.generate()
-    shown = addon("ui.constraints.shown").shown_for(generator)
+    shown = addon("ui.constraints.overlay").shown_for(generator)
     bpy.ops.wfc.show_regions()
     assert (shown.regions == 0).all()
     generator.wfc.paths.tiles = "grass, forest"

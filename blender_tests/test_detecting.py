@@ -97,7 +97,7 @@ def test_a_kit_works_however_it_was_left(layout, addon):
     assert (generator.wfc.cell_size[0], generator.wfc.origin) == (3, "CORNER" if layout == "corner" else "BOTTOM")
     assert np.allclose(world_points(bpy.data.objects["bend"]), before, atol=1e-4)
     assert_seamless_town(generator)
-    assert not addon("reports").latest(generator).findings
+    assert not addon("generating.reports").latest(generator).findings
 
 
 def test_the_users_tags_stay_and_detects_own_follow_the_mesh():
@@ -178,7 +178,7 @@ def test_a_big_tile_raises_no_warning_about_the_cell(addon):
     add_piece("hall", box((-1, 5), (-1, 5), (0, 1)))["wfc_span"] = "3 3 1"
     generator = add_generator()
     bpy.ops.wfc.check()
-    assert not [each for each in addon("reports").latest(generator).findings if each.kind == "misfit"]
+    assert not [each for each in addon("generating.reports").latest(generator).findings if each.kind == "misfit"]
 
 
 def scores(truth, cell="square"):

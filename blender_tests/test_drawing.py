@@ -23,7 +23,10 @@ def drawn(action):
 
 
 def test_each_kind_of_mark_lands_where_it_should(addon):
-    pen, space = addon("ui.pen"), addon("cell_space").CellSpace((3, 3, 1), "square", (16, 16, 1), "BOTTOM")
+    pen, space = (
+        addon("ui.drawing"),
+        addon("wfc_engine.grid.cell_space").CellSpace((3, 3, 1), "square", (16, 16, 1), "BOTTOM"),
+    )
     cell, white = np.array([[2, 2, 0]]), (1, 1, 1, 1)
     filled, framed = (
         drawn(lambda: pen.fills(space, cell, np.array([white]))),

@@ -23,7 +23,7 @@ def example(key):
     spec = ModuleSpec("example_kits", None, is_package=True)
     spec.submodule_search_locations.append(str(Path(__file__).parents[1] / "addon"))
     sys.modules.setdefault(spec.name, module_from_spec(spec))
-    return import_module("example_kits.examples").EXAMPLES[key][2]()
+    return import_module("example_kits.kits.examples").EXAMPLES[key][2]()
 
 
 def problem(key, mirror=False, size=None):
@@ -63,7 +63,7 @@ def test_models_are_closed_and_face_outwards(key):
         if piece.model:
             edges = Counter(edge for face in piece.model.faces for edge in pairwise([*face, face[0]]))
             assert all(edges[end, start] == count for (start, end), count in edges.items()), piece.name
-            assert import_module("example_kits.examples.shapes").volume(piece.model) > 0, piece.name
+            assert import_module("example_kits.kits.examples.shapes").volume(piece.model) > 0, piece.name
 
 
 @pytest.mark.parametrize("key", KITS)

@@ -21,7 +21,7 @@ def test_an_example_generates_without_a_warning_even_when_added_twice(kit, addon
             generator.wfc.size = (20, 20, 12)
         for operator in (bpy.ops.wfc.check, bpy.ops.wfc.generate):
             operator()
-            assert addon("reports").latest(generator).findings == ()
+            assert addon("generating.reports").latest(generator).findings == ()
         points = placed_points(generator)
         spans.append((points[:, 0].min(), points[:, 0].max()))
         sources = generator.wfc.tiles.all_objects if generator.wfc.tiles else [generator.wfc.samples[0].object]
@@ -41,7 +41,7 @@ def test_a_real_kit_makes_a_town(addon):
     set_border(generator, "bottom", tiles="Solid")
     set_border(generator, "top", tiles="Empty")
     bpy.ops.wfc.generate()
-    assert addon("reports").latest(generator).findings == ()
+    assert addon("generating.reports").latest(generator).findings == ()
     points = placed_points(generator)
     np.testing.assert_allclose([points[:, :2].min(), points[:, :2].max()], [-1, 47], atol=0.5)
     # Ground below and air above leave no column without a surface.

@@ -152,7 +152,7 @@ def test_borders_that_clash_are_named_and_nothing_is_lost(addon):
     assert "-X border" in message
     assert "+X border" in message
     assert slab_grid(generator) == before
-    assert any(finding.cell for finding in addon("reports").latest(generator).findings)
+    assert any(finding.cell for finding in addon("generating.reports").latest(generator).findings)
 
 
 def test_bottom_and_top_win_over_the_sides():
@@ -269,7 +269,9 @@ def test_a_cell_that_does_not_suit_the_tiles_gets_a_warning(low, high, settings,
     add_object("tile", boxes_mesh("tile", (low, high)), wfc_tile=1)
     generator = add_generator(**settings)
     bpy.ops.wfc.generate()
-    assert [advice in each.text for each in addon("reports").latest(generator).findings] == [True] * bool(advice)
+    assert [advice in each.text for each in addon("generating.reports").latest(generator).findings] == [True] * bool(
+        advice
+    )
 
 
 def test_a_few_oversize_tiles_do_not_move_the_origin(addon):
@@ -277,7 +279,7 @@ def test_a_few_oversize_tiles_do_not_move_the_origin(addon):
     add_object("awning", boxes_mesh("awning", ((-1, -1, 0), (3, 3, 1))), wfc_tile=1)
     generator = add_generator()
     bpy.ops.wfc.generate()
-    assert addon("reports").latest(generator).findings == ()
+    assert addon("generating.reports").latest(generator).findings == ()
 
 
 def test_check_lists_mistakes_and_the_tile_can_be_selected(addon):
@@ -285,7 +287,7 @@ def test_check_lists_mistakes_and_the_tile_can_be_selected(addon):
     add_slab("road", wfc_sides="grass road> grass road>")
     generator = add_generator()
     bpy.ops.wfc.check()
-    finding = addon("reports").latest(generator).findings[0]
+    finding = addon("generating.reports").latest(generator).findings[0]
     assert "road<" in finding.text
     bpy.ops.wfc.select(name=finding.tile)
     assert bpy.context.view_layer.objects.active.name == "road"
@@ -302,4 +304,4 @@ def test_a_partial_grid_is_shown_only_on_request(addon, monkeypatch):
     assert not generator.children
     bpy.ops.wfc.show_partial()
     assert 0 < len(placed_points(generator)) < 8 * 200 * 200
-    assert addon("stored").is_partial(generator)
+    assert addon("generator.stored").is_partial(generator)

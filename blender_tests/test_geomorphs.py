@@ -64,7 +64,7 @@ def add_drawn_library(codes):
 
 
 def latest_report(addon, generator):
-    report = addon("reports").latest(generator)
+    report = addon("generating.reports").latest(generator)
     return [report.summary, *(finding.text for finding in report.findings)]
 
 

@@ -77,7 +77,7 @@ def test_the_source_tiles_stay_out_of_a_render(tmp_path, addon):
         material.use_nodes, tile.location = True, (1, 1, 1 - weight)
         material.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = colour
     add_generator(size=(2, 2, 1))
-    assert addon("headless").main(["--render", str(tmp_path / "picture.png")]) == 0
+    assert addon("cli").main(["--render", str(tmp_path / "picture.png")]) == 0
     pixels = np.array(bpy.data.images.load(str(tmp_path / "picture.png")).pixels[:]).reshape(-1, 4)
     red, green = pixels[:, 0] - pixels[:, 1] > 0.25, pixels[:, 1] - pixels[:, 0] > 0.25
     assert green.mean() > 0.1
@@ -117,7 +117,7 @@ def test_a_batch_reads_each_tile_once(addon, monkeypatch):
     add_generator(output="MESH")
     geometry, read = addon("reading.geometry"), []
     monkeypatch.setattr(geometry, "read_mesh", lambda obj, real=geometry.read_mesh: read.append(obj.name) or real(obj))
-    assert addon("headless").main(["--seeds", "1..5"]) == 0
+    assert addon("cli").main(["--seeds", "1..5"]) == 0
     assert sorted(read) == sorted(RUNGS)
 
 
@@ -128,7 +128,7 @@ def test_any_setting_can_be_overridden(addon):
     box.empty_display_type = "CUBE"
     given = ["tiles=My Kit", "size=3x2x1", "Size.Y=4", "cell_size.z=0,5", "order=fast", "Output=mesh", "mirror=Yes"]
     given += ["periodic=y", "time-limit=9", "border_x_min.tiles=rock, big", "zones[0].volume=box", "zones.0.tiles=lawn"]
-    assert addon("headless").main([word for each in given for word in ("--set", each)]) == 0
+    assert addon("cli").main([word for each in given for word in ("--set", each)]) == 0
     settings = generator.wfc
     assert (settings.order, settings.output, settings.mirror, settings.time_limit) == ("SWEEP", "MESH", True, 9)
     assert (tuple(settings.periodic), settings.cell_size.z, settings.zones[0].volume) == ((0, 1, 0), 0.5, box)
@@ -182,5 +182,5 @@ def test_no_answer_exits_with_3_and_says_why(tmp_path):
 def test_exit_statuses(arguments, status, words, addon, capsys):
     add_ladder()
     add_generator()
-    assert addon("headless").main([word.replace("{file}", __file__) for word in arguments.split()]) == status
+    assert addon("cli").main([word.replace("{file}", __file__) for word in arguments.split()]) == status
     assert words in capsys.readouterr()[status != 0]

@@ -16,7 +16,7 @@ def ladder():
 
 @pytest.fixture
 def run_of(addon):
-    return addon("live.runs").peek
+    return addon("generating.live.runs").peek
 
 
 def rungs_left(generator):
@@ -94,14 +94,14 @@ def test_two_anchors_that_clash_are_both_named_and_lifting_one_recovers(ladder, 
     for cell, tile in (((8, 6, 0), "sand"), ((2, 2, 0), "deep"), ((3, 2, 0), "forest")):
         bpy.ops.wfc.anchor(cell=cell, tile=tile)
     assert run_of(ladder).emptied in {(2, 2, 0), (3, 2, 0)}
-    shown = " ".join(finding.text for finding in addon("reports").latest(ladder).findings)
+    shown = " ".join(finding.text for finding in addon("generating.reports").latest(ladder).findings)
     for message in (shown, *map(refusal, (bpy.ops.wfc.step, bpy.ops.wfc.auto, bpy.ops.wfc.generate))):
         assert "deep at (2, 2, 0)" in message
         assert "forest at (3, 2, 0)" in message
         assert "(8, 6, 0)" not in message
     assert run_of(ladder).restarts == 0
     bpy.ops.wfc.anchor(cell=(3, 2, 0), tile="")
-    assert addon("reports").latest(ladder) is None
+    assert addon("generating.reports").latest(ladder) is None
     bpy.ops.wfc.auto()
     assert slab_grid(ladder).items() >= {((2, 2, 0), "deep"), ((8, 6, 0), "sand")}
 
@@ -187,7 +187,7 @@ INTERRUPTIONS = {
 
 @pytest.mark.parametrize("interruption", INTERRUPTIONS)
 def test_an_interruption_ends_the_run(ladder, addon, interruption):
-    runs = addon("live.runs")
+    runs = addon("generating.live.runs")
     bpy.ops.wfc.step()
     bpy.data.objects["sand"].location.x = 5
     bpy.context.view_layer.update()

@@ -210,7 +210,7 @@ def test_in_edit_mode_nothing_is_lost(addon):
         bpy.ops.object.mode_set(mode="EDIT")
         for operator in (bpy.ops.wfc.generate, bpy.ops.wfc.clear, bpy.ops.wfc.bake):
             assert "Object Mode" in refusal(operator)
-        assert addon("headless").main([]) == 0
+        assert addon("cli").main([]) == 0
     assert slab_grid(generator) == before
 
 

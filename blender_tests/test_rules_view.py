@@ -139,7 +139,7 @@ def test_variants_are_real_poses_and_leave_nothing_behind(addon, tmp_path):
     bpy.ops.wfc.generate()
     assert (generator.wfc.stored_result, len(laid_out())) == (result, 8)
     if bpy.app.version >= (4, 2):
-        assert addon("headless").main(["--out", str(tmp_path / "out.glb")]) == 0
+        assert addon("cli").main(["--out", str(tmp_path / "out.glb")]) == 0
         assert b"Lay-out" not in (tmp_path / "out.glb").read_bytes()
     mine = add_object("mine", collection=laid_out()[0].users_collection[0])
     bpy.ops.wfc.clear_layout()
@@ -198,7 +198,9 @@ def test_a_false_letter_is_pointed_out(addon):
 def test_the_overlay_puts_each_label_on_its_face_even_beside_a_wrong_tile(addon, cell, sides):
     add_slab("tile", wfc_sides=sides, wfc_top="lid", wfc_span="1 1 2")
     add_slab("wrong", wfc_sides="a b")
-    patches, tiles = addon("rules.patches").read_patches(bpy.context.scene, add_generator(cell=cell, rotations=1))
+    patches, tiles = addon("editing.face_markers").read_patches(
+        bpy.context.scene, add_generator(cell=cell, rotations=1)
+    )
     assert [tile.name for tile in tiles] == ["tile"]
     centres = dict(zip(patches.labels, patches.centres, strict=True))
     np.testing.assert_allclose(

@@ -73,7 +73,7 @@ def test_a_vox_is_the_right_way_up_from_file_to_scene_to_file(output, tmp_path, 
     path = write_vox(tmp_path / "hook.vox", (3, 2, 2), HOOK)
     generator = learner("VOX", {"path": path}, size=(3, 2, 2), pattern_size=(3, 2, 2), output=output)
     before = data_blocks()
-    assert addon("headless").main(["--out", str(tmp_path / "out.json"), "--out", str(tmp_path / "out.vox")]) == 0
+    assert addon("cli").main(["--out", str(tmp_path / "out.json"), "--out", str(tmp_path / "out.vox")]) == 0
     assert colours_on_top(generator) == HOOK
     assert len(placed_faces(generator)) == (16 if output in ("AUTO", "MESH") else 24)
     listed = (tmp_path / "out.vox").read_bytes().partition(b"XYZI")[2][12:28]

@@ -10,6 +10,6 @@ from . import sandbox
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
-    headless = importlib.import_module(f"{sandbox.install()}.headless")
+    headless = importlib.import_module(f"{sandbox.install()}.cli")
     outputs = ["--out", str(folder / "castle.blend"), "--render", str(folder / "castle.png")]
     sandbox.leave(headless.main(["--example", "CASTLE", *outputs]))

@@ -24,8 +24,8 @@ def shrunk(picture: Image.Image, width: int) -> Image.Image:
 
 def render_examples() -> None:
     module = sandbox.install()
-    bpy, headless = importlib.import_module("bpy"), importlib.import_module(f"{module}.headless")
-    for kit in importlib.import_module(f"{module}.examples").EXAMPLES:
+    bpy, headless = importlib.import_module("bpy"), importlib.import_module(f"{module}.cli")
+    for kit in importlib.import_module(f"{module}.kits.examples").EXAMPLES:
         bpy.ops.wm.read_homefile(use_empty=True)
         with tempfile.TemporaryDirectory() as folder:
             if headless.main(["--example", kit, "--render", f"{folder}/render.png"]):

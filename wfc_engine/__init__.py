@@ -1,31 +1,31 @@
 """Wave Function Collapse on 3D grids, in Python and numpy. The names here are the whole public API."""
 
-from .constraints.connected import Connected
+from .base.errors import Finding, GaveUp, InputError, Unsatisfiable, WfcError
 from .constraints.constraint import Constraint
 from .constraints.count import Count
 from .constraints.height_range import HeightRange
 from .constraints.longest_run import LongestRun
-from .constraints.loops import Loops
-from .constraints.no_loops import NoLoops
+from .constraints.paths.connected import Connected
+from .constraints.paths.loops import Loops
+from .constraints.paths.no_loops import NoLoops
+from .constraints.paths.supported import Supported
 from .constraints.separation import Separation
-from .constraints.supported import Supported
 from .constraints.symmetry import Symmetry
-from .demands import Demand, Kept, Zone
-from .errors import Finding, GaveUp, InputError, Unsatisfiable, WfcError
 from .explain.check import check
 from .formats.samples import read_samples
 from .geomorphs.coverage import coverage
-from .geomorphs.geomorph import Geomorph
 from .geomorphs.sealing import Entrance, sealed_border
-from .grid import Grid
+from .grid.grid import Grid
+from .problem.requirements import Demand, Kept, Zone
+from .problem.rules import Rules
 from .rotation.group import Rotation
 from .rotation.tile_rotation import TileRotation, TileRotationBuilder
-from .rules import Rules
 from .samples.adjacent import AdjacentModel
 from .samples.overlapping import OverlappingModel
 from .samples.sample import Sample
 from .solver.solver import Result, Solver, Step, solve
 from .tiles.borders import Border, anchor, borders
+from .tiles.geomorph import Geomorph
 from .tiles.tileset import TileSet
 
 __version__ = "0.1.0"

@@ -11,19 +11,19 @@ import bpy
 from bpy.types import Object, Scene
 
 from wfc_engine import InputError
-from wfc_engine.arrays import Ints
+from wfc_engine.base.arrays import Ints
 from wfc_engine.formats.files import whole
 from wfc_engine.formats.results import result_json, variant_colours
 from wfc_engine.formats.vox import write_vox
 
-from .. import stored
-from ..generators import generators_in, was_made
-from ..kits import world_corners
+from ..generating.reroll import as_it_stands
+from ..generator import stored
+from ..generator.cell_space import world_corners
+from ..generator.objects import generators_in, was_made
+from ..generator.settings import settings_of
 from ..reading.copies import arranged_objects
 from ..reading.job import Job, read_job
 from ..reading.tiles import tagged_objects, with_children
-from ..reworking import as_it_stands
-from ..settings import settings_of
 from .models import EXPORTERS, as_os_errors, save_model
 from .staging import render_picture
 

@@ -12,19 +12,19 @@ import numpy as np
 from bpy.types import ID, Object, Scene
 
 from wfc_engine import InputError
-from wfc_engine.arrays import Floats
+from wfc_engine.base.arrays import Floats
+from wfc_engine.base.limits import require_at_most
 from wfc_engine.formats.files import whole_with_companions
 from wfc_engine.formats.gltf import with_copies
-from wfc_engine.limits import require_at_most
 
-from ..hints import the_context
-from ..meshes.transfer import read_mesh, write_mesh
+from ..host.hierarchy import ancestors
+from ..host.meshes.transfer import read_mesh, write_mesh
+from ..host.types import the_context
 from ..placing.instances import Instanced, instanced_by
 from ..placing.one_mesh import in_one
 from ..placing.output import add_copies, tile_stem
 from ..placing.ownership import require_output
 from ..reading.evaluation import evaluated
-from ..reading.tiles import ancestors
 from .textures import unpacked_into
 
 

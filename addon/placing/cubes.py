@@ -7,16 +7,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from wfc_engine import Rotation, TileSet
-from wfc_engine.arrays import Cell, Floats, Ints
-from wfc_engine.colours import Colour
+from wfc_engine.base.arrays import Cell, Floats, Ints
+from wfc_engine.base.colours import Colour
+from wfc_engine.grid.cell_space import CellSpace
 
-from ..cell_space import CellSpace
-from ..meshes.arrays import MeshArrays
-from ..meshes.transfer import write_mesh
-from ..meshes.voxels import voxel_mesh
+from ..host.meshes.arrays import MeshArrays
+from ..host.meshes.transfer import write_mesh
 from .one_mesh import Merging
 from .ownership import Batch
 from .stamps import BAKED_FROM, Stamp, pose_matrix
+from .voxel_mesh import voxel_mesh
 
 
 class Cubes:

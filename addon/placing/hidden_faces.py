@@ -10,11 +10,11 @@ import numpy as np
 from mathutils.geometry import tessellate_polygon
 
 from wfc_engine import Grid, Rules
-from wfc_engine.arrays import Bools, Floats, Ints
-from wfc_engine.seams.covering import covered
+from wfc_engine.base.arrays import Bools, Floats, Ints
+from wfc_engine.geometry.covered_faces import covered
+from wfc_engine.grid.cell_space import CellSpace
 
-from ..cell_space import CellSpace
-from ..meshes.arrays import MeshArrays
+from ..host.meshes.arrays import MeshArrays
 
 
 class _Skin(NamedTuple):

@@ -10,7 +10,7 @@ from bpy.types import Collection, Mesh, NodeTree, Object
 from mathutils import Matrix
 
 from wfc_engine import InputError
-from wfc_engine.arrays import Floats, Ints
+from wfc_engine.base.arrays import Floats, Ints
 
 from .ownership import Batch, instancer_tree
 from .stamps import Stamps

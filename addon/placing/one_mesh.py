@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from wfc_engine import Rules
-from wfc_engine.arrays import Cell, Floats, Ints, tally
-from wfc_engine.limits import MAX_MEMORY, require_at_most
-from wfc_engine.seams.welding import meeting_points
+from wfc_engine.base.arrays import Cell, Floats, Ints, tally
+from wfc_engine.base.limits import MAX_MEMORY, require_at_most
+from wfc_engine.geometry.welding import meeting_points
+from wfc_engine.grid.cell_space import CellSpace
 
-from ..cell_space import CellSpace
-from ..meshes.arrays import MeshArrays, joined
-from ..meshes.tidying import tidied
+from ..host.meshes.arrays import MeshArrays, joined
+from ..host.meshes.tidying import tidied
 from .hidden_faces import HiddenFaces
 
 _BYTES_PER_CORNER = 200

@@ -10,13 +10,13 @@ import numpy as np
 from bpy.types import Mesh, NodesModifier, NodeTree, Object, Scene
 from mathutils import Matrix
 
-from wfc_engine.arrays import Floats, Ints
-from wfc_engine.limits import require_at_most
+from wfc_engine.base.arrays import Floats, Ints
+from wfc_engine.base.limits import require_at_most
+from wfc_engine.grid.cell_space import CellSpace
 
-from ..cell_space import CellSpace
-from ..generators import mark_as_made
-from ..meshes.transfer import write_mesh
-from ..settings import settings_of
+from ..generator.objects import mark_as_made
+from ..generator.settings import settings_of
+from ..host.meshes.transfer import write_mesh
 from . import ownership
 from .instances import Instanced, make_instancer, set_points
 from .one_mesh import Merging

@@ -10,7 +10,7 @@ from bpy.types import ID, Collection, Curve, Material, Mesh, NodeTree, Object, S
 
 from wfc_engine import InputError
 
-from ..generators import mark_as_made, unmark, was_made
+from ..generator.objects import mark_as_made, unmark, was_made
 
 SERIAL = "_wfc_serial"
 """On each object of an output: its number there."""

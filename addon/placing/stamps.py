@@ -9,11 +9,11 @@ import numpy as np
 from bpy.types import Light, Mesh, Object
 
 from wfc_engine import Rotation, TileSet
-from wfc_engine.arrays import Cell, Floats, Ints
+from wfc_engine.base.arrays import Cell, Floats, Ints
+from wfc_engine.grid.cell_space import CellSpace
 
-from ..cell_space import CellSpace
-from ..meshes.arrays import MeshArrays, joined
-from ..meshes.transfer import write_mesh
+from ..host.meshes.arrays import MeshArrays, joined
+from ..host.meshes.transfer import write_mesh
 from ..reading.geometry import TileShapes
 from .one_mesh import Merging, merged_tiles
 from .ownership import Batch

@@ -9,12 +9,12 @@ import numpy as np
 from bpy.types import Object
 
 from wfc_engine import Grid, InputError, Sample, TileSet
-from wfc_engine.arrays import Cell, Floats
-from wfc_engine.errors import tag_error
+from wfc_engine.base.arrays import Cell, Floats
+from wfc_engine.base.errors import tag_error
+from wfc_engine.grid.cell_space import CellSpace
 from wfc_engine.tiles.names import Mention
 from wfc_engine.tiles.spans import ONE_CELL
 
-from ..cell_space import CellSpace
 from .copies import likenesses, pieces_among, stem, turn_in, undo_stance
 
 _TOLERANCE = 0.05

@@ -11,10 +11,10 @@ from typing import Any
 from bpy.types import Object
 
 from wfc_engine import Constraint, InputError
+from wfc_engine.base.limits import is_whole_number
 from wfc_engine.formats.constraints import TYPES, entry_of, read_entry
-from wfc_engine.limits import is_whole_number
 
-from ..settings import settings_of
+from ..generator.settings import settings_of
 
 _FIELDS = {"stairs": "stair_tiles", "between": "between_tiles", "others": "other_tiles"}
 

@@ -11,10 +11,10 @@ import numpy as np
 from bpy.types import Object
 
 from wfc_engine import Rotation
-from wfc_engine.arrays import Floats
+from wfc_engine.base.arrays import Floats
 from wfc_engine.rotation.group import allowed_group
 
-from ..settings import settings_of
+from ..generator.settings import settings_of
 
 
 def arranged_objects(generator: Object) -> list[Object]:

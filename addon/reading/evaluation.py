@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
-from wfc_engine.arrays import Floats, Ints
+from wfc_engine.base.arrays import Floats, Ints
 
 
 @contextmanager

@@ -9,11 +9,11 @@ from typing import Any, cast
 import numpy as np
 from bpy.types import Light, Mesh, Object, Scene
 
-from wfc_engine.arrays import Floats
-from wfc_engine.errors import tag_error
+from wfc_engine.base.arrays import Floats
+from wfc_engine.base.errors import tag_error
 
-from ..meshes.arrays import MeshArrays
-from ..meshes.transfer import read_mesh
+from ..host.meshes.arrays import MeshArrays
+from ..host.meshes.transfer import read_mesh
 from .evaluation import evaluated
 from .tiles import with_children
 

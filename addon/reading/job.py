@@ -25,15 +25,16 @@ from wfc_engine import (
     borders,
     check,
 )
-from wfc_engine.colours import Colour
-from wfc_engine.demands import Requirement
+from wfc_engine.base.colours import Colour
+from wfc_engine.constraints.search.board_view import Output
+from wfc_engine.constraints.search.constraint_set import Keepers
+from wfc_engine.grid.cell_space import CellSpace
+from wfc_engine.problem.requirements import Requirement
 from wfc_engine.samples.model import SampleModel
-from wfc_engine.solver.whole_map.keepers import Keepers
-from wfc_engine.solver.whole_map.lens import Output
 from wfc_engine.tiles.names import quoted
 
-from ..cell_space import CellSpace
-from ..settings import get_borders, settings_of
+from ..generator.cell_space import space_of
+from ..generator.settings import get_borders, settings_of
 from . import geomorphs
 from .constraints import get_constraints
 from .source import read_source
@@ -90,7 +91,7 @@ class Job:
 
 
 def read_job(scene: Scene, generator: Object) -> Job:
-    settings, space = settings_of(generator), CellSpace.of(generator)
+    settings, space = settings_of(generator), space_of(generator)
     grid = Grid(space.shape, tuple(settings.periodic), cell=space.cell)
     source = read_source(scene, generator)
     kit, objects = source.kit, source.objects

@@ -9,11 +9,11 @@ from typing import Any
 from bpy.types import Object, Scene
 
 from wfc_engine import AdjacentModel, InputError, OverlappingModel, Sample, TileRotation, TileSet
-from wfc_engine.colours import Colour
+from wfc_engine.base.colours import Colour
 from wfc_engine.samples.model import SampleModel
 
-from ..cell_space import CellSpace
-from ..settings import settings_of
+from ..generator.cell_space import space_of
+from ..generator.settings import settings_of
 from .arranged import read_arrangement
 from .tiles import air_tile, read_tiles
 from .voxels import read_voxels
@@ -49,7 +49,7 @@ def read_source(scene: Scene, generator: Object, model: str = "") -> Source:
     if settings.source == "ARRANGED":
         for view_layer in scene.view_layers:
             view_layer.update()
-        (kit, objects), space = read_tiles(scene, generator), CellSpace.of(generator)
+        (kit, objects), space = read_tiles(scene, generator), space_of(generator)
         samples = [read_arrangement(entry, kit, objects, space, air_tile(objects)) for entry in entries]
         return Source(kit, objects, _learn(samples, kit, settings, model or settings.model))
     if settings.cell != "SQUARE" or settings.rotations not in (1, 2, 4):

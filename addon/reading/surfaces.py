@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from bpy.types import Image, Material, Object, Scene
 
-from wfc_engine.arrays import Floats, Ints
-from wfc_engine.detect.surface import Paint, Surface
+from wfc_engine.base.arrays import Floats, Ints
+from wfc_engine.geometry.surface import Paint, Surface
+from wfc_engine.grid.cell_space import transformed
 
-from ..cell_space import transformed
 from .evaluation import triangles_of
 from .geometry import each_part
 

@@ -8,11 +8,11 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine import Rotation
-from wfc_engine.cells import cell_shape
-from wfc_engine.detect.likeness import mesh_symmetry
+from wfc_engine.detect.mesh_symmetry import mesh_symmetry
+from wfc_engine.grid.cell_shape import cell_shape
 
-from ..cell_space import CellSpace
-from .fit import span_of
+from ..generator.cell_space import space_of
+from .misfits import span_of
 from .surfaces import read_surfaces
 
 
@@ -23,7 +23,7 @@ def mesh_symmetries(
 
     A tile turns about the middle of the cells that it covers.
     """
-    space = CellSpace.of(generator)
+    space = space_of(generator)
     sides, found = cell_shape(space.cell).sides, dict[Object, frozenset[Rotation] | None]()
     for tile, surface in read_surfaces(scene, list(tile_objects))[0].items():
         middle = (np.array(span_of(tile)) - 1) * space.size / 2 - space.tile_offset

@@ -11,25 +11,18 @@ import bpy
 from bpy.types import Object, Scene
 
 from wfc_engine import InputError, TileSet
-from wfc_engine.cells import cell_shape
-from wfc_engine.colours import AIR
-from wfc_engine.errors import did_you_mean, tag_error
+from wfc_engine.base.colours import AIR
+from wfc_engine.base.errors import did_you_mean, tag_error
+from wfc_engine.grid.cell_shape import cell_shape
 from wfc_engine.tiles.names import Names
 from wfc_engine.tiles.tags import is_switched_off, read_tags, tag_name
 
-from ..generators import is_generator, was_made
-from ..settings import settings_of
+from ..generator.objects import is_generator, was_made
+from ..generator.settings import settings_of
+from ..host.hierarchy import ancestors
+from ..tags.properties import RawTags, raw_tags
 from . import geomorphs
 from .copies import arranged_objects, likenesses, pieces_among
-
-RawTags = dict[str, Any]
-
-_tag_name = lru_cache(maxsize=1024)(tag_name)
-
-
-def raw_tags(obj: Object) -> RawTags:
-    """The custom properties that are tags, or misspelt ones."""
-    return {key: _plain(obj[key]) for key in obj.keys() if _tag_name(key)}  # noqa: SIM118
 
 
 def tagged_objects(scene: Scene, generator: Object) -> dict[Object, RawTags]:
@@ -75,12 +68,6 @@ def air_tile(objects: dict[str, Object]) -> str:
     return next((tile.name for tile, parts in with_children(empties).items() if len(parts) == 1), AIR)
 
 
-def ancestors(obj: Object) -> Iterator[Object]:
-    while obj.parent:
-        obj = obj.parent
-        yield obj
-
-
 def with_children(tiles: list[Object]) -> dict[Object, list[Object]]:
     """Each tile and all that hangs from it. `Object.children` searches the whole file on every call."""
     children = defaultdict(list)
@@ -105,11 +92,6 @@ def _compile(
         return error
 
 
-def _plain(value: Any) -> Any:
-    """Arrays and groups become an empty tuple, which can be hashed and which the engine refuses by name."""
-    return value if isinstance(value, str | int | float) else ()
-
-
 def _standing_for_themselves(pieces: list[Object], tiles: list[Object]) -> dict[Object, RawTags]:
     """Where arranged pieces are copies of no tagged tile, one of them is the tile: one with tags, if there is one."""
     likeness = likenesses([*tiles, *pieces]) if pieces else {}
@@ -122,7 +104,7 @@ def _standing_for_themselves(pieces: list[Object], tiles: list[Object]) -> dict[
 
 
 def _named_as_replacements(found: dict[Object, RawTags], cell: str) -> Iterator[Object]:
-    claims = [{key: value} for tags in found.values() for key, value in tags.items() if _tag_name(key) == "wfc_becomes"]
+    claims = [{key: value} for tags in found.values() for key, value in tags.items() if tag_name(key) == "wfc_becomes"]
     if not claims:
         return
     by_name = {obj.name: obj for obj in found}

@@ -6,16 +6,17 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine import InputError
-from wfc_engine.arrays import Bools
-from wfc_engine.volume import inside_surface
+from wfc_engine.base.arrays import Bools
+from wfc_engine.geometry.inside import inside_surface
+from wfc_engine.grid.cell_space import transformed
 
-from ..cell_space import CellSpace, transformed
+from ..generator.cell_space import space_of
 from .evaluation import evaluated, triangles_of
 
 
 def cells_inside(scene: Scene, generator: Object, volume: Object) -> Bools:
     """`[x, y, z]`: whether a cell's centre is inside a closed mesh, or the cube or sphere that an Empty shows."""
-    space = CellSpace.of(generator)
+    space = space_of(generator)
     x, y, z = space.shape
     columns = space.centres(np.indices((x, y, 1)).reshape(3, -1).T).reshape(x, y, 3)
     heights = columns[0, 0, 2] + np.arange(z) * space.size[2]

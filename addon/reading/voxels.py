@@ -10,12 +10,12 @@ import numpy as np
 from bpy.types import Scene
 
 from wfc_engine import InputError, Sample, read_samples
-from wfc_engine.colours import AIR, Colour, to_srgb
+from wfc_engine.base.colours import AIR, Colour, to_srgb
+from wfc_engine.base.limits import MAX_CELLS, require_at_most
 from wfc_engine.formats.files import blamed_on
-from wfc_engine.limits import MAX_CELLS, require_at_most
-from wfc_engine.voxels.voxelising import voxelise
+from wfc_engine.geometry.voxelise import voxelise
+from wfc_engine.grid.cell_space import transformed
 
-from ..cell_space import transformed
 from .evaluation import triangles_of
 from .geometry import each_part
 

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="valid-type"
 """What the operators and panels share."""
 
 import re
@@ -10,14 +9,15 @@ from bpy.props import StringProperty
 from bpy.types import Object, UILayout
 
 from wfc_engine import WfcError
-from wfc_engine.limits import within_memory
+from wfc_engine.base.limits import within_memory
 
-from .. import renames, reports
-from ..generators import current_generator, find_generator
-from ..hints import Context
-from ..live.runs import redraw
+from ..editing import renames
+from ..generating import reports
+from ..generating.live.runs import redraw
+from ..generating.reports import Report
+from ..generator.objects import current_generator, find_generator
+from ..host.types import Context
 from ..reading.job import Job
-from ..reports import Report
 
 Status = set[Any]
 

@@ -1,16 +1,15 @@
-# mypy: disable-error-code="valid-type"
 """Detect's operators and panel."""
 
 from bpy.props import StringProperty
 from bpy.types import Object, UILayout
 
-from .. import reports
-from ..detecting import run
-from ..detecting.run import Found
-from ..generators import current_generator
-from ..hints import Context, Operator, Panel, button
-from ..live import runs
-from ..settings import settings_of
+from ..generating import reports
+from ..generating.live import runs
+from ..generator.objects import current_generator
+from ..generator.settings import settings_of
+from ..host.types import Context, Operator, Panel, button
+from ..kits.detect import run
+from ..kits.detect.run import Found
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, paragraph
 
 _MOST_ASIDE = 40

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="valid-type"
 """The output's panel, and the ways out of Blender."""
 
 from pathlib import Path
@@ -8,17 +7,17 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Event, Object, UILayout
 
 from wfc_engine import InputError
-from wfc_engine.errors import listing
+from wfc_engine.base.errors import listing
 from wfc_engine.formats.files import require_writable
 
-from .. import baking, reports
 from ..exporting.files import RESULT_SUFFIXES, save_as_it_stands
-from ..hints import Context, Operator, Panel
-from ..live import runs
+from ..generating import baking, reports
+from ..generating.live import runs
+from ..generating.reports import Report
+from ..generator.settings import settings_of
+from ..host.types import Context, Operator, Panel
 from ..placing.ownership import has_instances, require_output
 from ..reading.source import has_colours
-from ..reports import Report
-from ..settings import settings_of
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, Status, paragraph
 from .files import Browsing
 

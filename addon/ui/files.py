@@ -1,4 +1,3 @@
-# mypy: disable-error-code="valid-type"
 """Importing and exporting tile sets."""
 
 from pathlib import Path
@@ -7,11 +6,12 @@ import bpy
 from bpy.props import StringProperty
 from bpy.types import Event, Object, UILayout
 
-from wfc_engine.errors import listing
+from wfc_engine.base.errors import listing
 
-from .. import generation, kit_files, reports
-from ..hints import Context, Operator, Panel
-from ..live import runs
+from ..generating import generation, reports
+from ..generating.live import runs
+from ..host.types import Context, Operator, Panel
+from ..kits import files
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, Status
 
 
@@ -38,7 +38,7 @@ class WFC_OT_export_tile_set(JsonFile, Operator):
 
     def act(self, context: Context, generator: Object) -> None:
         path = Path(bpy.path.abspath(bpy.path.ensure_ext(self.filepath, ".json")))
-        self.say("INFO", f"Wrote {kit_files.export_tile_set(context.scene, generator, path)} tiles to {path}")
+        self.say("INFO", f"Wrote {files.export_tile_set(context.scene, generator, path)} tiles to {path}")
 
 
 class WFC_OT_import_tile_set(JsonFile, Operator):
@@ -47,7 +47,7 @@ class WFC_OT_import_tile_set(JsonFile, Operator):
     bl_description = "Give the tags in a JSON tile set to the objects of the same names, in place of those they have"
 
     def act(self, context: Context, generator: Object) -> None:
-        if missing := kit_files.import_tile_set(context.scene, generator, Path(bpy.path.abspath(self.filepath))):
+        if missing := files.import_tile_set(context.scene, generator, Path(bpy.path.abspath(self.filepath))):
             self.say("WARNING", f"There was no object for {listing(missing)}, so each was added as an Empty.")
 
 
@@ -70,7 +70,7 @@ class WFC_OT_import_vox_tiles(Browsing, Operator):
     directory: StringProperty(name="Folder", description="A folder with a .vox file for each tile", subtype="DIR_PATH")
 
     def act(self, context: Context, generator: Object) -> None:
-        count = kit_files.import_voxel_tiles(context.scene, generator, Path(bpy.path.abspath(self.directory)))
+        count = files.import_voxel_tiles(context.scene, generator, Path(bpy.path.abspath(self.directory)))
         self.say("INFO", f"Imported {count} tiles")
 
 

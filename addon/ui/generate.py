@@ -9,11 +9,11 @@ from bpy.types import Event, Object, SpaceView3D
 
 from wfc_engine import Result, Solver
 
-from .. import generation, reports
-from ..hints import Context, Operator
-from ..live import runs
+from ..generating import generation, reports
+from ..generating.live import runs
+from ..generator.settings import settings_of
+from ..host.types import Context, Operator
 from ..reading.job import Job
-from ..settings import settings_of
 from .base import NAVIGATION, GeneratorOperator, InObjectMode, Status
 
 _SLICE = 0.05

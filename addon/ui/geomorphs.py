@@ -1,4 +1,3 @@
-# mypy: disable-error-code="valid-type"
 """The operators of the Geomorphs panel."""
 
 from typing import Any
@@ -9,12 +8,12 @@ from bpy.types import Event, Object, UILayout
 
 from wfc_engine import InputError
 
-from .. import reports
-from ..generators import select_only
-from ..geomorphs import library, sealing, starters
-from ..hints import Context, Operator, Panel, button
-from ..reports import Report
-from ..settings import settings_of
+from ..generating import reports
+from ..generating.reports import Report
+from ..generator.objects import select_only
+from ..generator.settings import settings_of
+from ..host.types import Context, Operator, Panel, button
+from ..kits.geomorphs import library, sealing, starters
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, Status, paragraph
 
 

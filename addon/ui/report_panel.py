@@ -1,4 +1,3 @@
-# mypy: disable-error-code="valid-type"
 """Shows what the last Generate or Check had to say. A click selects the tile, or frames the cell."""
 
 import numpy as np
@@ -6,13 +5,14 @@ from bpy.props import IntVectorProperty, StringProperty
 from bpy.types import Object, UILayout
 
 from wfc_engine import GaveUp
+from wfc_engine.grid.cell_space import transformed
 
-from .. import reports
-from ..cell_space import CellSpace, transformed
-from ..generators import select_only
-from ..hints import Context, Operator, button
-from ..live import runs
-from ..settings import settings_of
+from ..generating import reports
+from ..generating.live import runs
+from ..generator.cell_space import space_of
+from ..generator.objects import select_only
+from ..generator.settings import settings_of
+from ..host.types import Context, Operator, button
 from .base import GeneratorOperator, InObjectMode, Status, frame_view, paragraph
 
 _MOST_FINDINGS = 12
@@ -83,7 +83,7 @@ class WFC_OT_frame_cell(GeneratorOperator, Operator):
     cell: IntVectorProperty(name="Cell", description="The cell to look at", size=3)
 
     def act(self, context: Context, generator: Object) -> None:
-        space = CellSpace.of(generator)
+        space = space_of(generator)
         centre = transformed(generator.matrix_world, space.centres(np.array([self.cell])))[0]
         frame_view(context, centre, 3 * max(space.size) * generator.matrix_world.median_scale)
 

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="valid-type"
 """Rerolling a part, growing the grid, filling a shape, and zones."""
 
 from bpy.props import IntProperty, StringProperty
@@ -6,10 +5,10 @@ from bpy.types import Object, UILayout
 
 from wfc_engine import InputError, Result, Solver
 
-from .. import generation, reworking
-from ..hints import Context, Operator, Panel, button
+from ..generating import generation, reroll
+from ..generator.settings import settings_of
+from ..host.types import Context, Operator, Panel, button
 from ..reading.job import Job
-from ..settings import settings_of
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, paragraph
 from .generate import Solving, with_new_seed
 
@@ -29,10 +28,10 @@ class WFC_OT_reroll(Solving, Operator):
         context.view_layer.update()
         chosen = [context.scene.objects[self.volume]] if self.volume else list(context.view_layer.objects.selected)
         job = with_new_seed(generation.begin(context.scene, generator))
-        return job, job.solver([reworking.keep_outside(context.scene, generator, job, chosen)])
+        return job, job.solver([reroll.keep_outside(context.scene, generator, job, chosen)])
 
     def finish(self, context: Context, generator: Object, job: Job, result: Result) -> None:
-        if (reworking.as_it_stands(context.scene, generator) == result.cells).all():
+        if (reroll.as_it_stands(context.scene, generator) == result.cells).all():
             self.say("INFO", "The same tiles came up again. A larger part leaves more freedom")
         else:
             super().finish(context, generator, job, result)
@@ -46,7 +45,7 @@ class WFC_OT_fill_new_cells(Solving, Operator):
     def start(self, context: Context, generator: Object) -> tuple[Job, Solver]:
         context.view_layer.update()
         job = generation.begin(context.scene, generator)
-        return job, job.solver([reworking.keep_everything(context.scene, generator, job)])
+        return job, job.solver([reroll.keep_everything(context.scene, generator, job)])
 
 
 class WFC_OT_keep_selected(InObjectMode, GeneratorOperator, Operator):
@@ -56,7 +55,7 @@ class WFC_OT_keep_selected(InObjectMode, GeneratorOperator, Operator):
 
     def act(self, context: Context, generator: Object) -> None:
         context.view_layer.update()
-        count = reworking.keep_as_anchors(context.scene, generator, list(context.view_layer.objects.selected))
+        count = reroll.keep_as_anchors(context.scene, generator, list(context.view_layer.objects.selected))
         self.say("INFO", f"Anchored {count} tile{'s' * (count > 1)}")
 
 
@@ -66,7 +65,7 @@ class WFC_OT_add_box(InObjectMode, GeneratorOperator, Operator):
     bl_description = "Add a box to move and scale over the cells that you want to reroll"
 
     def act(self, context: Context, generator: Object) -> None:
-        reworking.add_box(context, generator)
+        reroll.add_box(context, generator)
 
 
 class WFC_OT_add_zone(InObjectMode, GeneratorOperator, Operator):
@@ -75,7 +74,7 @@ class WFC_OT_add_zone(InObjectMode, GeneratorOperator, Operator):
     bl_description = "Add a box in which some tiles are more common, rarer, or kept out"
 
     def act(self, context: Context, generator: Object) -> None:
-        box = settings_of(generator).zones.add().volume = reworking.add_box(context, generator)
+        box = settings_of(generator).zones.add().volume = reroll.add_box(context, generator)
         box.name = "WFC Zone"
 
 

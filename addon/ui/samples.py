@@ -1,4 +1,3 @@
-# mypy: disable-error-code="valid-type"
 """The panel for learning from samples."""
 
 from contextlib import suppress
@@ -9,25 +8,25 @@ from bpy.props import BoolProperty, CollectionProperty, IntProperty, StringPrope
 from bpy.types import Object, PropertyGroup, UILayout, UIList
 
 from wfc_engine import InputError
-from wfc_engine.cells import cell_shape
+from wfc_engine.grid.cell_shape import cell_shape
 
-from .. import pairs
-from ..generators import current_generator
-from ..hints import Context, Operator, Panel, button
+from ..editing import learned_pairs
+from ..generator.objects import current_generator
+from ..generator.settings import settings_of
+from ..host.types import Context, Operator, Panel, button
 from ..reading.source import SAMPLE_FIELDS
-from ..settings import settings_of
 from .base import GeneratorOperator, GeneratorSubPanel, axis_toggles
 
 
 def _get_forbidden(row: Any) -> bool:
     with suppress(InputError, KeyError):
-        return pairs.is_forbidden(bpy.data.objects[row.tile], row.face, row.other, cell_shape(row.cell))
+        return learned_pairs.is_forbidden(bpy.data.objects[row.tile], row.face, row.other, cell_shape(row.cell))
     return False
 
 
 def _set_forbidden(row: Any, forbidden: bool) -> None:
     with suppress(InputError, KeyError):
-        pairs.set_forbidden(bpy.data.objects[row.tile], row.face, row.other, cell_shape(row.cell), forbidden)
+        learned_pairs.set_forbidden(bpy.data.objects[row.tile], row.face, row.other, cell_shape(row.cell), forbidden)
 
 
 class PairRow(PropertyGroup):
@@ -72,7 +71,7 @@ class WFC_OT_view_pairs(GeneratorOperator, Operator):
     bl_options = set()
 
     def act(self, context: Context, generator: Object) -> None:
-        found, cell = pairs.learned_pairs(context.scene, generator), settings_of(generator).cell
+        found, cell = learned_pairs.learned_pairs(context.scene, generator), settings_of(generator).cell
         listed = _pair_list(context)
         listed.generator = generator.name
         listed.rows.clear()

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..generators import current_generator
-from ..hints import Context, Panel
-from . import brush, detect, export, files, geomorphs, live, panels, rework, samples, tile_panel, variations
+from ..generator.objects import current_generator
+from ..host.types import Context, Panel
+from . import detect, export, files, generator_panel, geomorphs, rework, samples, tile_panel, variations
 from .base import SidebarPanel
 from .constraints import entries, regions
+from .live import brush, controls
 from .rules.panel import WFC_PT_rules
 
 
@@ -29,13 +30,13 @@ class WFC_PT_result(_Heading, Panel):
 
 
 _SECTIONS: dict[Any, tuple[Any, ...]] = {
-    panels.WFC_PT_generator: (samples.WFC_PT_samples, detect.WFC_PT_detect),
+    generator_panel.WFC_PT_generator: (samples.WFC_PT_samples, detect.WFC_PT_detect),
     tile_panel.WFC_PT_tile: (),
     WFC_PT_rules: (),
     WFC_PT_map: (
-        panels.WFC_PT_grid,
-        panels.WFC_PT_solving,
-        panels.WFC_PT_borders,
+        generator_panel.WFC_PT_grid,
+        generator_panel.WFC_PT_solving,
+        generator_panel.WFC_PT_borders,
         entries.WFC_PT_constraints,
         brush.WFC_PT_anchors,
         rework.WFC_PT_zones,
@@ -44,7 +45,7 @@ _SECTIONS: dict[Any, tuple[Any, ...]] = {
     WFC_PT_result: (
         export.WFC_PT_output,
         variations.WFC_PT_variations,
-        live.WFC_PT_live,
+        controls.WFC_PT_live,
         rework.WFC_PT_rework,
         regions.WFC_PT_regions,
         files.WFC_PT_files,

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="valid-type"
 """The panel that tags objects, and edits the active tile's tags."""
 
 from contextlib import suppress
@@ -8,20 +7,31 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Object, PropertyGroup, UILayout
 
 from wfc_engine import InputError, TileSet
-from wfc_engine.cells import SQUARE, CellShape, cell_shape
+from wfc_engine.grid.cell_shape import SQUARE, CellShape, cell_shape
 from wfc_engine.rotation.letters import read_letter
 from wfc_engine.rotation.tile_rotation import read_treatment
-from wfc_engine.tiles.meaning import meaning
+from wfc_engine.tiles.editing.describe import meaning
 from wfc_engine.tiles.spans import ONE_CELL
 from wfc_engine.tiles.tags import read_tags
 
-from ..generators import is_generator
-from ..hints import Context, Operator, Panel, button, the_context
-from ..reading.tiles import ancestors, raw_tags, read_tiles
-from ..rules import layouts
-from ..rules.kit import generator_with
-from ..settings import settings_of
-from ..tagging import can_be_tagged, get_tag, is_tagged, set_side, set_tag, sides_of, tag_objects, untag_objects
+from ..editing import previews
+from ..editing.edit_tags import generator_with
+from ..generator.objects import is_generator
+from ..generator.settings import settings_of
+from ..host.hierarchy import ancestors
+from ..host.types import Context, Operator, Panel, button, the_context
+from ..reading.tiles import read_tiles
+from ..tags.properties import (
+    can_be_tagged,
+    get_tag,
+    is_tagged,
+    raw_tags,
+    set_side,
+    set_tag,
+    sides_of,
+    tag_objects,
+    untag_objects,
+)
 from .base import SidebarPanel, Status, paragraph
 from .rules import mesh_check
 
@@ -230,7 +240,7 @@ def _draw_meaning(context: Context, layout: UILayout, tile: Object, generator: O
         if settings_of(generator).source == "TAGS":
             row = layout.row(align=True)
             button(row, "wfc.show_variants").generator = generator.name
-            if layouts.current(context.scene):
+            if previews.current(context.scene):
                 row.operator("wfc.clear_layout", text="", icon="X")
     return kit
 

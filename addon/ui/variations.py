@@ -1,4 +1,3 @@
-# mypy: disable-error-code="valid-type"
 """Laying several seeds side by side, and picking one."""
 
 from dataclasses import replace
@@ -8,14 +7,14 @@ from bpy.props import IntProperty
 from bpy.types import Object, UILayout
 
 from wfc_engine import InputError, Result, Solver
+from wfc_engine.grid.cell_space import transformed
 
-from .. import generation, reports, variations
-from ..cell_space import transformed
-from ..hints import Context, Operator, Panel, button
+from ..generating import generation, reports, variations
+from ..generating.reports import Report
+from ..generator.settings import settings_of
+from ..host.types import Context, Operator, Panel, button
 from ..placing.ownership import VARIATION
 from ..reading.job import Job
-from ..reports import Report
-from ..settings import settings_of
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, frame_view, paragraph
 from .generate import Solving
 

@@ -7,7 +7,7 @@ from . import stories
 
 def story_constraints_regions_and_routes(window, addon):
     generator = yield from stories.add_example(window, "DUNGEON", size=(12, 9, 1), seed=3)
-    shown, view = addon("ui.constraints.shown").shown_for(generator), window.area.spaces.active.region_3d
+    shown, view = addon("ui.constraints.overlay").shown_for(generator), window.area.spaces.active.region_3d
     view.view_location, view.view_distance, view.view_rotation = (28, 16, 0), 54, (0.98, 0.2, 0, 0)
     for tile in generator.wfc.tiles.objects:
         tile["wfc_weight"] *= 8 ** tile["wfc_geomorph"].count("0")

@@ -88,7 +88,7 @@ def story_a_long_solve_shows_progress_and_esc_cancels(window, addon):
     generator = yield from add_example(window, "LADDER", size=(6, 6, 1))
     yield from window.press("wfc.generate")
     yield from window.until(lambda: generator.children)
-    before, progress = data_blocks(), addon("reports").progress
+    before, progress = data_blocks(), addon("generating.reports").progress
     generator.wfc.size = (2000, 2000, 1)
     yield from window.press("wfc.generate")
     yield from window.until(lambda: progress.get(generator.name, 0) > 0)
@@ -106,14 +106,14 @@ def story_a_failure_is_explained_and_a_click_frames_the_cell(window, addon):
     set_border(generator, "x_max", tiles="forest")
     yield from window.press("wfc.check")
     yield from window.press("wfc.frame_cell")
-    x, y, z = addon("reports").latest(generator).findings[0].cell
+    x, y, z = addon("generating.reports").latest(generator).findings[0].cell
     np.testing.assert_allclose(window.area.spaces.active.region_3d.view_location, (2 * x, 2 * y, 2 * z + 1))
     yield from window.screenshot("check")
 
 
 def story_step_auto_restart_and_entropy(window, addon):
     generator = yield from add_example(window, "LADDER")
-    runs, side = addon("live.runs"), generator.wfc.cell_size[0]
+    runs, side = addon("generating.live.runs"), generator.wfc.cell_size[0]
     with sections("Live View"):
         for steps in range(1, 8):
             yield from window.press("wfc.step")
@@ -124,7 +124,7 @@ def story_step_auto_restart_and_entropy(window, addon):
         assert shows(plain, window, np.multiply(run.next_cell, side), (1, 0.9, 0.15))
         yield from window.press("wfc.show_entropy")
         yield from window.move(*window.pixel_of(np.multiply(run.next_cell, side)))
-        assert addon("live.pointer").pointer.cell == run.next_cell
+        assert addon("ui.live.pointer").pointer.cell == run.next_cell
         numbered = yield from window.screenshot("entropy")
         x = window.region("UI").x
         assert (np.abs(numbered - plain)[:, :x].max(axis=2) > 0.3).sum() > 3000
@@ -162,7 +162,7 @@ def story_step_auto_restart_and_entropy(window, addon):
 
 def story_painting_anchors(window, addon):
     generator = yield from add_example(window, "LADDER", size=(12, 12, 1), show_entropy=True)
-    name, runs, side = generator.name, addon("live.runs"), generator.wfc.cell_size[0]
+    name, runs, side = generator.name, addon("generating.live.runs"), generator.wfc.cell_size[0]
     view = window.area.spaces.active.region_3d
     view.view_location, view.view_distance = (7.5 * side, 5.5 * side, 0), 15 * side
 
@@ -200,7 +200,7 @@ def story_painting_anchors(window, addon):
         last = bpy.data.objects[name].wfc.anchors[-1]
         assert (last.turn, last.ban) == ("!x90", True)
         yield from window.key("ESC")
-        assert not addon("live.pointer").pointer.painting
+        assert not addon("ui.live.pointer").pointer.painting
 
 
 def story_stepping_in_layers_and_on_hexagons(window, addon):
@@ -210,9 +210,9 @@ def story_stepping_in_layers_and_on_hexagons(window, addon):
         with sections("Live View", "Anchors"):
             for _ in range(6):
                 yield from window.press("wfc.step")
-            cell = addon("live.runs").peek(generator).next_cell
+            cell = addon("generating.live.runs").peek(generator).next_cell
             generator.wfc.layer = cell[2]
-            space = addon("cell_space").CellSpace.of(generator)
+            space = addon("generator.cell_space").space_of(generator)
             yield from window.press("wfc.paint")
             yield from window.move(*window.pixel_of(space.pivots(np.array([cell]))[0] + (0, 0, space.floor)))
             yield from window.screenshot(f"live_{kit.lower()}")
@@ -233,7 +233,7 @@ def film_the_animation(window, addon):
                     bpy.ops.wfc.step()
             yield 0.3
             yield from window.screenshot(f"frames/{frame:03}")
-            if addon("live.runs").peek(generator).finished:
+            if addon("generating.live.runs").peek(generator).finished:
                 return
     raise AssertionError("the run never ended")
 
@@ -258,7 +258,7 @@ def story_learning_from_a_sample(window, addon):
 
 def story_disabling_in_mid_run(window, addon):
     generator = yield from add_example(window, "LADDER")
-    runs, module = addon("live.runs"), addon().__name__
+    runs, module = addon("generating.live.runs"), addon().__name__
     with sections("Live View", "Anchors"):
         yield from window.press("wfc.auto")
         yield from window.press("wfc.paint")

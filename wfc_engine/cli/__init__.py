@@ -6,8 +6,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from ..errors import WfcError
-from ..limits import within_memory
+from ..base.errors import WfcError
+from ..base.limits import within_memory
 from .arguments import parser
 from .commands import check_command, generate_command
 from .values import exit_status

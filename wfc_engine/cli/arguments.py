@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..errors import InputError, did_you_mean, listing
-from ..solver.search import ORDERS
+from ..base.errors import InputError, did_you_mean, listing
+from ..search.strategy import ORDERS
 from ..tiles.borders import read_side
 from .batches import add_seed_arguments
 from .values import EXIT_STATUSES, assignment, axes, file_ending, flag, positive, seconds, three, whole_number

@@ -12,9 +12,9 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
-from ..errors import InputError, WfcError
+from ..base.errors import InputError, WfcError
+from ..base.limits import within_memory
 from ..formats.files import require_writable
-from ..limits import within_memory
 from .values import exit_status, seed_ranges, whole_number
 
 Make = Callable[[int, list[Path]], None]

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Ints
-from ..errors import InputError, Unsatisfiable
+from ..base.arrays import Ints
+from ..base.errors import InputError, Unsatisfiable
 from ..explain.check import check
+from ..formats.csv_maps import write_table
 from ..formats.files import whole
 from ..formats.png import pillow, write_png
 from ..formats.results import result_json, variant_colours
-from ..formats.table import write_table
 from ..formats.vox import write_vox
 from .arguments import STANDARD_OUTPUT
 from .batches import require_file_names, run_many, run_one

@@ -8,16 +8,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from ..base.errors import Finding, InputError
+from ..base.limits import is_whole_number
 from ..constraints.constraint import Constraint
-from ..demands import Requirement
-from ..errors import Finding, InputError
 from ..explain.check import check
 from ..formats.files import blamed_on, read_text
 from ..formats.samples import read_samples
 from ..formats.tilesets import TileSetFile, read_tile_set
 from ..geomorphs.sealing import sealed_border
-from ..grid import Grid
-from ..limits import is_whole_number
+from ..grid.grid import Grid
+from ..problem.requirements import Requirement
 from ..rotation.tile_rotation import TileRotation
 from ..samples.adjacent import AdjacentModel
 from ..samples.model import SampleModel

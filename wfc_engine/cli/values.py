@@ -7,7 +7,7 @@ import re
 from argparse import ArgumentTypeError
 from pathlib import Path
 
-from ..errors import GaveUp, Unsatisfiable, WfcError, listing
+from ..base.errors import GaveUp, Unsatisfiable, WfcError, listing
 from ..tiles.tags import FLAGS
 
 EXIT_STATUSES = "Exit status: 0 done, 2 bad input or usage, 3 no answer exists, 4 out of time."

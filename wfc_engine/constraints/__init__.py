@@ -1,1 +1,1 @@
-"""Promises about the whole map, one to a file. `keeper` says how they talk to the solver."""
+"""Constraints on the whole map, one to a file. `enforcer` says how they talk to the search."""

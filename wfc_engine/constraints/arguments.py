@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Cell
-from ..board import Board
-from ..errors import InputError, listing
-from ..limits import is_whole_number
-from ..rules import Rules
+from ..base.arrays import Bools, Cell
+from ..base.errors import InputError, listing
+from ..base.limits import is_whole_number
+from ..problem.rules import Rules
 from ..tiles.names import Names
+from .board import Board
 
 Tiles = str | int | Iterable[int | str] | Bools
 """A list of names such as `Door, Wall!90`, variant numbers, or a flag for each variant."""

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Ints
-from ..board import Board, Change
-from ..errors import InputError
-from ..grid import Grid
-from ..rules import Rules
-from ..solver.work import Work, finish
-from .keeper import LAST, Hands, Keeper
+from ..base.arrays import Bools, Ints
+from ..base.errors import InputError
+from ..base.work import Work, finish
+from ..grid.grid import Grid
+from ..problem.rules import Rules
+from .board import Board, Change
+from .enforcer import LAST, Hands, Keeper
 
 
 class Constraint:

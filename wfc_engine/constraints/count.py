@@ -10,13 +10,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..arrays import Bools, Ints, to_bits
-from ..board import Board, Change
-from ..errors import InputError
-from ..solver.work import BATCH, Work
+from ..base.arrays import Bools, Ints, to_bits
+from ..base.errors import InputError
+from ..base.work import BATCH, Work
 from .arguments import Tiles, leads_of, select, settled, tile_words, whole_number
+from .board import Board, Change
 from .constraint import BuiltIn
-from .keeper import AMOUNTS, Hands, Impossible, Keeper, Options
+from .enforcer import AMOUNTS, Hands, Impossible, Keeper, Options
 
 Amount = int | str
 """A number of tiles, or a share of the grid's cells such as `30%`."""

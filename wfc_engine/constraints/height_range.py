@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 
-from ..arrays import Bools, Ints, to_bits
-from ..board import Board
-from ..errors import InputError
-from ..solver.work import Work
+from ..base.arrays import Bools, Ints, to_bits
+from ..base.errors import InputError
+from ..base.work import Work
 from .arguments import Tiles, select, settled, tile_words, whole_number
+from .board import Board
 from .constraint import BuiltIn
-from .keeper import Keeper
+from .enforcer import Keeper
 
 
 @dataclass(frozen=True)

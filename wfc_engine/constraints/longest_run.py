@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 
-from ..arrays import Bools
-from ..board import Board, quick
-from ..cells import CellShape
-from ..errors import InputError, listing
-from ..solver.work import Work
+from ..base.arrays import Bools
+from ..base.errors import InputError, listing
+from ..base.work import Work
+from ..grid.cell_shape import CellShape
 from .arguments import Tiles, select, settled, tile_words, whole_number
+from .board import Board, quick
 from .constraint import BuiltIn
-from .keeper import Impossible, Keeper, Options
-from .thinning import Thinner
+from .enforcer import Impossible, Keeper, Options
+from .removal import Thinner
 
 
 @dataclass(frozen=True)

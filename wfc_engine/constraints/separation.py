@@ -7,13 +7,13 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Ints, to_bits
-from ..board import Board
-from ..solver.work import Work
+from ..base.arrays import Bools, Ints, to_bits
+from ..base.work import Work
 from .arguments import Tiles, leads_of, select, settled, tile_words, whole_number
+from .board import Board
 from .constraint import BuiltIn
-from .keeper import Impossible, Keeper, Options
-from .thinning import Thinner
+from .enforcer import Impossible, Keeper, Options
+from .removal import Thinner
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,17 @@ from itertools import product
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..board import Board
-from ..errors import InputError
-from ..grid import Grid
+from ..base.arrays import Floats, Ints
+from ..base.errors import InputError
+from ..base.work import Work
+from ..grid.grid import Grid
+from ..problem.rules import Rules
 from ..rotation.group import Rotation, require_fit
-from ..rules import Rules
-from ..solver.work import Work
 from ..tiles.spans import Span
 from .arguments import whole_number
+from .board import Board
 from .constraint import BuiltIn
-from .keeper import Keeper
+from .enforcer import Keeper
 
 _MIRRORS = {"x": Rotation(0, mirror=True), "y": Rotation(180, mirror=True)}
 

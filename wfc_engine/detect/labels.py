@@ -9,13 +9,13 @@ from itertools import count
 
 import numpy as np
 
+from ..base.text import folded
+from ..geometry.surface import Paint
+from ..problem.sockets import AIR, Label, Socket, turned
 from ..rotation.group import IDENTITY, Rotation
-from ..tiles.names import folded
-from ..tiles.sockets import AIR, Label, Socket, turned
-from .catalogue import SAME, fingerprint
-from .faces import Face, Kind, Kinds
-from .profiles import UNPAINTED, Profile
-from .surface import Paint
+from .profiles.faces import Face, Kind, Kinds
+from .profiles.matching import SAME, fingerprint
+from .profiles.profile import UNPAINTED, Profile
 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 

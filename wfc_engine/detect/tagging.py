@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..cells import SQUARE, CellShape
+from ..geometry.surface import Surface
+from ..grid.cell_shape import SQUARE, CellShape
+from ..problem.sockets import AIR, Socket, turned
 from ..rotation.group import IDENTITY, Rotation, generated_by
 from ..rotation.letters import LETTERS
 from ..tiles.names import quoted
 from ..tiles.socket_tags import SOCKET_TAGS, sockets_text
-from ..tiles.sockets import AIR, Socket, turned
 from ..tiles.spans import ONE_CELL, Span, face_sources, outer_faces
 from ..tiles.tileset import TileSet
-from .cell import KitCell
-from .likeness import Shape
-from .pieces import Piece
-from .surface import Surface
+from .measure.cell_plan import KitCell
+from .measure.pieces import Piece
+from .mesh_symmetry import Shape
 
 Written = dict[str, Any]
 

@@ -10,10 +10,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from .catalogue import SAME
-from .faces import Face, Kind, Kinds
-from .pieces import Piece
-from .profiles import UNPAINTED
+from .measure.pieces import Piece
+from .profiles.faces import Face, Kind, Kinds
+from .profiles.matching import SAME
+from .profiles.profile import UNPAINTED
 
 _SHARES = {"ground": 10.0, "field": 0.5, "straight": 2.0, "junction": 0.7, "bend": 0.15}
 """For all the pieces in a role together. All but the ground's grow with the number of roads, rivers and shores."""

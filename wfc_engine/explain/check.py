@@ -7,27 +7,27 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Bools, to_flags
+from ..base.arrays import Bools, to_flags
+from ..base.errors import Finding, InputError, Unsatisfiable, listing
+from ..base.work import finish
 from ..constraints.constraint import Constraint, read_constraints
-from ..demands import Demand, Requirement
-from ..errors import Finding, InputError, Unsatisfiable, listing
-from ..grid import Grid
-from ..rules import Rules
-from ..solver.candidates import Candidates, read_candidates
-from ..solver.problem import Problem, prepare, require_solvable_size
-from ..solver.recovery import Conflict
-from ..solver.snapshot import options_anywhere
-from ..solver.wave import SETTLED
-from ..solver.whole_map.exhaustive import Exhaustive
-from ..solver.whole_map.keepers import Keepers
-from ..solver.whole_map.lens import Output
-from ..solver.work import finish
-from ..tiles.sockets import socket_text
+from ..constraints.search.board_view import Output
+from ..constraints.search.constraint_set import Keepers
+from ..constraints.search.exhaustive import Exhaustive
+from ..grid.grid import Grid
+from ..problem.requirements import Demand, Requirement
+from ..problem.rules import Rules
+from ..problem.sockets import socket_text
+from ..problem.validation import Candidates, read_candidates
+from ..search.recovery.undo_and_repair import Conflict
+from ..search.setup.prepare import Problem, prepare, require_solvable_size
+from ..search.snapshot import options_anywhere
+from ..search.wave import SETTLED
+from ..tiles.phrases import face_word, variant_words
 from ..tiles.tileset import TileSet
-from .loose_ends import Bordered, loose_ends
-from .refuted import explain_refuted
+from .constraints import explain_refuted
+from .unmatched_sockets import Bordered, loose_ends
 from .unsatisfiable import explain
-from .words import face_word, variant_words
 
 _LONGEST_CHAIN = 6
 

@@ -6,17 +6,17 @@ import math
 from dataclasses import dataclass
 from itertools import combinations
 
-from ..arrays import Ints
-from ..demands import Requirement
-from ..grid import Grid
-from ..rules import Rules
-from ..solver.dice import Dice
-from ..solver.problem import Problem, prepare
-from ..solver.recovery import Conflict, Proved
-from ..solver.search import Search
-from ..solver.snapshot import decided_variants
-from ..solver.wave import SETTLED
-from ..solver.work import Work
+from ..base.arrays import Ints
+from ..base.work import Work
+from ..grid.grid import Grid
+from ..problem.requirements import Requirement
+from ..problem.rules import Rules
+from ..search.recovery.undo_and_repair import Conflict, Proved
+from ..search.rng import Dice
+from ..search.setup.prepare import Problem, prepare
+from ..search.snapshot import decided_variants
+from ..search.strategy import Search
+from ..search.wave import SETTLED
 
 _MOST_BACKTRACKS = 2000
 _MOST_SUBSETS = 128

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from ..arrays import Cell
-from ..errors import Finding
-from ..solver.problem import Problem
-from ..solver.recovery import Conflict
-from ..tiles.sockets import Socket
-from .words import face_word, has_sockets, tag_words, variant_words, wanted_socket
+from ..base.arrays import Cell
+from ..base.errors import Finding
+from ..problem.sockets import Socket
+from ..search.recovery.undo_and_repair import Conflict
+from ..search.setup.prepare import Problem
+from ..tiles.phrases import face_word, has_sockets, tag_words, variant_words, wanted_socket
 
 _SHOWN = 3
 _DISTRICT = 4

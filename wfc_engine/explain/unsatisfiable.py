@@ -6,19 +6,19 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Bools, Cell
-from ..demands import Demand, Kept, Requirement, Zone, covers
-from ..errors import Finding, Unsatisfiable, listing
-from ..grid import Grid
-from ..rules import Rules
-from ..solver.problem import Problem
-from ..solver.recovery import Conflict
-from ..solver.wave import SETTLED
-from ..solver.work import Work
-from ..tiles.sockets import socket_text
+from ..base.arrays import Bools, Cell
+from ..base.errors import Finding, Unsatisfiable, listing
+from ..base.work import Work
+from ..grid.grid import Grid
+from ..problem.requirements import Demand, Kept, Requirement, Zone, covers
+from ..problem.rules import Rules
+from ..problem.sockets import socket_text
+from ..search.recovery.undo_and_repair import Conflict
+from ..search.setup.prepare import Problem
+from ..search.wave import SETTLED
+from ..tiles.phrases import capital, face_word, has_sockets, variant_words, wanted_socket
 from .clash import ClashFinder
-from .mend import Mender
-from .words import capital, face_word, has_sockets, variant_words, wanted_socket
+from .missing_tile import Mender
 
 # Past this size a search costs too much to run many of.
 _MOST_CELLS_TO_SEARCH = 4096

@@ -6,17 +6,17 @@ import re
 from dataclasses import MISSING, fields
 from typing import Any
 
-from ..constraints.connected import Connected
+from ..base.errors import InputError, did_you_mean, listing
 from ..constraints.constraint import Constraint
 from ..constraints.count import Count
 from ..constraints.height_range import HeightRange
 from ..constraints.longest_run import LongestRun
-from ..constraints.loops import Loops
-from ..constraints.no_loops import NoLoops
+from ..constraints.paths.connected import Connected
+from ..constraints.paths.loops import Loops
+from ..constraints.paths.no_loops import NoLoops
+from ..constraints.paths.supported import Supported
 from ..constraints.separation import Separation
-from ..constraints.supported import Supported
 from ..constraints.symmetry import Symmetry
-from ..errors import InputError, did_you_mean, listing
 from ..tiles.names import quoted
 
 TYPES: dict[str, Any] = {

@@ -6,8 +6,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from ..errors import InputError
-from ..limits import is_whole_number
+from ..base.errors import InputError
+from ..base.limits import is_whole_number
 
 
 def require_format(document: Mapping[str, Any], name: str, newest: int, what: str) -> None:

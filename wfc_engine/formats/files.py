@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..errors import InputError, did_you_mean
+from ..base.errors import InputError, did_you_mean
 
 MAX_FILE_BYTES = 256 * 2**20
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Ints
-from ..colours import Colour
-from ..errors import InputError
-from ..limits import MAX_CELLS, require_at_most
+from ..base.arrays import Ints
+from ..base.colours import Colour
+from ..base.errors import InputError
+from ..base.limits import MAX_CELLS, require_at_most
 from ..samples.sample import Sample
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..arrays import Cell, Ints, variants_in
-from ..colours import Colour, colour_of
-from ..errors import InputError
-from ..grid import Grid
+from ..base.arrays import Cell, Ints, variants_in
+from ..base.colours import Colour, colour_of
+from ..base.errors import InputError
+from ..grid.grid import Grid
 from ..rotation.group import Rotation
 from ..tiles.borders import require_same_cells
 from ..tiles.names import Mention

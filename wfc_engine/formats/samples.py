@@ -5,11 +5,11 @@ from __future__ import annotations
 from os import PathLike
 from pathlib import Path
 
-from ..errors import InputError
+from ..base.errors import InputError
 from ..samples.sample import Sample
+from .csv_maps import read_table
 from .files import blamed_on, read_bytes, read_text
 from .png import read_png
-from .table import read_table
 from .vox import read_vox
 
 

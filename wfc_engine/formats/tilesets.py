@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..base.errors import InputError, did_you_mean, listing
 from ..constraints.constraint import Constraint
-from ..errors import InputError, did_you_mean, listing
 from ..tiles.borders import Border, read_side
 from ..tiles.tileset import TileSet
 from .constraints import entry_of, read_entries

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, variants_in
-from ..colours import AIR, Colour, name_of
-from ..errors import InputError
-from ..limits import MAX_CELLS, require_at_most
+from ..base.arrays import Ints, variants_in
+from ..base.colours import AIR, Colour, name_of
+from ..base.errors import InputError
+from ..base.limits import MAX_CELLS, require_at_most
 from ..samples.sample import Sample
 from .vox_chunks import Fields, chunk, damaged, read_chunks
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Iterator
 
-from ..errors import InputError
+from ..base.errors import InputError
 
 
 def damaged(detail: str) -> InputError:

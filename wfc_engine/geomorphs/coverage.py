@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..cells import SQUARE
-from ..errors import Finding, InputError
+from ..base.arrays import Floats, Ints
+from ..base.errors import Finding, InputError
+from ..grid.cell_shape import SQUARE
+from ..tiles.geomorph import Geomorph
+from ..tiles.geomorph_codes import DIGITS
 from ..tiles.tileset import TileSet
 from . import kinds
-from .codes import DIGITS
-from .geomorph import Geomorph
 
 _OPPOSITE = [2, 3, 0, 1]
 _NEXT = [1, 2, 3, 0]

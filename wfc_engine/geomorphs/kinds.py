@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..arrays import Ints
-from ..cells import SQUARE
-from ..errors import InputError
-from ..limits import MAX_VARIANTS, require_at_most
+from ..base.arrays import Ints
+from ..base.errors import InputError
+from ..base.limits import MAX_VARIANTS, require_at_most
+from ..grid.cell_shape import SQUARE
 from ..rotation.group import Rotation, turned_faces
-from .codes import read_base, read_side_digits, reversed_digit
-from .geomorph import Geomorph, square_group
+from ..tiles.geomorph import Geomorph, square_group
+from ..tiles.geomorph_codes import read_base, read_side_digits, reversed_digit
 
 
 def starter_codes(base: int, sides: str = "", mirror: bool = True, rotations: int = 4) -> list[Geomorph]:

@@ -9,16 +9,16 @@ from operator import itemgetter
 
 import numpy as np
 
-from ..arrays import Bools, Cell
-from ..cells import SQUARE
-from ..demands import Demand
-from ..errors import InputError
-from ..grid import Grid
+from ..base.arrays import Bools, Cell
+from ..base.errors import InputError
+from ..grid.cell_shape import SQUARE
+from ..grid.grid import Grid
+from ..problem.requirements import Demand
+from ..problem.sockets import Socket, ports_socket
 from ..tiles.borders import require_same_cells
-from ..tiles.sockets import Socket, ports_socket
+from ..tiles.geomorph import read_square_side
+from ..tiles.geomorph_codes import BITS_A_SIDE, read_side_digits
 from ..tiles.tileset import TileSet
-from .codes import BITS_A_SIDE, read_side_digits
-from .geomorph import read_square_side
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from ..errors import InputError, listing, tag_error
+from ..base.errors import InputError, listing, tag_error
 from .group import IDENTITY, Rotation, generated_by
 
 

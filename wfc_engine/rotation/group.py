@@ -11,9 +11,9 @@ from numbers import Real
 
 import numpy as np
 
-from ..arrays import Floats
-from ..cells import CellShape
-from ..errors import InputError
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from ..grid.cell_shape import CellShape
 
 _SUFFIX = re.compile(r"\s*!?\s*(x?)\s*([-+]?[0-9]{1,4})\s*°?\s*", re.IGNORECASE)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .group import Rotation
 
 LETTERS: dict[str, tuple[Rotation, ...]] = {

@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..errors import InputError, did_you_mean, tag_error
+from ..base.errors import InputError, did_you_mean, tag_error
 from .families import Fact, Family, find_families
 from .group import IDENTITY, Rotation, allowed_group, require_rotation
 from .letters import LETTERS, hexagon_letter_error, read_letter

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Ints, tally
-from ..errors import InputError
-from ..grid import Grid
+from ..base.arrays import Floats, Ints, tally
+from ..base.errors import InputError
+from ..grid.grid import Grid
+from ..problem.rules import Rules, require_few_kinds
 from ..rotation.group import turned_faces
 from ..rotation.tile_rotation import TileRotation
-from ..rules import Rules, require_few_kinds
 from ..tiles.tileset import TileSet
 from .model import SampleModel
 from .sample import Sample

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Ints
-from ..colours import Colour, colour_of
+from ..base.arrays import Bools, Ints
+from ..base.colours import Colour, colour_of
+from ..base.errors import Finding, InputError
 from ..constraints.constraint import Constraint
-from ..demands import Demand, Requirement
-from ..errors import Finding, InputError
+from ..constraints.search.board_view import Output
 from ..explain.check import check_for
-from ..grid import Grid
+from ..grid.grid import Grid
+from ..problem.requirements import Demand, Requirement
+from ..problem.rules import Rules
 from ..rotation.tile_rotation import TileRotation
-from ..rules import Rules
 from ..solver.solver import Result, Solver
-from ..solver.whole_map.lens import Output
 from ..tiles.tileset import TileSet
 from .sample import Sample
 from .vocabulary import allowed_by_lists, numbered, tile_set_for, turned_numbers

@@ -9,18 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Cell, Ints, frozen
-from ..demands import Requirement
-from ..errors import InputError
-from ..grid import Grid
-from ..limits import MAX_VARIANTS
+from ..base.arrays import Bools, Cell, Ints, frozen
+from ..base.errors import InputError
+from ..base.limits import MAX_VARIANTS
+from ..constraints.search.board_view import Output
+from ..grid.grid import Grid
+from ..problem.requirements import Requirement
+from ..problem.rules import Rules
 from ..rotation.tile_rotation import TileRotation
-from ..rules import Rules
 from ..solver.solver import Solver
-from ..solver.whole_map.lens import Output
 from ..tiles.tileset import TileSet
-from .framing import FramedSolver, Framing
 from .model import SampleModel
+from .pattern_grid import FramedSolver, Framing
 from .patterns import merged, row_numbers, too_many_patterns, turn_windows, windows_of
 from .sample import Sample
 

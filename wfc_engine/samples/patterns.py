@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..arrays import Cell, Ints
-from ..errors import InputError
-from ..limits import MAX_VARIANTS
+from ..base.arrays import Cell, Ints
+from ..base.errors import InputError
+from ..base.limits import MAX_VARIANTS
 from ..rotation.group import Rotation
 
 

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Ints, frozen
-from ..colours import Colour, colour_of, name_of
-from ..errors import InputError
-from ..grid import Grid
+from ..base.arrays import Ints, frozen
+from ..base.colours import Colour, colour_of, name_of
+from ..base.errors import InputError
+from ..grid.grid import Grid
 
 MAX_COLOURS = 256
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools, Ints
-from ..colours import AIR
-from ..errors import InputError
+from ..base.arrays import Bools, Ints
+from ..base.colours import AIR
+from ..base.errors import InputError
 from ..rotation.group import IDENTITY, Rotation
 from ..rotation.tile_rotation import TileRotation
+from ..tiles.compile import compile_rules
 from ..tiles.faces import FaceReader
-from ..tiles.joins import compile_rules
 from ..tiles.names import Mention, quoted
 from ..tiles.tileset import TileSet
 from .sample import Sample

@@ -1,1 +1,1 @@
-"""Fills a grid by the rules. It sees integers only; docs/solver.md has the map."""
+"""The solver's public face. docs/solver.md has the map of what lies behind it."""

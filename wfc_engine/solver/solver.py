@@ -11,27 +11,27 @@ from numbers import Real
 
 import numpy as np
 
-from ..arrays import Bools, Cell, Ints
+from ..base.arrays import Bools, Cell, Ints
+from ..base.errors import GaveUp, InputError, Unsatisfiable, WfcError, did_you_mean, listing
+from ..base.work import Work, finish, paused_collector
 from ..constraints.constraint import Constraint, read_constraints
-from ..demands import Requirement
-from ..errors import GaveUp, InputError, Unsatisfiable, WfcError, did_you_mean, listing
+from ..constraints.search.board_view import Output
+from ..constraints.search.constraint_set import Keepers
+from ..constraints.search.strategy import ConstrainedSearch, Refuted
+from ..explain.constraints import explain_refuted, refutation
 from ..explain.gave_up import trouble_spots, unmet_constraints
-from ..explain.refuted import explain_refuted, refutation
 from ..explain.unsatisfiable import describe, explain
-from ..grid import Grid
-from ..rules import Rules
-from .candidates import Candidates, read_candidates
-from .dice import Dice
-from .palettes import slabs
-from .problem import Problem, prepare, require_solvable_size
-from .recovery import Proved
-from .search import ORDERS, Search
-from .snapshot import decided_variants, option_counts, without_broken_seams
-from .wave import Cells
-from .whole_map.constrained import ConstrainedSearch, Refuted
-from .whole_map.keepers import Keepers
-from .whole_map.lens import Output
-from .work import Work, finish, paused_collector
+from ..grid.grid import Grid
+from ..problem.requirements import Requirement
+from ..problem.rules import Rules
+from ..problem.validation import Candidates, read_candidates
+from ..search.recovery.undo_and_repair import Proved
+from ..search.rng import Dice
+from ..search.setup.initial_options import slabs
+from ..search.setup.prepare import Problem, prepare, require_solvable_size
+from ..search.snapshot import decided_variants, option_counts, without_broken_seams
+from ..search.strategy import ORDERS, Search
+from ..search.wave import Cells
 
 _SECONDS_BETWEEN_REPORTS = 0.03
 # The exact orders weigh every variant for itself, unless there are too many to afford that.

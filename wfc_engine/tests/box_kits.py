@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from wfc_engine.detect.surface import Paint, Surface
+from wfc_engine.geometry.surface import Paint, Surface
 
 PALETTE = [Paint(name) for name in ("Grass", "Asphalt", "Water", "Leaves")]
 GRASS, ASPHALT, WATER, LEAVES = range(4)

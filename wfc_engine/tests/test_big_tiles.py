@@ -22,7 +22,7 @@ from wfc_engine import (
     solve,
 )
 from wfc_engine.formats.results import result_json, variant_colours
-from wfc_engine.keeping import keep_what_fits
+from wfc_engine.solver.resolve import keep_what_fits
 
 from .matrices import key, matrix
 

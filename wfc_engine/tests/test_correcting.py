@@ -7,9 +7,9 @@ import pytest
 
 from wfc_engine import InputError, Rotation, TileSet
 from wfc_engine.rotation.group import generated_by
-from wfc_engine.tiles.meaning import false_symmetry, meaning
-from wfc_engine.tiles.pairing import Pair, exact_name, fitting, never_entries, read_variant, why
-from wfc_engine.tiles.relabelling import painted, renamed
+from wfc_engine.tiles.editing.describe import false_symmetry, meaning
+from wfc_engine.tiles.editing.pairs import Pair, exact_name, fitting, never_entries, read_variant, why
+from wfc_engine.tiles.editing.sockets import painted, renamed
 
 from .matrices import key, matrix, moves
 

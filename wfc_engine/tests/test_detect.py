@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from wfc_engine import Grid, InputError, Rotation, TileSet, solve
-from wfc_engine.detect.kit import detect_kit
-from wfc_engine.detect.likeness import mesh_symmetry
-from wfc_engine.detect.pieces import Piece
-from wfc_engine.detect.surface import Paint, Surface
+from wfc_engine.detect.measure.pieces import Piece
+from wfc_engine.detect.mesh_symmetry import mesh_symmetry
+from wfc_engine.detect.pipeline import detect_kit
+from wfc_engine.geometry.surface import Paint, Surface
 
 from .box_kits import ASPHALT, PALETTE, TOWN_SIDES, box, ground, joined, moved, of_voxels, subdivided, town
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wfc_engine.detect.surface import Paint
+from wfc_engine.geometry.surface import Paint
 
 from .box_kits import ASPHALT, GRASS, LEAVES, TOWN_SIDES, box, ground, joined, moved, town
 from .test_detect import HALF, assert_town, detect, sides

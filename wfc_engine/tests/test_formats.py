@@ -11,9 +11,9 @@ import pytest
 from PIL import Image
 
 from wfc_engine import Border, InputError, WfcError, read_samples
+from wfc_engine.formats.csv_maps import read_table, write_table
 from wfc_engine.formats.files import read_text, whole
 from wfc_engine.formats.png import read_png, write_png
-from wfc_engine.formats.table import read_table, write_table
 from wfc_engine.formats.tilesets import TileSetFile, read_tile_set
 from wfc_engine.formats.vox import read_vox, write_vox
 

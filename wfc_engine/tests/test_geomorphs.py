@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from wfc_engine import Entrance, Geomorph, Grid, InputError, Rotation, TileSet, coverage, sealed_border, solve
-from wfc_engine.geomorphs.codes import code_in_name
 from wfc_engine.geomorphs.coverage import missing_codes
 from wfc_engine.geomorphs.kinds import starter_codes
-from wfc_engine.geomorphs.meshes import starter_mesh
+from wfc_engine.geomorphs.starter_meshes import starter_mesh
+from wfc_engine.tiles.geomorph_codes import code_in_name
 
 from .matrices import drawn_and_matrix, key, matrix, moves
 

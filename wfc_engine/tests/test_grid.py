@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wfc_engine import Grid, InputError
-from wfc_engine.solver.layout import Layout
+from wfc_engine.search.setup.layout import Layout
 
 from .reference import CELLS, STEPS, Case
 from .rule_tables import free, holed

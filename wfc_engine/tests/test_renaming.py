@@ -2,7 +2,7 @@
 
 import pytest
 
-from wfc_engine.tiles.renaming import renamed_in_list, renamed_in_tag
+from wfc_engine.tiles.editing.rename import renamed_in_list, renamed_in_tag
 
 NEW = {"Door": "Gate", "x": "cross", "Wall": "Wall, old!", "a, b": "plain"}.get
 

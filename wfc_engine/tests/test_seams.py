@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from wfc_engine.seams.covering import covered
-from wfc_engine.seams.welding import meeting_points
+from wfc_engine.geometry.covered_faces import covered
+from wfc_engine.geometry.welding import meeting_points
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -10,9 +10,11 @@ import numpy as np
 import pytest
 
 from wfc_engine import Demand, GaveUp, Grid, InputError, Kept, Rules, Solver, Unsatisfiable, WfcError, Zone, solve
-from wfc_engine.solver import choices, solver, wave
-from wfc_engine.solver.packed import PackedCells
-from wfc_engine.solver.work import Memo
+from wfc_engine.base.work import Memo
+from wfc_engine.search import wave
+from wfc_engine.search.numpy_wave import PackedCells
+from wfc_engine.search.setup import choices
+from wfc_engine.solver import solver
 
 from .reference import ORDERS, Case
 from .rule_tables import colours, free, ladder, pipes, wang

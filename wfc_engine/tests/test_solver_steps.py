@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from wfc_engine.solver.attempt import Attempt
+from wfc_engine.search.attempt import Attempt
 
 from .reference import ORDERS, Case
 from .rule_tables import Random, chance, cliffs, colours, holed, ladder, pipes, wang

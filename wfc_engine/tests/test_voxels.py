@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from wfc_engine import InputError, TileSet
-from wfc_engine.volume import inside_surface
-from wfc_engine.voxels.meshing import mesh_voxels
-from wfc_engine.voxels.tagging import tag_voxel_tiles
-from wfc_engine.voxels.voxelising import voxelise
+from wfc_engine.geometry.inside import inside_surface
+from wfc_engine.geometry.voxel_mesh import mesh_voxels
+from wfc_engine.geometry.voxelise import voxelise
+from wfc_engine.samples.voxel_tiles import tag_voxel_tiles
 
 
 def blobs(seed, shape=(6, 5, 4), colours=2):

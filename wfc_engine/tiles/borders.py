@@ -9,11 +9,11 @@ from functools import reduce
 
 import numpy as np
 
-from ..arrays import Bools
-from ..demands import Demand
-from ..errors import InputError, listing
-from ..grid import Grid
-from .sockets import joins, read_one_socket, socket_text
+from ..base.arrays import Bools
+from ..base.errors import InputError, listing
+from ..grid.grid import Grid
+from ..problem.requirements import Demand
+from ..problem.sockets import joins, read_one_socket, socket_text
 from .tileset import TileSet
 
 SIDES = ("-z", "+z", "-x", "+x", "-y", "+y")

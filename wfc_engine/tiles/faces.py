@@ -8,17 +8,17 @@ from functools import cache
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
-from ..arrays import Cell
-from ..cells import CellShape
-from ..errors import InputError, listing, tag_error
+from ..base.arrays import Cell
+from ..base.errors import InputError, listing, tag_error
+from ..grid.cell_shape import CellShape
+from ..problem import sockets
+from ..problem.sockets import AIR, Label, Socket
 from ..rotation.families import Family, symmetries_of
 from ..rotation.group import IDENTITY, Rotation, generated_by, turned_faces
 from ..rotation.letters import LETTERS
 from ..rotation.tile_rotation import TileRotation, Variant
-from . import sockets
 from .names import Names
 from .socket_tags import sockets_text
-from .sockets import AIR, Label, Socket
 from .spans import ONE_CELL, Span, face_sources, outer_faces
 from .tags import FaceLists, Tags
 

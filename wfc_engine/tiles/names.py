@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..cells import CellShape
-from ..errors import InputError, did_you_mean, listing
+from ..base.errors import InputError, did_you_mean, listing
+from ..base.text import folded
+from ..grid.cell_shape import CellShape
 from ..rotation.group import Rotation, require_fit
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"\s*(!.*)?', re.DOTALL)
 _QUOTES = '"\u201c\u201d\u201e'
 _STRAIGHTENED = str.maketrans(_QUOTES, '"' * len(_QUOTES))
-_UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 
 
 @dataclass(frozen=True)
@@ -104,13 +103,3 @@ class Names:
         if len(words) > 1 and all(self.find(word.partition("!")[0]) for word in words):
             return f" Put commas between names: '{', '.join(words)}'."
         return did_you_mean(unknown, self._tiles) or f" The tiles are {listing(self._tiles)}."
-
-
-def visible(text: str) -> str:
-    """The text without the marks of no width that pasting brings along."""
-    return text if text.isascii() else text.translate(_UNSEEN)
-
-
-def folded(text: str) -> str:
-    """The text with case, spacing and the spelling of accents made uniform."""
-    return " ".join(unicodedata.normalize("NFKC", visible(text)).casefold().split())

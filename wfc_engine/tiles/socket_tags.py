@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..cells import CellShape
-from ..errors import InputError
-from .sockets import Socket, read_one_socket, read_socket, socket_text, socket_words
+from ..base.errors import InputError
+from ..grid.cell_shape import CellShape
+from ..problem.sockets import Socket, read_one_socket, read_socket, socket_text, socket_words
 from .spans import ONE_CELL, Span
 
 SOCKET_TAGS = ("wfc_sides", "wfc_top", "wfc_bottom")

@@ -7,12 +7,12 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..arrays import Cell
-from ..cells import CellShape
-from ..errors import InputError
-from ..limits import MAX_VARIANTS, require_at_most
+from ..base.arrays import Cell
+from ..base.errors import InputError
+from ..base.limits import MAX_VARIANTS, require_at_most
+from ..base.text import folded
+from ..grid.cell_shape import CellShape
 from ..rotation.group import Rotation, turned_faces
-from .names import folded
 
 CellFace = tuple[Cell, int]
 """A cell of a tile, counted from its origin's, and one face of that cell."""

@@ -12,15 +12,16 @@ from typing import Any
 
 import numpy as np
 
-from ..cells import CellShape
-from ..errors import InputError, closest, did_you_mean, listing, tag_error
-from ..geomorphs.codes import TypedCode, read_code
+from ..base.errors import InputError, closest, did_you_mean, listing, tag_error
+from ..base.text import folded, visible
+from ..grid.cell_shape import CellShape
+from ..problem.sockets import Socket
 from ..rotation.group import Rotation, require_fit
 from ..rotation.letters import LETTERS, hexagon_letter_error, read_letter
 from ..rotation.tile_rotation import read_treatment
-from .names import Mention, folded, read_mention, split_outside_quotes, visible
+from .geomorph_codes import TypedCode, read_code
+from .names import Mention, read_mention, split_outside_quotes
 from .socket_tags import read_end, read_sides
-from .sockets import Socket
 from .spans import ONE_CELL, Span, read_span
 
 FaceLists = dict[int, list[Mention]]

@@ -10,19 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Cell, frozen
-from ..cells import CellShape, cell_shape
-from ..errors import InputError, closest, listing, tag_error
-from ..geomorphs.codes import read_base
-from ..geomorphs.geomorph import Geomorph
-from ..limits import MAX_VARIANTS, require_at_most
+from ..base.arrays import Bools, Cell, frozen
+from ..base.errors import InputError, closest, listing, tag_error
+from ..base.limits import MAX_VARIANTS, require_at_most
+from ..grid.cell_shape import CellShape, cell_shape
+from ..problem.big_tiles import Parts
+from ..problem.sockets import ports_socket
 from ..rotation.families import Family
 from ..rotation.tile_rotation import TileRotation, TileRotationBuilder, Variant
+from .compile import compile_rules
 from .faces import FaceReader, Faces, family_span, shared_value
-from .joins import compile_rules
+from .geomorph import Geomorph
+from .geomorph_codes import read_base
 from .names import Mention, Names
-from .parts import Parts
-from .sockets import ports_socket
 from .spans import ONE_CELL, ORIGIN, Span
 from .tags import Tags, is_switched_off, read_tags
 

@@ -1,7 +1,7 @@
 """The list of constraints, and the regions and routes of a result."""
 
 from . import entries, regions
-from .shown import hooks
+from .overlay import hooks
 
 __all__ = ["CLASSES", "hooks"]
 

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="valid-type"
 """The Constraints section of the generator's panel."""
 
 from contextlib import suppress
@@ -9,15 +8,15 @@ from bpy.props import EnumProperty, IntProperty
 from bpy.types import Object, UILayout
 
 from wfc_engine import InputError
-from wfc_engine.constraints.walking import PORTS
+from wfc_engine.constraints.paths.base import PORTS
 from wfc_engine.tiles.names import quoted
 
-from ...hints import Context, Operator, Panel, button
+from ...generator.settings import settings_of
+from ...generator.settings.constraints import KIND_ITEMS
+from ...host.types import Context, Operator, Panel, button
 from ...reading.constraints import constraint_from, fields_of
 from ...reading.source import read_source
 from ...reading.tiles import tagged_objects
-from ...settings import settings_of
-from ...settings.constraints import KIND_ITEMS
 from ..base import GeneratorOperator, GeneratorSubPanel, paragraph
 
 _LABELS = {kind: label for kind, label, *_ in KIND_ITEMS}

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="valid-type"
 """Show Regions and Show Route, and their section of the panel."""
 
 from typing import Any
@@ -8,14 +7,14 @@ from bpy.types import Event, Object, UILayout
 
 from wfc_engine import InputError
 
-from ... import paths
-from ...generators import current_generator
-from ...hints import Context, Operator, Panel, button
-from ...live.pointer import cell_under
-from ...live.runs import redraw
-from ...settings import settings_of
+from ...generating import routes
+from ...generating.live.runs import redraw
+from ...generator.objects import current_generator
+from ...generator.settings import settings_of
+from ...host.types import Context, Operator, Panel, button
 from ..base import NAVIGATION, GeneratorOperator, GeneratorSubPanel, InObjectMode, Status, paragraph
-from .shown import Shown, find_again, shown_for
+from ..live.pointer import cell_under
+from .overlay import Shown, find_again, shown_for
 
 
 class WFC_OT_show_regions(GeneratorOperator, Operator):
@@ -109,8 +108,8 @@ class WFC_OT_route_to_curve(InObjectMode, GeneratorOperator, Operator):
 
     def act(self, context: Context, generator: Object) -> None:
         context.view_layer.update()
-        route = paths.route_of(generator, paths.read_terrain(context.scene, generator))
-        self.say("INFO", f"Added '{paths.add_curve(context.scene, generator, route).name}'")
+        route = routes.route_of(generator, routes.read_terrain(context.scene, generator))
+        self.say("INFO", f"Added '{routes.add_curve(context.scene, generator, route).name}'")
 
 
 class WFC_PT_regions(GeneratorSubPanel, Panel):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import bpy
 
-from ..overlay import drawn_by
+from ..grid_overlay import drawn_by
 from . import clicking, mesh_check, operators, overlay, panel, state
 
 CLASSES = (state.RulesView, *operators.CLASSES, *clicking.CLASSES, *panel.CLASSES)

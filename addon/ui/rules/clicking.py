@@ -1,17 +1,16 @@
-# mypy: disable-error-code="valid-type"
 """The operators that work on one face. Without a face in their arguments, they wait for a click on one."""
 
 import bpy
 from bpy.types import Event
 
-from ...hints import Context, Operator
-from ...live.runs import redraw
-from ...rules import layouts
-from ...rules.kit import Kit
+from ...editing import previews
+from ...editing.edit_tags import Kit
+from ...generating.live.runs import redraw
+from ...host.types import Context, Operator
 from ..base import Status
-from ..brush import viewport_under
+from ..live.brush import viewport_under
 from .operators import RulesOperator, active_name, face_argument, look_at, text_argument, tile_argument
-from .sight import sights
+from .picking import sights
 from .state import pointer, view_of
 
 
@@ -96,7 +95,7 @@ class WFC_OT_show_fits(_OnAFace, Operator):
     hint = "Click a face of a tile   Esc: cancel"
 
     def use(self, context: Context, kit: Kit) -> None:
-        look_at(context, layouts.show_fits(kit, self.tile or active_name(context), self.face))
+        look_at(context, previews.show_fits(kit, self.tile or active_name(context), self.face))
 
     def clicked(self, context: Context, event: Event, label: str) -> Status:
         self.cancel(context)

@@ -9,15 +9,15 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine import Rotation, TileSet
-from wfc_engine.tiles.meaning import false_symmetry
+from wfc_engine.tiles.editing.describe import false_symmetry
 
-from ...cell_space import CellSpace
-from ...hints import the_context
-from ...live.runs import redraw
+from ...editing.edit_tags import generator_with
+from ...generating.live.runs import redraw
+from ...generator.cell_space import space_of
+from ...host.types import the_context
 from ...reading.symmetry import mesh_symmetries
 from ...reading.tiles import with_children
-from ...rules.kit import generator_with
-from ...tagging import get_tag
+from ...tags.properties import get_tag
 
 _SECONDS_AT_REST = 0.3
 
@@ -73,4 +73,4 @@ def _looks(generator: Object, tile: Object) -> Hashable:
         stance = part.matrix_world.to_3x3() if part == tile else part.matrix_basis
         materials = tuple(slot.name for slot in part.material_slots)
         forms.append((hash(points.tobytes()), np.array(stance).tobytes(), len(part.modifiers), materials))
-    return tile.name, CellSpace.of(generator), get_tag(tile, "wfc_span"), *forms
+    return tile.name, space_of(generator), get_tag(tile, "wfc_span"), *forms

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="valid-type"
 """The rules view's operators that finish at once."""
 
 from typing import Any
@@ -8,20 +7,20 @@ from bpy.props import EnumProperty, StringProperty
 from bpy.types import Event, Object
 
 from wfc_engine import InputError
-from wfc_engine.arrays import Floats
-from wfc_engine.explain.words import face_word
-from wfc_engine.tiles.meaning import meaning
+from wfc_engine.base.arrays import Floats
+from wfc_engine.tiles.editing.describe import meaning
+from wfc_engine.tiles.editing.pairs import Pair, why
 from wfc_engine.tiles.names import quoted
-from wfc_engine.tiles.pairing import Pair, why
+from wfc_engine.tiles.phrases import face_word
 from wfc_engine.tiles.tags import TAG_NAMES
 
-from ...generators import find_generator
-from ...hints import Context, Operator
-from ...live.runs import redraw
-from ...rules import layouts
-from ...rules.kit import Kit, apply_tag, chosen_tiles
-from ...rules.touching import named_pair, selected_pair
-from ...tagging import get_tag
+from ...editing import previews
+from ...editing.edit_tags import Kit, apply_tag, chosen_tiles
+from ...editing.pick_pair import named_pair, selected_pair
+from ...generating.live.runs import redraw
+from ...generator.objects import find_generator
+from ...host.types import Context, Operator
+from ...tags.properties import get_tag
 from ..base import GeneratorOperator, InObjectMode, Status, frame_view
 from . import mesh_check
 from .state import generator_in_view, known_sockets, view_of
@@ -175,7 +174,7 @@ class WFC_OT_forbid_pair(_OnAPair, Operator):
         pair, any_turn = self.pair(context, kit)
         near, far = kit.tiles.poses[pair.near], kit.tiles.poses[pair.far]
         holder, where = kit.forbid(pair, any_turn)[0], face_word(kit.tiles.cell_shape, pair.face)
-        layouts.drop_forbidden(kit)
+        previews.drop_forbidden(kit)
         other = far.tile if any_turn else far.name
         self.answer(context, f"{other} may no longer touch {near.name} on its {where}. See Never on {holder}.")
 
@@ -199,7 +198,7 @@ class WFC_OT_show_variants(RulesOperator, Operator):
 
     def use(self, context: Context, kit: Kit) -> None:
         name = kit.tiles.poses[kit.face_of(self.tile or active_name(context), "+z")[0]].tile
-        look_at(context, layouts.show_variants(kit, name))
+        look_at(context, previews.show_variants(kit, name))
         self.say("INFO", meaning(kit.tiles, name))
         if warning := mesh_check.warning_now(context.scene, kit.generator, kit.tiles, kit.objects[name]):
             self.say("WARNING", warning)
@@ -212,7 +211,7 @@ class WFC_OT_clear_layout(InObjectMode, Operator):
     bl_options = {"UNDO"}
 
     def execute(self, context: Context) -> Status:
-        layouts.clear(context.scene)
+        previews.clear(context.scene)
         view_of(context).answer = ""
         return {"FINISHED"}
 

@@ -9,13 +9,13 @@ import gpu
 import numpy as np
 from bpy.types import Object
 
-from wfc_engine.arrays import Ints
+from wfc_engine.base.arrays import Ints
 
-from ...hints import Context, the_context
-from ...rules import layouts
-from ...rules.patches import CORNERS
-from .. import pen
-from .sight import Sight, pixels_across, sights, to_pixels, without_overlaps
+from ...editing import previews
+from ...editing.face_markers import CORNERS
+from ...host.types import Context, the_context
+from .. import drawing
+from .picking import Sight, pixels_across, sights, to_pixels, without_overlaps
 from .state import pointer, view_of
 
 _FAN = [corner for n in range(1, CORNERS - 1) for corner in (0, n, n + 1)]
@@ -38,7 +38,7 @@ def draw_patches() -> None:
             _draw_faces(sight, np.flatnonzero(faces))
         if pointer.over in sight.patches.addresses:
             ring = sight.corners[sight.patches.addresses.index(pointer.over)]
-            pen.lines(np.stack([ring, np.roll(ring, -1, axis=0)], axis=1).reshape(-1, 3), (1, 1, 1, 1), 3)
+            drawing.lines(np.stack([ring, np.roll(ring, -1, axis=0)], axis=1).reshape(-1, 3), (1, 1, 1, 1), 3)
     gpu.state.blend_set("NONE")
 
 
@@ -53,7 +53,7 @@ def _draw_faces(sight: Sight, faces: Ints) -> None:
     strength = np.where(sight.facing | patches.flat, 1.0, 0.3) * np.where(sight.airy, 0.35, 1.0)
     alphas = np.outer(strength[faces], [0.16] * len(_FAN) + [0.9] * 6 * CORNERS)
     colours = np.concatenate([np.repeat(patches.colours[faces, None], points.shape[1], axis=1), alphas[..., None]], 2)
-    pen.triangles(points.reshape(-1, 3), colours.reshape(-1, 4))
+    drawing.triangles(points.reshape(-1, 3), colours.reshape(-1, 4))
 
 
 def draw_labels() -> None:
@@ -62,20 +62,20 @@ def draw_labels() -> None:
         faces, middles, _ = sight.labels
         colours = np.column_stack([sight.patches.colours[faces], np.ones(len(faces))])
         colours[~(sight.facing[faces] | sight.patches.flat), 3] = 0.55
-        pen.chips([sight.patches.labels[face] for face in faces], middles, colours)
-    home = layouts.current(context.scene)
+        drawing.chips([sight.patches.labels[face] for face in faces], middles, colours)
+    home = previews.current(context.scene)
     if home and context.space_data.overlay.show_overlays:
-        _draw_captions(context.region, [obj for obj in home.objects if obj.get(layouts.CAPTION) and obj.visible_get()])
+        _draw_captions(context.region, [obj for obj in home.objects if obj.get(previews.CAPTION) and obj.visible_get()])
 
 
 def _draw_captions(region: Any, named: list[Object]) -> None:
     """In a crowd they would hide the tiles, so those far away have none."""
-    feet = np.array([np.array(obj.location) + list(obj[layouts.CAPTION_AT]) for obj in named]).reshape(-1, 3)
-    near = pixels_across(region, feet, np.array([layouts.size_of(obj) for obj in named])) > _LEAST_PIXELS
+    feet = np.array([np.array(obj.location) + list(obj[previews.CAPTION_AT]) for obj in named]).reshape(-1, 3)
+    near = pixels_across(region, feet, np.array([previews.size_of(obj) for obj in named])) > _LEAST_PIXELS
     shown = [n for n, obj in enumerate(named) if near[n] or len(named) <= _FEW or obj.select_get()]
-    captions, pixels = [named[n][layouts.CAPTION] for n in shown], to_pixels(region, feet[shown]) - (0, 12)
-    kept, middles = without_overlaps(np.nan_to_num(pixels, nan=-1e4), pen.chip_sizes(captions))
-    pen.chips([captions[n] for n in kept], middles, np.tile(_CAPTION_COLOUR, (len(kept), 1)))
+    captions, pixels = [named[n][previews.CAPTION] for n in shown], to_pixels(region, feet[shown]) - (0, 12)
+    kept, middles = without_overlaps(np.nan_to_num(pixels, nan=-1e4), drawing.chip_sizes(captions))
+    drawing.chips([captions[n] for n in kept], middles, np.tile(_CAPTION_COLOUR, (len(kept), 1)))
 
 
 def _sights(context: Context) -> Iterator[Sight]:

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="valid-type"
 """What the rules view shows. None of it is part of the scene."""
 
 from contextlib import suppress
@@ -9,14 +8,14 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Object, PropertyGroup
 
 from wfc_engine import InputError
-from wfc_engine.tiles.relabelling import label_names
+from wfc_engine.tiles.editing.sockets import label_names
 
-from ...generators import current_generator, select_only
-from ...hints import Context, the_context
-from ...live.runs import redraw
+from ...editing import previews
+from ...editing.edit_tags import generator_with
+from ...generating.live.runs import redraw
+from ...generator.objects import current_generator, select_only
+from ...host.types import Context, the_context
 from ...reading.tiles import read_tiles
-from ...rules import layouts
-from ...rules.kit import generator_with
 from ..base import frame_view
 
 NAME = "wfc_rules"
@@ -43,8 +42,8 @@ pointer = Pointer()
 def generator_in_view(context: Context) -> Object | None:
     """With several generators, an active tile or a lay-out also says which is meant."""
     generator = current_generator(context) or generator_with(context.scene, context.view_layer.objects.active)
-    home = layouts.current(context.scene)
-    return generator or (context.scene.objects.get(home[layouts.GENERATOR]) if home else None)
+    home = previews.current(context.scene)
+    return generator or (context.scene.objects.get(home[previews.GENERATOR]) if home else None)
 
 
 def known_sockets(_: object, context: Any, __: str) -> list[str]:
@@ -55,10 +54,10 @@ def known_sockets(_: object, context: Any, __: str) -> list[str]:
 
 
 def _select_row(view: Any, context: Any) -> None:
-    home = layouts.current(context.scene)
+    home = previews.current(context.scene)
     if home and 0 <= view.row < len(home.objects) and home.objects[view.row].visible_get():
         select_only(context, obj := home.objects[view.row])
-        frame_view(context, obj.location, 2.5 * layouts.size_of(obj))
+        frame_view(context, obj.location, 2.5 * previews.size_of(obj))
 
 
 class RulesView(PropertyGroup):

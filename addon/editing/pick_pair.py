@@ -1,0 +1,49 @@
+"""Finds the pair of tiles that the user means."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from bpy.types import Object
+
+from wfc_engine import Grid, InputError
+from wfc_engine.base.arrays import Cell
+from wfc_engine.tiles.editing.pairs import Pair, read_variant
+
+from ..generator import stored
+from ..generator.cell_space import space_of
+from ..generator.settings import settings_of
+from ..placing.read_back import PlacedReader
+from .edit_tags import Kit
+from .previews import pair_shown_by
+
+
+def named_pair(kit: Kit, tile: str, face: str, other: str) -> tuple[Pair, bool]:
+    """And whether `other` is named with no turn, and so means any."""
+    near, number = kit.face_of(tile, face)
+    far, mention = read_variant(kit.tiles, other, kit.tiles.cell_shape.opposite(number))
+    return Pair(near, number, far), mention.rotation is None
+
+
+def selected_pair(kit: Kit, selected: Sequence[Object]) -> Pair:
+    """A pair of a lay-out, or two tiles of the result that touch."""
+    shown = set(filter(None, map(pair_shown_by, selected)))
+    if len(shown) == 1:
+        return named_pair(kit, *shown.pop())[0]
+    space, settings = space_of(kit.generator), settings_of(kit.generator)
+    if settings.stored_result:
+        reader = PlacedReader(kit.generator, kit.tiles, kit.objects, stored.load(kit.generator, kit.tiles, space.shape))
+        placed = reader.tiles_among(selected)
+        if len(placed) == 2:
+            grid = Grid(space.shape, tuple(settings.periodic), cell=space.cell)
+            for pair in _contacts(grid, *(reader.cover(*reader.read(obj)) for obj in placed)):
+                return pair
+            raise InputError("These two tiles do not touch. Select two that share a face.")
+    raise InputError("Select two touching tiles of the result first. They can be selected when Output is Objects.")
+
+
+def _contacts(grid: Grid, ours: dict[Cell, int], theirs: dict[Cell, int]) -> Iterator[Pair]:
+    for cell, variant in ours.items():
+        for face in grid.cell_shape.faces:
+            if (across := grid.neighbour(cell, face)) and across in theirs:
+                yield Pair(variant, face, theirs[across])

@@ -1,0 +1,1 @@
+"""Read, solve, place: at once, in part, several times, or step by step."""

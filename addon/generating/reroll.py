@@ -1,0 +1,88 @@
+"""Keeps what is good in a result, and solves the rest again."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import bpy
+import numpy as np
+from bpy.types import Object, Scene
+
+from wfc_engine import InputError, Kept
+from wfc_engine.base.arrays import Bools, Ints
+from wfc_engine.tiles.names import Mention
+
+from ..generator import stored
+from ..generator.cell_space import space_of
+from ..generator.objects import is_generator, select_only, was_made
+from ..host.types import Context
+from ..placing.ownership import output_of
+from ..placing.read_back import PlacedReader
+from ..reading.job import Job
+from ..reading.source import read_source
+from ..reading.volumes import cells_inside
+from .anchors import set_anchors
+
+
+def as_it_stands(scene: Scene, generator: Object) -> Ints:
+    """The stored result, with the tiles that were swapped or turned by hand."""
+    reader, cells = _reader(scene, generator)
+    solved = cells.copy()
+    for obj in reader.tiles_among(output_of(generator)):
+        with suppress(InputError):
+            cell, variant = reader.read(obj)
+            for covered, part in reader.cover(cell, variant).items() if solved[cell] != variant else ():
+                cells[covered] = part
+    return reader.whole(cells)
+
+
+def keep_outside(scene: Scene, generator: Object, job: Job, chosen: Sequence[Object]) -> Kept:
+    """All but the cells of the chosen tiles of the result, and those inside any other chosen object."""
+    reader, _ = _reader(scene, generator)
+    region: Bools = np.zeros(job.grid.shape, dtype=np.bool_)
+    for tile in reader.tiles_among(chosen):
+        for cell in reader.cover(*reader.read(tile)):
+            region[cell] = True
+    sources = set(job.objects().values())
+    for obj in chosen:
+        if obj.type in {"MESH", "EMPTY"} and not (was_made(obj) or is_generator(obj) or obj in sources):
+            region |= cells_inside(scene, generator, obj)
+    if not (region & job.grid.inside).any():
+        raise InputError("No cells are chosen. Select tiles of the result, or a box around some cells (Add Box).")
+    return Kept("the part that is not rerolled", np.where(region, -1, as_it_stands(scene, generator)))
+
+
+def keep_everything(scene: Scene, generator: Object, job: Job) -> Kept:
+    cells = as_it_stands(scene, generator)
+    if not (job.grid.inside & (cells < 0)).any():
+        raise InputError("Every cell is filled already. Make the Size larger first.")
+    return Kept("the part that is already there", cells)
+
+
+def keep_as_anchors(scene: Scene, generator: Object, chosen: Sequence[Object]) -> int:
+    reader, _ = _reader(scene, generator)
+    poses = read_source(scene, generator).kit.poses
+    found = [reader.read(tile) for tile in reader.tiles_among(chosen)]
+    if not found:
+        raise InputError("Select some tiles of the result first. They can be selected when Output is Objects.")
+    set_anchors(scene, generator, [(cell, str(Mention(poses[n].tile, poses[n].rotation))) for cell, n in found])
+    return len(found)
+
+
+def add_box(context: Context, generator: Object) -> Object:
+    """A cube Empty over the middle of the grid, at its full height."""
+    low, high = space_of(generator).bounds()
+    box = bpy.data.objects.new("WFC Box", None)
+    box.empty_display_type, box.show_in_front, box.parent = "CUBE", True, generator
+    box.location, box.scale = tuple((low + high) / 2), tuple((high - low) / (6, 6, 2))
+    context.scene.collection.objects.link(box)
+    select_only(context, box)
+    return box
+
+
+def _reader(scene: Scene, generator: Object) -> tuple[PlacedReader, Ints]:
+    source = read_source(scene, generator)
+    kit, objects = source.kit, source.objects
+    cells = stored.load(generator, kit, space_of(generator).shape)
+    return PlacedReader(generator, kit, objects, cells.copy()), cells

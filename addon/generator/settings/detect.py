@@ -1,0 +1,31 @@
+"""How Detect looks at a kit."""
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+
+
+class DetectSettings(bpy.types.PropertyGroup):
+    method: EnumProperty(
+        name="Method",
+        description="How the shapes of two faces are compared",
+        items=[
+            ("AUTO", "Auto", "Edge Height for ground that lies side by side, and Outline for pieces that stack", 0),
+            ("OUTLINE", "Outline", "By the whole curve in which the surface meets the face", 1),
+            ("HEIGHT", "Edge Height", "By the ground along each side, seen from above. The kit is taken as flat", 2),
+        ],
+    )
+    compare: EnumProperty(
+        name="Compare",
+        description="What must agree, besides the shape, for two faces to join",
+        items=[
+            ("AUTO", "Auto", "Materials, except where they would cut pieces off from the rest of the kit", 0),
+            ("SHAPE", "Shape Only", "Faces of one shape join, whatever they are made of", 1),
+            ("MATERIALS", "Materials", "Faces join only where their materials agree", 2),
+            ("COLORS", "Texture Colors", "For kits that share one texture. A marking on an edge can part faces", 3),
+        ],
+    )
+    keep_cell: BoolProperty(
+        name="Keep Cell",
+        description="Use the Cell Size, Shape and Origin that are set under Grid, and do not find them",
+    )
+    found: StringProperty(name="Found", description="What Detect last found, packed", options={"HIDDEN"})

@@ -1,0 +1,1 @@
+"""Bringing pieces in: examples, files, geomorph libraries and Detect."""

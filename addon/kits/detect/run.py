@@ -1,0 +1,161 @@
+"""Reads a generator's pieces, has the engine measure them, and writes the result as ordinary tags and settings."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object, Scene
+
+from wfc_engine import InputError
+from wfc_engine.detect.measure.cell_plan import KitCell
+from wfc_engine.detect.measure.pieces import Piece
+from wfc_engine.detect.pipeline import Detection, detect_kit
+from wfc_engine.geometry.surface import Surface
+from wfc_engine.grid.cell_shape import SQUARE, cell_shape
+
+from ...generator.cell_space import space_of
+from ...generator.settings import get_borders, settings_of
+from ...reading import geomorphs
+from ...reading.job import read_job
+from ...reading.surfaces import read_surfaces
+from ...reading.tiles import tagged_objects
+from ...tags.detect_record import claim_as_tile, own_tags, recorded_tags, write_tags
+from .candidates import Candidates
+from .origins import can_move_origin, move_origin
+
+_METHODS = {"outline": "outline", "height": "edge height"}
+
+
+@dataclass(frozen=True)
+class Found:
+    """What the panel shows. It is saved with the generator."""
+
+    summary: str = ""
+    notes: list[str] = field(default_factory=list)
+    aside: dict[str, str] = field(default_factory=dict)
+    """For each piece that is no tile, why."""
+    lacks_air: bool = False
+
+    @staticmethod
+    def of(generator: Object) -> Found:
+        try:
+            return Found(**json.loads(settings_of(generator).detect.found))
+        except (TypeError, ValueError):
+            return Found()
+
+
+def detect(scene: Scene, generator: Object) -> Found:
+    settings = settings_of(generator)
+    if settings.source not in {"TAGS", "ARRANGED"}:
+        raise InputError("Detect tags tiles, and this generator learns from a sample. Set its Source to Tagged Tiles.")
+    for view_layer in scene.view_layers:
+        view_layer.update()
+    candidates = Candidates(scene, generator)
+    surfaces, palette = read_surfaces(scene, candidates.pieces, settings.detect.compare == "COLORS")
+    own = {obj: own_tags(obj) for obj in surfaces}
+    geomorphs.add_codes(own, settings.tiles or scene.collection, settings.geomorph_base)
+    aside = candidates.helpers | {obj: why for obj, each in surfaces.items() if (why := _unfit(obj, each, own[obj]))}
+    pieces = [_piece(obj, each, own[obj]) for obj, each in surfaces.items() if obj not in aside]
+    if not any(len(piece.surface) for piece in pieces):
+        place = f"the collection '{settings.tiles.name}'" if settings.tiles else "the scene"
+        why = next((f" '{obj.name}' is set aside. {reason}." for obj, reason in aside.items()), "")
+        raise InputError(f"There is no mesh to measure in {place}.{why} Import a kit, or pick its collection as Tiles.")
+    choices = settings.detect.method.lower(), settings.detect.compare.lower()
+    kept = _cell_of(generator) if settings.detect.keep_cell else None
+    detection = detect_kit(pieces, palette, *choices, kept, settings.geomorph_base)
+    _apply(scene, generator, detection, candidates)
+    has_air = any(not len(piece.surface) and piece.name in detection.tags for piece in pieces)
+    reasons = {obj.name: why for obj, why in aside.items()} | detection.aside
+    notes = [*detection.notes, *_left_behind(scene, generator)]
+    if not detection.cell.flat and settings.size[2] == 1:
+        notes.append(
+            "These tiles stack, and the grid is one layer. Raise its Size, and set the top and bottom borders."
+        )
+    found = Found(_summary(detection), notes, dict(sorted(reasons.items())), not (detection.cell.flat or has_air))
+    settings.detect.found = json.dumps(asdict(found))
+    return found
+
+
+def take_in(scene: Scene, generator: Object, name: str) -> Found:
+    """Makes a tile of a piece that was set aside, and finds its sockets."""
+    obj = bpy.data.objects.get(name)
+    if obj is None:
+        raise InputError(f"There is no object '{name}' any more. Press Detect again.")
+    if obj.library:
+        raise InputError(f"'{name}' is linked from another file. Make it local first.")
+    claim_as_tile(obj)
+    return detect(scene, generator)
+
+
+def add_air(scene: Scene, generator: Object) -> Found:
+    air = bpy.data.objects.new("Air", None)
+    air.empty_display_size = 0.25 * settings_of(generator).cell_size[0]
+    (settings_of(generator).tiles or scene.collection).objects.link(air)
+    return detect(scene, generator)
+
+
+def _unfit(obj: Object, surface: Surface, own: dict[str, Any]) -> str:
+    if not np.isfinite(surface.triangles).all():
+        return "Some of its vertices have no position"
+    return "A helper: it has no faces" if obj.type != "EMPTY" and not (len(surface) or own) else ""
+
+
+def _piece(obj: Object, surface: Surface, own: dict[str, Any]) -> Piece:
+    group = obj.parent.name if obj.parent else obj.users_collection[0].name
+    return Piece(obj.name, surface, own, recorded_tags(obj), group, can_move_origin(obj))
+
+
+def _cell_of(generator: Object) -> KitCell:
+    space = space_of(generator)
+    x, y, _ = -space.tile_offset
+    return KitCell(cell_shape(space.cell), space.size, (float(x), float(y)), space.floor)
+
+
+def _apply(scene: Scene, generator: Object, detection: Detection, candidates: Candidates) -> None:
+    settings, cell = settings_of(generator), detection.cell
+    if settings.cell != cell.shape.name.upper():
+        settings.cell = cell.shape.name.upper()
+    settings.cell_size, settings.origin = cell.size, cell.origin
+    if cell.shape is SQUARE and cell.size[0] != cell.size[1]:
+        settings.rotations = min(settings.rotations, 2)
+    local = [obj for obj in candidates.pool if not obj.library]
+    for obj in local:
+        if obj.name in detection.origins:
+            move_origin(obj, detection.origins[obj.name])
+    for view_layer in scene.view_layers:
+        view_layer.update()
+    space = space_of(generator)
+    for obj in local:
+        write_tags(obj, detection.tags.get(obj.name, {}), space)
+    if settings.tiles is None and not set(tagged_objects(scene, generator)) <= set(candidates.pool):
+        # With no collection, the generator would take other generators' tiles too.
+        settings.tiles = bpy.data.collections.new(f"{generator.name} Tiles")
+        scene.collection.children.link(settings.tiles)
+        for obj in candidates.pool:
+            if obj.type not in {"CAMERA", "LIGHT"}:
+                settings.tiles.objects.link(obj)
+
+
+def _left_behind(scene: Scene, generator: Object) -> list[str]:
+    """Borders and constraints may name sockets that the tiles had before."""
+    try:
+        if get_borders(generator) or settings_of(generator).constraints:
+            read_job(scene, generator).problem()
+    except InputError as error:
+        return [f"Change this before you generate. {error}"]
+    return []
+
+
+def _summary(detection: Detection) -> str:
+    cell, count = detection.cell, len(detection.tags)
+    if cell.shape is SQUARE:
+        size = " x ".join(f"{length:g}" for length in cell.size[: 2 if cell.flat else 3])
+    else:
+        size = f"hexagons {cell.size[0]:g} across"
+    tiles = f"{count} {'flat' if cell.flat else 'stacking'} tile{'s' * (count != 1)}"
+    sockets = f"{len(detection.labels)} socket{'s' * (len(detection.labels) != 1)}"
+    return f"{tiles}, {size}, with {sockets} by {_METHODS[detection.method]}."

@@ -1,0 +1,71 @@
+"""Voxels as a coloured mesh."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+
+from wfc_engine.base.arrays import Floats, Ints
+from wfc_engine.base.colours import Colour, name_of, to_linear
+from wfc_engine.geometry.voxel_mesh import WHOLE, Window, mesh_voxels
+
+from ..generator.objects import mark_as_made, was_made
+from ..host.meshes.arrays import Layer, MeshArrays
+
+
+def voxel_mesh(
+    voxels: Ints, colours: Sequence[Colour], corner: Floats, voxel_size: Sequence[float], window: Window = WHOLE
+) -> MeshArrays:
+    """Each colour is both a material, which every viewport and exporter shows, and a colour attribute."""
+    points, corners, values = mesh_voxels(voxels, window)
+    used, slots = np.unique(values, return_inverse=True)
+    ends = np.stack([corners, np.roll(corners, -1, axis=1)]).reshape(2, -1).astype(np.int64)
+    keys, corner_edges = np.unique(ends.min(axis=0) * len(points) + ends.max(axis=0), return_inverse=True)
+    linear = np.array([_linear(colours[value]) for value in used], dtype=np.float32).reshape(-1, 4)
+    return MeshArrays(
+        points=(points * np.array(voxel_size) + corner).astype(np.float32),
+        edges=np.stack(np.divmod(keys, max(len(points), 1)), axis=1).astype(np.int32),
+        corner_points=corners.ravel(),
+        corner_edges=corner_edges.astype(np.int32),
+        face_sizes=np.full(len(corners), 4, dtype=np.int32),
+        smooth=np.zeros(len(corners), dtype=np.bool_),
+        sharp=np.zeros(len(keys), dtype=np.bool_),
+        seams=np.zeros(len(keys), dtype=np.bool_),
+        material_numbers=slots.astype(np.int32),
+        materials=[_material(colours[value]) for value in used],
+        normals=np.empty((0, 3), dtype=np.float32),
+        custom_normals=False,
+        layers={Layer("Color", "CORNER", "FLOAT_COLOR"): np.repeat(linear[slots], 4, axis=0)},
+    )
+
+
+def flat_material(name: str, linear: Sequence[float], roughness: float = 0.8, metallic: float = 0.0) -> Any:
+    """`linear` is RGBA."""
+    material: Any = bpy.data.materials.new(name)
+    material.diffuse_color, material.roughness, material.metallic = linear, roughness, metallic
+    if material.node_tree is None:
+        material.use_nodes = True
+    shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
+    for socket, value in {
+        "Base Color": linear,
+        "Alpha": linear[3],
+        "Roughness": roughness,
+        "Metallic": metallic,
+    }.items():
+        shader.inputs[socket].default_value = value
+    return material
+
+
+def _linear(colour: Colour) -> list[float]:
+    return [*to_linear(np.array(colour[:3])).tolist(), colour[3] / 255]
+
+
+def _material(colour: Colour) -> Any:
+    name = f"WFC {name_of(colour)}"
+    material = bpy.data.materials.get(name)
+    if not was_made(material):
+        mark_as_made(material := flat_material(name, _linear(colour)))
+    return material

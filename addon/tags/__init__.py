@@ -1,0 +1,1 @@
+"""The tags on an object, and which of them Detect wrote."""

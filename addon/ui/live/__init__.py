@@ -1,0 +1,1 @@
+"""The live view's controls, its overlay, and the brush."""

@@ -1,0 +1,1 @@
+"""Arrays, errors, limits and colours, which every layer uses."""

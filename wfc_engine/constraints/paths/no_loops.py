@@ -1,0 +1,87 @@
+"""NoLoops: the paths form a tree."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...base.arrays import Ints
+from ...base.work import BATCH, Work
+from ..board import Board, Change
+from ..enforcer import Hands, Impossible, Keeper, Options
+from .base import Walking
+from .components import Unions
+from .join_regions import Joiner
+
+_LONGEST_SEARCH = 1 << 16
+
+
+class NoLoops(Walking):
+    """Between any two cells that hold `tiles` there is exactly one route."""
+
+    title = "No Loops"
+
+    def _keepers(self, board: Board) -> list[Keeper]:
+        return [_Forester(self._network(board))]
+
+
+class _Forester(Joiner):
+    """Each loop costs as much as a stray region. There are as many loops as links, less cells, plus regions."""
+
+    def survey(self) -> Work[Ints]:
+        strays = yield from super().survey()
+        self._links = self.network.all_links()
+        cells = int(np.count_nonzero(self.network.walkable[self.board.array]))
+        self._loops = self._links.shape[1] - cells + len(self._places)
+        self.cost += self._loops
+        closing = yield from self._closing(range(self._links.shape[1]))
+        return np.union1d(strays, self._links[0, closing])
+
+    def mend(self, faults: Ints, hands: Hands) -> Work[None]:
+        network, shape = self.network, self.board.grid.cell_shape
+        closing = yield from self._closing(list(hands.shuffled(np.arange(self._links.shape[1]))))
+        for cell, other, face in self._links[:, closing].T.tolist():
+            ends = [(cell, face), (other, shape.opposite(face))]
+            for end, side in ends if hands.random() < 0.5 else ends[::-1]:
+                if other in network.links(cell) and not hands.tired:
+                    strict = hands.random() * 4 >= hands.effort
+                    yield from hands.grant({end: ~network.door_bits[side]}, must_gain=strict)
+        yield from super().mend((yield from super().survey()), hands)
+
+    def judge(self, change: Change, effort: int) -> int:
+        # The last loops of a maze are long, and only a search all round one shows that cutting it splits nothing.
+        verdict = self._verdict = self._foresee(change, _LONGEST_SEARCH)
+        return 2 * verdict.more_regions + verdict.more_links - verdict.more_cells
+
+    def likes(self, cell: int) -> int:
+        """The doors that it has, and no more."""
+        own, liked = self.kind_of[self.board.tiles[cell]] >> 1, super().likes(cell)
+        for face, _, _ in self.network.steps:
+            if not own >> face & 1:
+                liked &= ~self.network.door_bits[face]
+        return liked
+
+    def prune(self, options: Options, changed: Sequence[int]) -> Work[None]:
+        doors, unions = self.network.door_bits, Unions()
+        steps = [step for step in self.network.steps if step[0] in self.board.grid.cell_shape.axis_faces]
+        for count, cell in enumerate(self.board.inside.tolist(), 1):
+            for face, back, others in steps:
+                sure = (other := others[cell]) >= 0 and not (
+                    options.of(cell) & ~doors[face] or options.of(other) & ~doors[back]
+                )
+                if sure and not unions.join(cell, other):
+                    raise Impossible(f"A loop through {self.board.cell(cell)} cannot be opened.")
+            if count % 1024 == 0:
+                yield
+        yield from super().prune(options, changed)
+
+    def _closing(self, order: Sequence[int]) -> Work[list[int]]:
+        """The links that close a loop, when they are laid in that order."""
+        unions, found = Unions(), []
+        for start in range(0, len(order) if self._loops else 0, BATCH):
+            numbers = order[start : start + BATCH]
+            ends = self._links[:2, numbers].T.tolist()
+            found += [number for number, link in zip(numbers, ends, strict=True) if not unions.join(*link)]
+            yield
+        return found

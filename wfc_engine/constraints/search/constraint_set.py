@@ -1,0 +1,119 @@
+"""The keepers of all of a solve's constraints, and the problem as they need it."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...base.arrays import Bools, Cell, Ints, frozen, to_flags
+from ...base.errors import WfcError
+from ...base.work import Work
+from ...grid.grid import Grid
+from ...problem.requirements import Requirement
+from ...problem.rules import Rules
+from ...search.numpy_wave import PackedCells
+from ...search.setup.prepare import Problem, prepare
+from ..board import Board, quick
+from ..constraint import Constraint, keepers_of
+from ..enforcer import Keeper
+from ..symmetry import Mirror
+from .board_view import Lens, Output
+from .symmetry_links import count_copies, tie_twins
+
+# So light that chance never picks it over a variant that has a weight of its own.
+_FEATHER = 2.0**-60
+
+
+class Keepers:
+    problem: Problem
+    lens: Lens
+
+    def __init__(self, constraints: Sequence[Constraint], output: Output) -> None:
+        self.constraints, self._output = constraints, output
+        self.board = Board(output.rules, output.grid)
+        self._owners = {keeper: each for each in constraints for keeper in keepers_of(each, self.board)}
+        self.all = sorted(self._owners, key=lambda keeper: keeper.stage)
+        self._mirrors = [keeper for keeper in self.all if isinstance(keeper, Mirror)]
+        self.own_twins: dict[int, int] = {}
+        self._faults: dict[Keeper, tuple[int, int]] = {}
+
+    def only(self, constraints: Sequence[Constraint]) -> Keepers:
+        return Keepers(constraints, self._output)
+
+    def inviting(self, rules: Rules) -> Rules:
+        """The rules, with a token weight for the variants of weight 0 that a keeper asks for."""
+        asked = np.logical_or.reduce([keeper.asks_for for keeper in self.all])[self._output.parts[0][2]]
+        if not (asked & (rules.weights == 0)).any():
+            return rules
+        inviting = copy.copy(rules)
+        inviting.weights = frozen(np.where(asked & (rules.weights == 0), rules.weights.max() * _FEATHER, rules.weights))
+        return inviting
+
+    def prepare(
+        self,
+        rules: Rules,
+        grid: Grid,
+        candidates: Bools | Sequence[Requirement],
+        merge: bool,
+        lifted: Sequence[Requirement] = (),
+    ) -> Work[Problem]:
+        """Returns the problem of the rules alone. `self.problem` has the ties of a symmetry too."""
+        kinds = [keeper.kinds[table] for keeper in self.all for _, _, table in self._output.parts]
+        apart = np.unique([rules.kind_of, *kinds], axis=1, return_inverse=True)[1].ravel()
+        plain = self.problem = yield from prepare(rules, grid, candidates, merge, lifted, apart)
+        self.lens = Lens(plain, self._output, self.board)
+        self._copies = quick((yield from count_copies(self.board.size, self._mirrors)))
+        if self._mirrors:
+            self.problem, self.own_twins = yield from tie_twins(plain, self.lens, self._mirrors)
+        return plain
+
+    def start(self) -> Work[list[int]]:
+        """A copy of every slot's first options."""
+        cells = self.problem.start.cells
+        if isinstance(cells, PackedCells):
+            return (yield from cells.unpack())
+        assert isinstance(cells, list)
+        return cells.copy()
+
+    def start_from(self, cells: list[int]) -> None:
+        self.problem = replace(self.problem, start=self.problem.start.over(cells))
+
+    def copies(self, cell: int) -> int:
+        count: int = self._copies[cell]
+        return count
+
+    def keeps_copies_alike(self, variants: int) -> bool:
+        flags = to_flags(variants, len(self.board.rules))
+        return bool(self._mirrors) and all(
+            ((flags[each.turned] == flags) | (each.turned < 0)).all() for each in self._mirrors
+        )
+
+    def note_faults(self, keeper: Keeper, faults: Ints) -> None:
+        self._faults[keeper] = (self._faults.get(keeper, (0, -1))[0] + 1, int(faults[0]) if len(faults) else -1)
+
+    @property
+    def unmet(self) -> dict[str, Cell | None]:
+        """The constraints that have needed mending most often, each with a cell that was at fault."""
+        often = max((times for times, _ in self._faults.values()), default=0) / 3
+        return {
+            str(self._owners[keeper]): self.board.cell(cell) if cell >= 0 else None
+            for keeper, (times, cell) in self._faults.items()
+            if times >= often
+        }
+
+    def verify(self, solved: Ints) -> Work[None]:
+        """Judges the result itself once more, with nothing remembered from the search."""
+        for outer, inner, tiles in self._output.parts:
+            self.board.cells[outer] = np.where(self.board.grid.inside[outer], tiles[solved[inner]], -1)
+        if broken := (yield from self.first_broken()):
+            raise WfcError(f"The result breaks {broken}. If that is a built-in constraint, please report this fault.")
+
+    def first_broken(self) -> Work[Constraint | None]:
+        for keeper in self.all:
+            yield from keeper.survey()
+            if keeper.cost:
+                return self._owners[keeper]
+        return None

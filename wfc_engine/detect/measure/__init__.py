@@ -1,0 +1,1 @@
+"""A kit's cell, and how each piece sits in it."""

@@ -1,0 +1,1 @@
+"""Meshes as plain arrays: what is inside them, where they meet, and voxels."""

@@ -1,0 +1,1 @@
+"""Which cells exist, which of them touch, and where they lie."""

@@ -1,0 +1,1 @@
+"""What the solver is given: rules, and requirements on cells."""

@@ -1,0 +1,52 @@
+"""What is asked of particular cells, before any rule is applied."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..base.arrays import Bools, Cell, Floats, Ints
+from .sockets import Socket
+
+Where = Cell | Bools
+"""One cell, or flags that broadcast to the grid's shape."""
+
+
+@dataclass(frozen=True, eq=False)
+class Demand:
+    """The cells `where` may hold only the variants `allowed`. An explanation calls it by `name`."""
+
+    name: str
+    where: Where
+    allowed: Bools
+    asks: bool = True
+    """Whether it calls for those variants, and so lets in the ones whose weight is 0. A ban does not."""
+    facing: tuple[int, Socket] | None = None
+    """For a socket border: the face that it is on, and the socket that the outside presents."""
+
+
+@dataclass(frozen=True, eq=False)
+class Zone:
+    """In the cells `where`, each variant's weight is multiplied by its factor. A factor of 0 keeps it out."""
+
+    name: str
+    where: Bools
+    factors: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Kept:
+    """`cells[x, y, z]` stay as they are, but for those that hold -1."""
+
+    name: str
+    cells: Ints
+
+
+Requirement = Demand | Zone | Kept
+
+
+def covers(requirement: Requirement, cell: Cell) -> bool:
+    """For a requirement whose flags have been broadcast to the grid's shape."""
+    if isinstance(requirement, Kept):
+        return bool(requirement.cells[cell] >= 0)
+    where = requirement.where
+    return where == cell if isinstance(where, tuple) else bool(where[cell])

@@ -1,1 +1,0 @@
-"""Where the meshes of two tiles meet."""

@@ -1,0 +1,1 @@
+"""Wave Function Collapse itself: observe, propagate, and recover from contradictions. It works on variant numbers."""

@@ -1,0 +1,1 @@
+"""Ways to fill many cells at once, where the problem allows it."""

@@ -1,0 +1,73 @@
+"""Finds out how loose the rules are.
+
+The answer depends on the rules alone, never on the size of the grid or the seed, so a tile set has one look.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect
+from random import Random
+
+from ...base.work import Work
+from ...grid.grid import Grid
+from ..setup.layout import Layout
+from ..setup.prepare import Problem
+from ..wave import SETTLED, make_wave
+
+SHORT_REACH = 12
+"""Up to here, cells that are chosen together can be kept out of each other's reach."""
+_LONGEST_REACH = 64
+_MOST_SAMPLES = 64
+
+
+def reach_of_a_choice(problem: Problem) -> Work[int | None]:
+    """How many cells away a choice is still felt; None if that is far."""
+    by_face, singles = problem.support.by_face, problem.choices.singles
+    reach = 0
+    for face in range(len(problem.layout.faces)):
+        anything = problem.choices.everything
+        for _ in range(_LONGEST_REACH):
+            anything, previous = by_face(anything)[face], anything
+            if anything == previous:
+                break
+            yield
+        for options in singles[:: 1 + len(singles) // _MOST_SAMPLES]:
+            steps = 0
+            while (options := by_face(options)[face]) and options & anything != anything:
+                steps += 1
+                if steps > _LONGEST_REACH:
+                    return None
+                yield
+            reach = max(reach, steps)
+            yield
+    return reach
+
+
+def scatters(problem: Problem, reach: int) -> Work[bool]:
+    """Whether a small free patch can be filled in a random order without one contradiction.
+
+    Rules that lead to many different sets of options are not loose, even if a small patch gets away with it.
+    """
+    grid, picks = problem.layout.grid, problem.choices.picks
+    moves = [length > 1 or wraps for length, wraps in zip(grid.shape, grid.periodic, strict=True)]
+    side = 6 if all(moves) else 16
+    layout = Layout(Grid([side if free else 1 for free in moves], cell=grid.cell))
+    wave = yield from make_wave(layout, problem.choices, problem.support)
+    cells = wave.cells = [0] * layout.size
+    slots = [slot for row in layout.rows() for slot in row]
+    for slot in slots:
+        cells[slot] = problem.choices.by_palette[1]
+    random = Random(0).random
+    outcome = yield from wave.settle(slots.copy(), [])
+    seen, few = set[int](), 64 + max(4, reach // 2) * len(problem.choices)
+    for slot in sorted(slots, key=lambda _: random()):
+        if outcome != SETTLED or len(seen) > few:
+            return False
+        if cells[slot].bit_count() > 1:
+            singles, ends = picks[cells[slot]]
+            cells[slot] = singles[bisect(ends, random())]
+            before: list[int] = []
+            outcome = yield from wave.settle([slot], before)
+            seen.update(before)
+            yield
+    return outcome == SETTLED

@@ -1,0 +1,178 @@
+"""What to do when a cell is left with no option: undo, then repair, then start again.
+
+Undoing alone is complete, but can take for ever over one early mistake. Clearing a box round the trouble mends that at
+once, but proves nothing. An attempt's `Allowance` says how much of each it may do.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...base.work import Work, in_batches
+from ..setup.prepare import Problem
+from ..wave import SETTLED, Cells, Wave
+from .proof import cannot_fill
+
+_REPAIRS_BETWEEN_PROOFS = 3
+_LARGEST_BOX = 2**18
+_HALO = 8
+"""A repair opens at most this many cells for each one in its box."""
+
+Change = tuple[list[int], list[int]]
+
+
+class Allowance(NamedTuple):
+    patience: int
+    """How many choices may be undone without getting any further than before."""
+    cells_to_clear: int = 0
+    """How many cells all its repairs together may clear."""
+    gentle: bool = False
+    """Whether a box grows slowly. That suits the orders that wander, and close in new holes inside a large box."""
+
+
+class Conflict(NamedTuple):
+    """A cell at the moment when it ran out of options."""
+
+    slot: int
+    neighbours: tuple[int, ...]
+    """The options of each of `Layout.neighbours`."""
+
+    @staticmethod
+    def at(slot: int, cells: Cells, problem: Problem) -> Conflict:
+        return Conflict(slot, tuple([cells[other] for other in problem.layout.neighbours(slot)]))
+
+
+class Proved(Exception):
+    """There is no answer."""
+
+    def __init__(self, conflict: Conflict) -> None:
+        self.conflict = conflict
+
+
+class StartAgain(Exception):
+    pass
+
+
+@dataclass
+class History:
+    """What outlives a restart."""
+
+    backtracks: int = 0
+    repairs: int = 0
+    restarts: int = 0
+    conflicts: deque[Conflict] = field(default_factory=lambda: deque(maxlen=512))
+
+
+class Recovery:
+    def __init__(
+        self,
+        problem: Problem,
+        wave: Wave,
+        history: History,
+        allowance: Allowance,
+        reopen: Callable[[Sequence[int]], None],
+    ) -> None:
+        self._problem, self._wave, self._history, self._reopen = problem, wave, history, reopen
+        self.trail: list[Change] = []
+        """The latest choices, each with all that followed from it."""
+        self._patience, self._cells_to_clear, self._gentle = allowance
+        self._forgotten = 0
+        self._exhaustive = True
+        """Whether all that was ruled out so far was ruled out by proof."""
+        self._deepest = self._undone = 0
+        self._recent_repairs: deque[tuple[int, int]] = deque(maxlen=16)
+
+    def forget(self, keep: int | None = None) -> None:
+        """Drops choices that are too old to be undone, so that memory does not grow with the grid."""
+        excess = len(self.trail) - (self._patience + 1 if keep is None else keep)
+        if excess > 0 or keep == 0:
+            del self.trail[:excess]
+            self._forgotten += excess
+            self._exhaustive = False
+
+    def recover(self, emptied: int) -> Work[None]:
+        """Leaves the wave settled again, after the last choice on the trail emptied a cell."""
+        wave, trail = self._wave, self.trail
+        if self._forgotten + len(trail) > self._deepest:
+            self._deepest, self._undone = self._forgotten + len(trail), 0
+        conflict = self._note(emptied)
+        if not self._patience:
+            raise StartAgain
+        while True:
+            changed, before = trail.pop()
+            slot, rest = changed[0], before[0] ^ wave.cells[changed[0]]
+            undone = changed.copy()
+            yield from wave.undo(changed, before)
+            yield from in_batches(self._reopen, undone)
+            self._history.backtracks += 1
+            self._undone += 1
+            if self._undone > self._patience:
+                break
+            changed, before = [slot], [wave.cells[slot]]
+            wave.cells[slot] = rest
+            emptied = yield from wave.settle(changed, before)
+            if emptied == SETTLED:
+                yield from in_batches(self._reopen, changed)
+                if trail:
+                    trail[-1][0].extend(changed)
+                    trail[-1][1].extend(before)
+                return
+            conflict = self._note(emptied)
+            yield from wave.undo(changed, before)
+            if not trail:
+                if self._exhaustive:
+                    raise Proved(conflict)
+                break
+        yield from self._repair(conflict)
+
+    def _note(self, emptied: int) -> Conflict:
+        conflict = Conflict.at(emptied, self._wave.cells, self._problem)
+        self._history.conflicts.append(conflict)
+        return conflict
+
+    def _repair(self, conflict: Conflict) -> Work[None]:
+        """Clears a box round the conflict. The box grows each time that the same place fails again."""
+        layout = self._problem.layout
+        near = (
+            count
+            for slot, count in self._recent_repairs
+            if layout.distance(slot, conflict.slot) <= self._radius(count) + 1
+        )
+        failures = max(near, default=0) + 1
+        self._recent_repairs.append((conflict.slot, failures))
+        if failures % _REPAIRS_BETWEEN_PROOFS == 0:
+            size = failures // _REPAIRS_BETWEEN_PROOFS
+            if (yield from cannot_fill(self._problem.start, layout.box(conflict.slot, size), tries=200 * size)):
+                raise Proved(conflict)
+        radius = self._radius(failures)
+        cleared = layout.box_size(conflict.slot, radius)
+        self._cells_to_clear -= cleared
+        if self._cells_to_clear < 0 or cleared >= min(layout.box_size(0, layout.size), _LARGEST_BOX):
+            raise StartAgain
+        self._history.repairs += 1
+        yield from self.clear(self._problem.with_twins(layout.box(conflict.slot, radius)))
+
+    def clear(self, box: list[int]) -> Work[None]:
+        """Opens those cells again, and the undecided ones round them, which they may have narrowed."""
+        self.forget(keep=0)
+        self._deepest, self._undone = self._forgotten, 0
+        neighbours, cells, start = self._problem.layout.neighbours, self._wave.cells, self._problem.start.cells
+        opened, seen, most = list(box), set(box), _HALO * len(box)
+        rim: list[int] = []
+        for count, slot in enumerate(opened):
+            cells[slot] = start[slot]
+            for other in neighbours(slot):
+                if other not in seen and (options := cells[other]) != start[other]:
+                    seen.add(other)
+                    (opened if options & (options - 1) and len(opened) < most else rim).append(other)
+            if count % 1024 == 0:
+                yield
+        # The wave was settled before and has only been widened, so this cannot fail.
+        yield from self._wave.settle(rim, [])
+        yield from in_batches(self._reopen, opened)
+
+    def _radius(self, failures: int) -> int:
+        return 1 + (failures // 2 if self._gentle else failures * (failures + 8) // 12)

@@ -1,0 +1,1 @@
+"""What is worked out once, before the first choice."""

@@ -1,0 +1,136 @@
+"""Everything that is worked out once, before the first choice."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...base.arrays import Bools, Ints, to_bits
+from ...base.errors import InputError
+from ...base.limits import MAX_MEMORY, require_at_most
+from ...base.work import CHUNK, Work, in_batches
+from ...grid.grid import Grid
+from ...problem.requirements import Requirement
+from ...problem.rules import Rules
+from ..numpy_wave import OUTSIDE, Catalogue, PackedCells, TooManySets
+from ..wave import SETTLED, Wave, make_wave
+from .choices import Choices
+from .initial_options import Palettes
+from .layout import Layout
+from .support import Support
+
+_WORTH_PACKING = 1024
+
+
+@dataclass
+class Problem:
+    rules: Rules
+    layout: Layout
+    palettes: Palettes
+    choices: Choices
+    support: Support
+    start: Wave
+    """What the candidates and the rules leave of each cell. It is never changed."""
+    emptied: int = SETTLED
+    """The slot that they leave with nothing, if any."""
+    twins: dict[int, list[int]] = field(default_factory=dict)
+    """The slots that a symmetry ties each slot to."""
+
+    def with_twins(self, slots: list[int]) -> list[int]:
+        if not self.twins:
+            return slots
+        found, seen = slots.copy(), set(slots)
+        for slot in found:
+            for twin in self.twins.get(slot, ()):
+                if twin not in seen:
+                    seen.add(twin)
+                    found.append(twin)
+        return found
+
+
+def require_solvable_size(rules: Rules, grid: Grid) -> None:
+    shape, axes = grid.cell_shape, len(rules.table)
+    flat = grid.shape[2] == 1 and not grid.periodic[2]
+    if axes != len(shape.axis_faces) and not (flat and axes == len(shape.axis_faces) - 1):
+        raise InputError(
+            f"The rules have {axes} axes, and a grid of '{grid.cell}' cells needs {len(shape.axis_faces)}. "
+            "Give the tile set and the grid the same kind of cell."
+        )
+    estimate = grid.cell_count * (64 + rules.table.shape[1] // 7)
+    require_at_most(estimate >> 20, MAX_MEMORY >> 20, "MB of memory", "Use a smaller grid, or fewer variants.")
+
+
+def prepare(
+    rules: Rules,
+    grid: Grid,
+    candidates: Bools | Sequence[Requirement],
+    merge: bool,
+    lifted: Sequence[Requirement] = (),
+    apart: Ints | None = None,
+) -> Work[Problem]:
+    """Variants are merged only if they follow the same rules, or with `apart`, if they have the same number in that."""
+    layout = Layout(grid)
+    palettes = Palettes(rules, layout)
+    yield from palettes.fill(candidates, lifted)
+    choices = Choices(rules, palettes)
+    yield from choices.build(merge, apart)
+    support = Support(choices, len(layout.faces))
+    yield from support.build(rules, choices, layout)
+    problem = Problem(rules, layout, palettes, choices, support, (yield from make_wave(layout, choices, support)))
+    problem.emptied = yield from _first_wave(problem)
+    return problem
+
+
+def _first_wave(problem: Problem) -> Work[int]:
+    layout, catalogue = problem.layout, Catalogue(problem.choices, problem.support)
+    own_neighbour = _fit_beside_themselves(problem)
+    found: list[int] = []
+    yield from in_batches(
+        lambda sets: found.extend(catalogue.number(offered & own_neighbour) for offered in sets),
+        problem.choices.by_palette,
+    )
+    by_palette = np.array(found)
+    packed = PackedCells(layout, catalogue, np.empty(layout.size, dtype=np.int32))
+    problem.start.cells = packed
+    barren = SETTLED
+    for start in range(0, layout.size, CHUNK):
+        palettes = problem.palettes.numbers[start : start + CHUNK]
+        numbers = packed.numbers[start : start + CHUNK] = by_palette.take(palettes)
+        if barren == SETTLED and (empty := (numbers == OUTSIDE) & (palettes > 0)).any():
+            barren = start + int(empty.argmax())
+        yield
+    if barren != SETTLED:
+        return barren
+    if layout.size >= _WORTH_PACKING:
+        try:
+            return (yield from _settle_packed(packed))
+        except TooManySets:
+            pass
+    cells = problem.start.cells = yield from packed.unpack()
+    for start in range(0, layout.size, CHUNK):
+        slots = [slot for slot, options in enumerate(cells[start : start + CHUNK], start) if options]
+        if (emptied := (yield from problem.start.settle(slots, []))) != SETTLED:
+            return emptied
+        yield
+    return SETTLED
+
+
+def _settle_packed(packed: PackedCells) -> Work[int]:
+    for start in range(0, len(packed.numbers), 8 * CHUNK):
+        packed.catalogue.require_room()
+        slots = (packed.numbers[start : start + 8 * CHUNK] != OUTSIDE).nonzero()[0] + start
+        if (emptied := (yield from packed.settle(slots))) != SETTLED:
+            return emptied
+    return SETTLED
+
+
+def _fit_beside_themselves(problem: Problem) -> int:
+    """On an axis of length 1 that wraps, each cell is its own neighbour. Spreading alone would not see that."""
+    layout, choices = problem.layout, problem.choices
+    fits = choices.everything
+    for face, offsets in zip(layout.faces, zip(*layout.offsets, strict=True), strict=True):
+        if not any(offsets):
+            fits &= to_bits(problem.rules.across(layout.grid.cell_shape, face).diagonal()[choices.kinds])
+    return fits

@@ -1,0 +1,111 @@
+"""Every cell's options, and how a change to one spreads to the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Protocol
+
+from ..base.work import BATCH, CHUNK, Memo, Work
+from .setup.choices import Choices
+from .setup.layout import Layout
+from .setup.support import Support
+
+SETTLED = -1
+UNFINISHED = -2
+"""Any other outcome of spreading is the slot that was left with no option."""
+
+Effects = Memo[list[tuple[int, int]]]
+"""From a cell's options to (distance, allowed set), for each neighbour that they narrow."""
+
+
+class Cells(Protocol):
+    """A list of option sets, or something that acts like one."""
+
+    def __getitem__(self, slot: int, /) -> int: ...
+    def __setitem__(self, slot: int, options: int, /) -> None: ...
+
+
+class Overlay(dict[int, int]):
+    """Cells that can be changed while those underneath stay as they are."""
+
+    def __init__(self, under: Cells) -> None:
+        self.under = under
+
+    def __missing__(self, slot: int) -> int:
+        return self.under[slot]
+
+
+class Wave:
+    """A change is two lists: the slots that changed, in order, and what each held before. They undo it too."""
+
+    def __init__(self, cells: Cells, effects: list[Effects], stint: int) -> None:
+        self.cells = cells
+        self.effects = effects
+        self.stint = stint
+        """How many changed cells to look at between two yields."""
+
+    def over(self, cells: Cells, effects: list[Effects] | None = None) -> Wave:
+        """The same grid, with other contents."""
+        return Wave(cells, self.effects if effects is None else effects, self.stint)
+
+    def spread(self, changed: list[int], before: list[int], waiting: Iterable[int]) -> int:
+        """The hot loop: narrows the neighbours of up to `stint` cells of `waiting`, which runs along `changed`."""
+        cells, effects = self.cells, self.effects
+        for slot in islice(waiting, self.stint):
+            for offset, allowed in effects[slot][cells[slot]]:
+                old = cells[slot + offset]
+                new = old & allowed
+                if new != old:
+                    if not new:
+                        return slot + offset
+                    offset += slot
+                    cells[offset] = new
+                    changed.append(offset)
+                    before.append(old)
+        return SETTLED if len(changed) <= self.stint else UNFINISHED
+
+    def settle(self, changed: list[int], before: list[int], done: int = 0) -> Work[int]:
+        """Spreads to the end, from `changed[done]` on."""
+        waiting = islice(changed, done, None)
+        while done < len(changed):
+            outcome = self.spread(changed, before, waiting)
+            if outcome != UNFINISHED:
+                return outcome
+            done += self.stint
+            yield
+        return SETTLED
+
+    def undo(self, changed: list[int], before: list[int], keep: int = 0) -> Work[None]:
+        """Takes back all but the first `keep` of a change, and drops that from its lists."""
+        cells = self.cells
+        while len(changed) > keep:
+            start = max(keep, len(changed) - BATCH)
+            for slot, options in zip(reversed(changed[start:]), reversed(before[start:]), strict=True):
+                cells[slot] = options
+            del changed[start:], before[start:]
+            yield
+
+
+def make_wave(layout: Layout, choices: Choices, support: Support) -> Work[Wave]:
+    """A wave with no cells yet."""
+    everything, wide = choices.everything, support.wide
+
+    def effects_for(offsets: list[int]) -> Effects:
+        places = list(zip(offsets, support.shifts, strict=True))
+
+        def effects(options: int) -> list[tuple[int, int]]:
+            allowed = wide(options)
+            return [(offset, part) for offset, shift in places if (part := allowed >> shift & everything) != everything]
+
+        return Memo(effects, max(choices.memo_limit // min(len(layout.offsets), 2), 1))
+
+    by_link = list(map(effects_for, layout.offsets))
+    by_slot: list[Effects] = []
+    for start in range(0, layout.size, CHUNK):
+        if layout.links is None:
+            by_slot += by_link * min(CHUNK, layout.size - start)
+        else:
+            by_slot += map(by_link.__getitem__, layout.links[start : start + CHUNK].tolist())
+        yield
+    return Wave([], by_slot, stint=max(2, min(4096, 2**20 // len(choices), 2**28 // support.cost)))

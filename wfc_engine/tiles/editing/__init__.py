@@ -1,0 +1,1 @@
+"""Changing tags, so that the rules come out as the user wants."""

@@ -1,1 +1,0 @@
-"""Between voxels and meshes."""
