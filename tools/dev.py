@@ -22,7 +22,14 @@ VENVS = Path(os.environ.get("WFC_VENVS", ROOT / ".venvs"))
 PYTEST = "pytest>=8,<10"
 MAIN_PACKAGES = ("bpy==4.5.*", PYTEST, "hypothesis>=6,<7", "pillow")
 # Pinned, since each release of these finds something new.
-LINT_PACKAGES = ("ruff==0.17.8", "mypy==2.5.0", "fake-bpy-module==20261026", "numpy==1.26.4", "pillow")
+LINT_PACKAGES = (
+    "ruff==0.17.8",
+    "mypy==2.5.0",
+    "fake-bpy-module==20261026",
+    "numpy==1.26.4",
+    "pillow",
+    "import-linter==2.18",
+)
 LIBRARIES = {
     "libX11.so.6": "libx11-6",
     "libXrender.so.1": "libxrender1",
@@ -51,11 +58,12 @@ def test(arguments: Sequence[str]) -> None:
 
 
 def lint(_: Sequence[str]) -> None:
-    """run ruff on all code, and mypy on the source"""
+    """run ruff on all code, and mypy and import-linter on the source"""
     python = venv("lint", LINT_PACKAGES)
     run(python, "-m", "ruff", "check")
     run(python, "-m", "ruff", "format", "--check")
     run(python, "-m", "mypy")
+    run(python.with_name("lint-imports"), "--no-cache", env={"PYTHONPATH": str(ROOT)})
 
 
 def test_oldest(arguments: Sequence[str]) -> None:

@@ -9,6 +9,7 @@ from bpy.types import Object
 from .. import cli
 from ..generating import generation, reports
 from ..generating.live import runs
+from ..generator.cell_space import world_corners
 from ..generator.objects import add_generator
 from ..host.types import Context, Operator
 from ..kits import lay_out
@@ -42,7 +43,7 @@ class WFC_OT_add_example(InObjectMode, Operator):
     def execute(self, context: Context) -> Status:
         generator, example = lay_out.add_example(context, self.kit)
         reports.post(generator, None)
-        corners = lay_out.world_corners(generator)
+        corners = world_corners(generator)
         radius = float(np.linalg.norm(np.ptp(corners, axis=0))) / 2
         frame_view(context, corners.mean(axis=0), radius, example.top_view)
         return {"FINISHED"}

@@ -84,13 +84,13 @@ def cell_number(board: Board, cell: Cell) -> int:
 
 
 def _named(board: Board, text: str) -> Bools:
-    rules = board.rules
-    if kit := rules.kit:
-        return kit.select(text)
-    if rules.names is None:
+    labels = board.rules.labels
+    if labels is None:
         raise InputError(f"These rules have no names, so '{text}' means nothing. Use variant numbers.")
-    tiles, names = np.array(list(map(rules.tile, range(len(rules))))), np.array(rules.names)
-    chosen = np.zeros(len(rules), dtype=np.bool_)
+    if labels.tile_set:
+        return labels.tile_set.select(text)
+    tiles, names = np.array(labels.tiles), np.array(labels.names)
+    chosen = np.zeros(len(names), dtype=np.bool_)
     for mention in Names(tiles.tolist(), board.grid.cell_shape).read(text):
         turn = str(mention.rotation).removesuffix("!0")
         found = tiles == mention.tile if mention.rotation is None else names == mention.tile + turn

@@ -13,7 +13,6 @@ from ..base.work import Work
 from ..grid.grid import Grid
 from ..problem.rules import Rules
 from ..rotation.group import Rotation, require_fit
-from ..tiles.spans import Span
 from .arguments import whole_number
 from .board import Board
 from .constraint import BuiltIn
@@ -107,20 +106,9 @@ def _images(grid: Grid, points: Floats, centre: Floats, move: Rotation) -> tuple
 
 def _turned(rules: Rules, move: Rotation) -> Ints:
     """`[variant]`: what it becomes, or -1 where that is missing. In bare rules, a variant stays itself."""
-    kit = rules.kit
-    if kit is None:
-        if rules.sockets is not None:
-            raise InputError("These rules do not say how their tiles turn.")
+    if not (rules.labels and rules.labels.tile_set):
         return np.arange(len(rules))
-    numbers = {name: number for number, name in enumerate(kit.variants)}
     try:
-        names = [kit.rotation.rotate(pose.name, move) for pose in kit.poses]
+        return rules.labels.tile_set.turned(move)
     except InputError as error:
         raise InputError(f"{error} Or declare that the tile is symmetric, with wfc_symmetry.") from None
-    turned = np.array([-1 if name is None else numbers[name] for name in names])
-    if (parts := rules.parts) is not None:
-        for variant in np.flatnonzero((parts.box.prod(axis=1) > 1) & (turned >= 0)):
-            place = Span(*parts.box[variant].tolist()).moved(tuple(parts.place[variant].tolist()), move)
-            same = (parts.lead == turned[variant]) & (parts.place == place).all(axis=1)
-            turned[variant] = same.argmax() if same.any() else -1
-    return turned

@@ -104,7 +104,7 @@ class Mender:
 
     def _whatever_its_turn(self, sockets: dict[int, Socket]) -> object:
         """A key that is the same for two tiles if the kit would turn one into the other."""
-        shape, tiles = self._grid.cell_shape, self._rules.tiles or ()
+        shape, tiles = self._grid.cell_shape, self._rules.labels.tiles if self._rules.labels else ()
         sides = [sockets.get(face) for face in range(shape.sides)]
         turns = range(shape.sides if len(set(tiles)) < len(tiles) else 1)
         poses = frozenset((*sides[turn:], *sides[:turn]) for turn in turns)

@@ -91,7 +91,7 @@ def _from_neighbours(problem: Problem, conflict: Conflict) -> Iterator[Finding]:
             f"On its {face_word(shape, face)}, cell {cell} must be {variant_words(rules, held)}. "
             f"That {_allows(rules, choices.variants_in(allowed))} here"
         ) + (f": it needs the socket '{socket_text(socket)}'." if 0 < len(socket) <= 3 else ".")
-        yield Finding("neighbour", text, tile=rules.tile(held[0]) if rules.tiles else None, cell=cell)
+        yield Finding("neighbour", text, tile=rules.tile(held[0]) if rules.labels else None, cell=cell)
 
 
 def _allows(rules: Rules, variants: list[int]) -> str:

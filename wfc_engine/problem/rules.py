@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,47 +14,88 @@ from ..base.arrays import Bools, Floats, Ints, frozen
 from ..base.errors import InputError
 from ..base.limits import MAX_VARIANTS, require_at_most
 from ..grid.cell_shape import CellShape
-
-if TYPE_CHECKING:
-    from ..tiles.tileset import TileSet
-    from .big_tiles import Parts
-    from .sockets import Socket
+from ..rotation.group import Rotation
+from .big_tiles import Parts
+from .sockets import Socket
 
 FEW_VARIANTS = 64
 """Up to here, merging variants that follow the same rules gains nothing."""
 
 
+class TileSetLike(Protocol):
+    """What a constraint asks of the tile set behind some rules."""
+
+    def select(self, names: str) -> Bools: ...
+
+    def turned(self, rotation: Rotation) -> Ints: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """What the variants stand for. The search needs none of it: it serves explanations and constraints."""
+
+    names: Sequence[str]
+    tiles: Sequence[str]
+    """The tile that each variant is drawn from."""
+    cell_shape: CellShape | None = None
+    sockets: Sequence[tuple[Socket, ...]] | None = None
+    """For each variant, the socket on each face. One inside a big tile is empty."""
+    learned: bool = False
+    """Whether the pairs come from samples, so that the sockets do not explain them."""
+    parts: Parts | None = None
+    """How the variants make up big tiles, if there are any."""
+    tile_set: TileSetLike | None = None
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
 class Rules:
     """`allowed[axis, a, b]`: variant b may sit one step along +axis from a. `weights[a]`: how often a is chosen.
 
-    Variants that follow the same rules are one *kind*, and the table is kept for kinds.
+    Variants that follow the same rules are one *kind*, and `table` is `allowed` for kinds.
     """
+
+    table: Bools
+    kind_of: Ints
+    weights: Floats
+    labels: Labels | None
 
     def __init__(self, allowed: ArrayLike, weights: ArrayLike | None = None) -> None:
         table = _read_table(allowed)
-        self.weights = _read_weights(weights, table.shape[1])
-        self.kind_of, firsts = _kinds(table)
-        merged = len(firsts) < len(self.kind_of)
-        self.table = frozen(table.take(firsts, axis=1).take(firsts, axis=2) if merged else table.copy())
-        self.tiles: Sequence[str] | None = None
-        """The tile that each variant is drawn from, for explanations."""
-        self.names: Sequence[str] | None = None
-        self.sockets: Sequence[tuple[Socket, ...]] | None = None
-        """For each variant, the socket on each face. One inside a big tile is empty."""
-        self.kit: TileSet | None = None
-        """The tile set that knows how the variants are named and turned."""
-        self.parts: Parts | None = None
-        """How the variants make up big tiles, if there are any."""
-        self.leads: Bools | None = None
-        """With big tiles: the variants that count as a placed tile, which is one part of each big one."""
+        checked = _read_weights(weights, table.shape[1])
+        kind_of, firsts = _kinds(table)
+        table = table.take(firsts, axis=1).take(firsts, axis=2) if len(firsts) < len(kind_of) else table.copy()
+        vars(self).update(table=frozen(table), kind_of=kind_of, weights=checked, labels=None)
 
     @classmethod
     def of_kinds(cls, table: Bools, kind_of: Ints, weights: ArrayLike) -> Rules:
         """Rules for variants whose kinds are known, without the full table ever being made."""
         rules = cls(table)
-        rules.kind_of = frozen(rules.kind_of[kind_of])
-        rules.weights = _read_weights(weights, len(kind_of))
+        return rules.changed(kind_of=frozen(rules.kind_of[kind_of]), weights=_read_weights(weights, len(kind_of)))
+
+    def changed(self, **values: object) -> Rules:
+        """A copy with other weights or labels, which shares the table."""
+        rules = object.__new__(Rules)
+        vars(rules).update(vars(self), **values)
         return rules
+
+    @property
+    def cell_shape(self) -> CellShape | None:
+        """None for a bare table, which suits any grid with as many axes."""
+        return self.labels.cell_shape if self.labels else None
+
+    @property
+    def sockets(self) -> Sequence[tuple[Socket, ...]] | None:
+        """Those that the table was made from."""
+        return self.labels.sockets if self.labels and not self.labels.learned else None
+
+    @property
+    def parts(self) -> Parts | None:
+        return self.labels.parts if self.labels else None
+
+    @cached_property
+    def leads(self) -> Bools | None:
+        """With big tiles: the variants that count as a placed tile, which is one part of each big one."""
+        return frozen(self.parts.lead == np.arange(len(self))) if self.parts else None
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -69,10 +111,10 @@ class Rules:
         return table if forward else table.T
 
     def name(self, variant: int) -> str:
-        return f"variant {variant}" if self.names is None else self.names[variant]
+        return f"variant {variant}" if self.labels is None else self.labels.names[variant]
 
     def tile(self, variant: int) -> str:
-        return self.name(variant) if self.tiles is None else self.tiles[variant]
+        return self.name(variant) if self.labels is None else self.labels.tiles[variant]
 
 
 def number_distinct(keys: Iterable[Hashable]) -> tuple[Ints, Ints]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -48,9 +49,8 @@ class AdjacentModel(SampleModel):
             allowed &= ~forbidden
         if add_sockets:
             allowed |= self.tiles.rules.allowed
-        self.rules = Rules(allowed, self._with_unseen(weights[:-1]) if add_sockets else weights[:-1])
-        self.rules.names, self.rules.tiles = self.tiles.rules.names, self.tiles.rules.tiles
-        self.rules.kit = self.tiles
+        rules = Rules(allowed, self._with_unseen(weights[:-1]) if add_sockets else weights[:-1])
+        self.rules = rules.changed(labels=replace(self.tiles.labels, learned=True))
 
     def _count_pairs(self, grid: Grid, cells: Ints) -> None:
         """Turning the pairs is the same as turning the sample, and works on hexagons too."""

@@ -15,7 +15,7 @@ from ..base.limits import MAX_VARIANTS
 from ..constraints.search.board_view import Output
 from ..grid.grid import Grid
 from ..problem.requirements import Requirement
-from ..problem.rules import Rules
+from ..problem.rules import Labels, Rules
 from ..rotation.tile_rotation import TileRotation
 from ..solver.solver import Solver
 from ..tiles.tileset import TileSet
@@ -46,9 +46,8 @@ class OverlappingModel(SampleModel):
         patterns, counts = self._find_patterns()
         self.patterns = frozen(patterns)
         """`[pattern, x, y, z]`: variants of `tiles`."""
-        self.rules = Rules(self._overlaps(), counts)
-        corners = patterns[:, 0, 0, 0].tolist()
-        self.rules.names = self.rules.tiles = [self.tiles.variants[variant] for variant in corners]
+        names = [self.tiles.variants[variant] for variant in patterns[:, 0, 0, 0].tolist()]
+        self.rules = Rules(self._overlaps(), counts).changed(labels=Labels(names, names, self.tiles.cell_shape))
 
     def solver(self, grid: Grid, seed: int = 0, candidates: Sequence[Requirement] = (), **options: Any) -> Solver:
         return FramedSolver(self.rules, self._framing(grid), seed, candidates, **options)

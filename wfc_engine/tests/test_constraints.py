@@ -34,6 +34,7 @@ from wfc_engine import (
 )
 from wfc_engine.cli import main
 from wfc_engine.formats.tilesets import read_tile_set
+from wfc_engine.problem.rules import Labels
 
 from .promises import Map, least_gap, reached
 from .reference import CELLS, ORDERS, Case
@@ -237,7 +238,7 @@ def test_check_knows_that_a_count_lets_a_tile_in():
 
 def test_hand_made_rules_can_carry_names():
     rules = Rules(free(3))
-    rules.names, rules.tiles = ["Wall", "Door", "Door!90"], ["Wall", "Door", "Door"]
+    rules = rules.changed(labels=Labels(["Wall", "Door", "Door!90"], ["Wall", "Door", "Door"]))
     cells = solve(rules, Grid((6, 6, 1)), constraints=[Count("door", exactly=5), Count("Door!0", exactly=1)]).cells
     assert np.bincount(cells.ravel()).tolist() == [31, 1, 4]
 

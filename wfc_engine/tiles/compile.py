@@ -33,14 +33,12 @@ def compile_rules(
         _join_sockets(fits, [kind.sockets[face] for kind in kinds], [kind.sockets[back] for kind in kinds])
         lists.apply(fits, kinds, face)
         lists.apply(fits.T, kinds, back)
-    rules = Rules.of_kinds(table, kind_of, weights)
-    rules.names = [variant.name for variant in variants]
-    rules.tiles = [variant.tile for variant in variants]
-    rules.sockets = [_outer_sockets(each) if each.inner else each.sockets for each in faces]
-    return rules
+    return Rules.of_kinds(table, kind_of, weights)
 
 
-def _outer_sockets(part: Faces) -> tuple[Socket, ...]:
+def outer_sockets(part: Faces) -> tuple[Socket, ...]:
+    if not part.inner:
+        return part.sockets
     return tuple(frozenset() if face in part.inner else socket for face, socket in enumerate(part.sockets))
 
 

@@ -21,7 +21,7 @@ def variant_words(rules: Rules, variants: Iterable[int], most: int = 4) -> str:
     """'Door or Wall!90'. A tile whose variants are all there is named once."""
     variants = list(variants)
     present = Counter(map(rules.tile, variants))
-    whole = present if rules.tiles is None else Counter(rules.tiles)
+    whole = present if rules.labels is None else Counter(rules.labels.tiles)
 
     def word(variant: int) -> str:
         tile, name = rules.tile(variant), rules.name(variant)

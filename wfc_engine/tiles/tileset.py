@@ -10,15 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Bools, Cell, frozen
+from ..base.arrays import Bools, Cell, Ints
 from ..base.errors import InputError, closest, listing, tag_error
 from ..base.limits import MAX_VARIANTS, require_at_most
 from ..grid.cell_shape import CellShape, cell_shape
 from ..problem.big_tiles import Parts
+from ..problem.rules import Labels
 from ..problem.sockets import ports_socket
 from ..rotation.families import Family
+from ..rotation.group import Rotation
 from ..rotation.tile_rotation import TileRotation, TileRotationBuilder, Variant
-from .compile import compile_rules
+from .compile import compile_rules, outer_sockets
 from .faces import FaceReader, Faces, family_span, shared_value
 from .geomorph import Geomorph
 from .geomorph_codes import read_base
@@ -75,11 +77,18 @@ class TileSet:
             for pose, cell in zip(self.poses, self.drawn_cells, strict=True)
         ]
         """For each variant, whether it places nothing. A big tile is placed by the cell of its origin alone."""
-        self.rules = compile_rules(self.poses, self.faces, weights, self.rotation, self.cell_shape)
-        self.rules.kit = self
-        if len(self._leads) < len(self.poses):
-            self.rules.names, self.rules.parts = self.variants, self._parts()
-            self.rules.leads = frozen(self.rules.parts.lead == np.arange(len(self.poses)))
+        labels = Labels(
+            self.variants,
+            [pose.tile for pose in self.poses],
+            self.cell_shape,
+            list(map(outer_sockets, self.faces)),
+            parts=self._parts() if len(self._leads) < len(self.poses) else None,
+            tile_set=self,
+        )
+        self.labels = labels
+        self.rules = compile_rules(self.poses, self.faces, weights, self.rotation, self.cell_shape).changed(
+            labels=labels
+        )
 
     def select(self, names: str) -> Bools:
         """`[variant]`: those in a list such as `Door, Wall!90`. A name with no turn means every variant."""
@@ -110,6 +119,17 @@ class TileSet:
             # The variant may be another drawing, or a symmetric pose, with its origin at another corner.
             return [n for n in numbers if tuple(parts.place[n]) == span.moved(cell, mention.rotation)]
         return [n for n in numbers if self.drawn_cells[n] == cell]
+
+    def turned(self, rotation: Rotation) -> Ints:
+        """`[variant]`: what each becomes when the whole map is turned, or -1 where that is missing."""
+        names = (self.rotation.rotate(pose.name, rotation) for pose in self.poses)
+        turned = np.array([-1 if name is None else self._leads[name] for name in names])
+        if parts := self.rules.parts:
+            for variant in np.flatnonzero((parts.box.prod(axis=1) > 1) & (turned >= 0)):
+                place = Span(*parts.box[variant].tolist()).moved(tuple(parts.place[variant].tolist()), rotation)
+                same = (parts.lead == turned[variant]) & (parts.place == place).all(axis=1)
+                turned[variant] = same.argmax() if same.any() else -1
+        return turned
 
     def _add(self, variant: Variant) -> None:
         span = self.spans[variant.tile]

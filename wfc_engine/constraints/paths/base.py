@@ -126,8 +126,7 @@ class PathKeeper(Keeper):
 
 def _doors(rules: Rules, labels: list[str]) -> Bools:
     """`[face, variant]`: whether its socket has one of the labels."""
-    kit = rules.kit
-    sockets = kit.rules.sockets if kit else rules.sockets
+    sockets = rules.labels.sockets if rules.labels else None
     if sockets is None:
         raise InputError("These rules have no sockets. Leave the sockets out, and name the tiles to walk on.")
     offered = {

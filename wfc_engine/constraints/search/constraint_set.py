@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -48,9 +47,8 @@ class Keepers:
         asked = np.logical_or.reduce([keeper.asks_for for keeper in self.all])[self._output.parts[0][2]]
         if not (asked & (rules.weights == 0)).any():
             return rules
-        inviting = copy.copy(rules)
-        inviting.weights = frozen(np.where(asked & (rules.weights == 0), rules.weights.max() * _FEATHER, rules.weights))
-        return inviting
+        weights = np.where(asked & (rules.weights == 0), rules.weights.max() * _FEATHER, rules.weights)
+        return rules.changed(weights=frozen(weights))
 
     def prepare(
         self,

@@ -58,6 +58,10 @@ def require_solvable_size(rules: Rules, grid: Grid) -> None:
             f"The rules have {axes} axes, and a grid of '{grid.cell}' cells needs {len(shape.axis_faces)}. "
             "Give the tile set and the grid the same kind of cell."
         )
+    if rules.cell_shape not in (None, shape):
+        raise InputError(
+            f"The rules are not for the grid's '{grid.cell}' cells. Give the tile set and the grid the same."
+        )
     estimate = grid.cell_count * (64 + rules.table.shape[1] // 7)
     require_at_most(estimate >> 20, MAX_MEMORY >> 20, "MB of memory", "Use a smaller grid, or fewer variants.")
 
