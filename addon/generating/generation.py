@@ -83,10 +83,10 @@ def clear(generator: Object) -> None:
 def check_tiles(scene: Scene, generator: Object) -> Report:
     job = read_job(scene, generator)
     findings = _misfits(job)
-    findings += job.check()
+    findings += job.task.check()
     counts = f"{len(job.kit.tags)} tiles, {len(set(job.kit.poses))} variants"
-    if isinstance(job.model, OverlappingModel):
-        counts = f"{len(job.kit.tags)} tiles, {len(job.model.patterns):,} patterns"
+    if isinstance(job.task.model, OverlappingModel):
+        counts = f"{len(job.kit.tags)} tiles, {len(job.task.model.patterns):,} patterns"
     report = Report(f"{counts}{'' if findings else ': fine'}", tuple(findings))
     reports.post(generator, report)
     return report

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import bpy
@@ -12,25 +11,19 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine import (
-    Constraint,
     Demand,
-    Finding,
     Grid,
     InputError,
-    Rules,
     Solver,
     TileSet,
     Zone,
     anchor,
     borders,
-    check,
 )
 from wfc_engine.base.colours import Colour
-from wfc_engine.constraints.search.board_view import Output
-from wfc_engine.constraints.search.constraint_set import Keepers
 from wfc_engine.grid.cell_space import CellSpace
 from wfc_engine.problem.requirements import Requirement
-from wfc_engine.samples.model import SampleModel
+from wfc_engine.task import Task
 from wfc_engine.tiles.names import quoted
 
 from ..generator.cell_space import space_of
@@ -43,43 +36,30 @@ from .volumes import cells_inside
 
 @dataclass(frozen=True)
 class Job:
-    kit: TileSet
-    grid: Grid
+    """The engine's task, with how to solve it and where its result goes."""
+
+    task: Task
     space: CellSpace
-    requirements: list[Requirement]
-    constraints: list[Constraint]
     seed: int
     order: str
     time_limit: float | None
     on_contradiction: str
-    model: SampleModel | None
     colours: list[Colour] | None
     libraries: dict[str, str | None]
-    """For each tile that is an object, the file that it is linked from."""
+    """For each piece that is an object, the file that it is linked from."""
+
+    @property
+    def kit(self) -> TileSet:
+        return self.task.tiles
+
+    @property
+    def grid(self) -> Grid:
+        return self.task.grid
 
     def solver(self, extra: Sequence[Requirement] = ()) -> Solver:
-        start = self.model.solver if self.model else partial(Solver, self.kit.rules)
-        options: dict[str, Any] = {
-            "constraints": self.constraints,
-            "order": self.order,
-            "time_limit": self.time_limit,
-            "on_contradiction": self.on_contradiction,
-        }
-        return start(self.grid, self.seed, [*self.requirements, *extra], **options)
-
-    def problem(self, extra: Sequence[Requirement] = ()) -> tuple[Rules, Grid, list[Requirement]]:
-        """As the solver gets it."""
-        requirements = [*self.requirements, *extra]
-        if self.model:
-            return self.model.restate(self.grid, requirements)
-        rules = self.kit.rules
-        if self.constraints:
-            rules = Keepers(self.constraints, Output.plain(rules, self.grid)).inviting(rules)
-        return rules, self.grid, requirements
-
-    def check(self) -> list[Finding]:
-        run = self.model.check if self.model else partial(check, self.kit.rules)
-        return run(self.grid, self.requirements, self.constraints)
+        return self.task.solver(
+            self.seed, extra, order=self.order, time_limit=self.time_limit, on_contradiction=self.on_contradiction
+        )
 
     def objects(self) -> dict[str, Object]:
         """The tiles, looked up afresh, since an undo may have come between reading and placing."""
@@ -110,16 +90,12 @@ def read_job(scene: Scene, generator: Object) -> Job:
         *_zones(scene, generator, kit),
     ]
     return Job(
-        kit=kit,
-        grid=grid,
+        task=Task(kit, source.model, grid, requirements, get_constraints(generator)),
         space=space,
-        requirements=requirements,
-        constraints=get_constraints(generator),
         seed=settings.seed,
         order=settings.order,
         time_limit=settings.time_limit or None,
         on_contradiction=settings.on_contradiction,
-        model=source.model,
         colours=source.colours,
         libraries={name: tile.library.filepath if tile.library else None for name, tile in objects.items()},
     )

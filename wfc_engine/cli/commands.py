@@ -19,9 +19,10 @@ from ..formats.files import whole
 from ..formats.png import pillow, write_png
 from ..formats.results import result_json, variant_colours
 from ..formats.vox import write_vox
+from ..task import Task
 from .arguments import STANDARD_OUTPUT
 from .batches import require_file_names, run_many, run_one
-from .inputs import Task, read_task
+from .inputs import read_task
 
 _BAR = 30
 

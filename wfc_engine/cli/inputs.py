@@ -3,15 +3,10 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+from dataclasses import replace
 
-from ..base.errors import Finding, InputError
+from ..base.errors import InputError
 from ..base.limits import is_whole_number
-from ..constraints.constraint import Constraint
-from ..explain.check import check
 from ..formats.files import blamed_on, read_text
 from ..formats.samples import read_samples
 from ..formats.tilesets import TileSetFile, read_tile_set
@@ -23,27 +18,9 @@ from ..samples.adjacent import AdjacentModel
 from ..samples.model import SampleModel
 from ..samples.overlapping import OverlappingModel
 from ..samples.sample import Sample
-from ..solver.solver import Solver
+from ..task import Task
 from ..tiles.borders import SIDES, Border, anchor, borders
 from ..tiles.tileset import TileSet
-
-
-@dataclass(frozen=True)
-class Task:
-    tiles: TileSet
-    model: SampleModel | None
-    grid: Grid
-    requirements: list[Requirement]
-    constraints: Sequence[Constraint] = ()
-
-    def solver(self, seed: int, **options: Any) -> Solver:
-        """`options` are those of `Solver`."""
-        start = self.model.solver if self.model else partial(Solver, self.tiles.rules)
-        return start(self.grid, seed, self.requirements, constraints=self.constraints, **options)
-
-    def check(self) -> list[Finding]:
-        run = self.model.check if self.model else partial(check, self.tiles.rules)
-        return run(self.grid, self.requirements, self.constraints)
 
 
 def read_task(options: Namespace) -> Task:

@@ -105,9 +105,9 @@ class Run:
 
     def _begin_again(self, scene: Scene, generator: Object, changed: list[Cell]) -> None:
         job = self.job
-        kept = keep_what_fits(job.problem, job.grid, self._chosen, changed)
+        kept = keep_what_fits(job.task.problem, job.grid, self._chosen, changed)
         self.solver = job.solver([Kept("the tiles placed so far", kept)] if (kept >= 0).any() else [])
-        if job.constraints and (kept >= 0).any() and not _can_start(self.solver):
+        if job.task.constraints and (kept >= 0).any() and not _can_start(self.solver):
             # What fits the rules may still leave the constraints no answer.
             kept, self.solver = np.full_like(kept, -1), job.solver()
         self.failure, self.finished = None, False
@@ -143,7 +143,7 @@ class Run:
 def _read_job(scene: Scene, generator: Object) -> Job:
     """Watching has no time limit. But with constraints the answer is found before the first step, and that has one."""
     job = generation.begin(scene, generator)
-    return job if job.constraints else replace(job, time_limit=None)
+    return job if job.task.constraints else replace(job, time_limit=None)
 
 
 def _can_start(solver: Solver) -> bool:

@@ -144,7 +144,7 @@ def _left_behind(scene: Scene, generator: Object) -> list[str]:
     """Borders and constraints may name sockets that the tiles had before."""
     try:
         if get_borders(generator) or settings_of(generator).constraints:
-            read_job(scene, generator).problem()
+            read_job(scene, generator).task.problem()
     except InputError as error:
         return [f"Change this before you generate. {error}"]
     return []
