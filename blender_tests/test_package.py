@@ -29,7 +29,7 @@ def test_blender_validates_the_zip(tmp_path):
 
 
 def test_the_add_on_uses_the_engine_in_the_zip(addon):
-    assert addon("generating.generation").InputError.__module__ == f"{addon().__name__}.wfc_engine.errors"
+    assert addon("generating.generation").InputError.__module__ == f"{addon().__name__}.wfc_engine.base.errors"
 
 
 def test_disabling_leaves_nothing_behind(addon):

@@ -7,12 +7,17 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from .base.arrays import Ints
 from .base.errors import Finding
 from .constraints.constraint import Constraint
 from .constraints.search.board_view import Output
 from .constraints.search.constraint_set import Keepers
 from .explain.check import check
+from .grid.cell_space import CellSpace
 from .grid.grid import Grid
+from .guides.mass import Mass
+from .levels.level import Level, Plan
+from .pieces.placements import Placements, own_piece, place_variants
 from .problem.requirements import Requirement
 from .problem.rules import Rules
 from .samples.model import SampleModel
@@ -28,14 +33,26 @@ class Task:
     grid: Grid
     requirements: Sequence[Requirement] = ()
     constraints: Sequence[Constraint] = ()
+    level: Level | None = None
+    """It adds its plan to the user's requirements, and places the result."""
+    mass: Mass | None = None
+
+    def planned(self, seed: int, extra: Sequence[Requirement] = ()) -> Task:
+        """With further requirements, and with the level's plan for that seed as part of the task."""
+        given = [*self.requirements, *extra]
+        plan = self.level.plan(self.grid, seed, given, self.mass) if self.level else Plan()
+        return Task(
+            self.tiles, self.model, self.grid, [*given, *plan.requirements], [*self.constraints, *plan.constraints]
+        )
 
     def solver(self, seed: int, extra: Sequence[Requirement] = (), **options: Any) -> Solver:
         """`options` are those of `Solver`."""
         start = self.model.solver if self.model else partial(Solver, self.tiles.rules)
-        return start(self.grid, seed, [*self.requirements, *extra], constraints=self.constraints, **options)
+        task = self.planned(seed, extra)
+        return start(self.grid, seed, task.requirements, constraints=task.constraints, **options)
 
     def problem(self, extra: Sequence[Requirement] = ()) -> tuple[Rules, Grid, list[Requirement]]:
-        """As the solver gets it."""
+        """As the solver gets it, but for the level's plan."""
         requirements = [*self.requirements, *extra]
         if self.model:
             return self.model.restate(self.grid, requirements)
@@ -46,4 +63,10 @@ class Task:
 
     def check(self) -> list[Finding]:
         run = self.model.check if self.model else partial(check, self.tiles.rules)
-        return run(self.grid, self.requirements, self.constraints)
+        task = self.planned(0)
+        return [*(self.level.notes if self.level else ()), *run(self.grid, task.requirements, task.constraints)]
+
+    def place(self, cells: Ints, space: CellSpace, seed: int) -> Placements:
+        if self.level:
+            return self.level.place(self.grid, cells, seed)
+        return place_variants(cells, space, partial(own_piece, self.tiles, space))

@@ -99,4 +99,5 @@ def stamps_for(scene: Scene, job: Job, variants: list[int], shapes: TileShapes |
 
 
 def _misfits(job: Job) -> list[Finding]:
-    return [Finding("misfit", text) for text in misfits(list(job.objects().values()), job.space)]
+    tiles = [obj for name, obj in job.objects().items() if name in job.kit.tags]
+    return [Finding("misfit", text) for text in misfits(tiles, job.space)]

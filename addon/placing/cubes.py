@@ -10,12 +10,13 @@ from wfc_engine import Rotation, TileSet
 from wfc_engine.base.arrays import Cell, Floats, Ints
 from wfc_engine.base.colours import Colour
 from wfc_engine.grid.cell_space import CellSpace
+from wfc_engine.pieces.placements import pose_matrix
 
 from ..host.meshes.arrays import MeshArrays
 from ..host.meshes.transfer import write_mesh
 from .one_mesh import Merging
 from .ownership import Batch
-from .stamps import BAKED_FROM, Stamp, pose_matrix
+from .stamps import BAKED_FROM, Stamp
 from .voxel_mesh import voxel_mesh
 
 

@@ -8,9 +8,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from bpy.types import Light, Mesh, Object
 
-from wfc_engine import Rotation, TileSet
+from wfc_engine import TileSet
 from wfc_engine.base.arrays import Cell, Floats, Ints
 from wfc_engine.grid.cell_space import CellSpace
+from wfc_engine.pieces.placements import pose_matrix
 
 from ..host.meshes.arrays import MeshArrays, joined
 from ..host.meshes.transfer import write_mesh
@@ -30,13 +31,6 @@ class Stamp(NamedTuple):
     data: Mesh | Light
     matrix: Floats
     """About the cell's pivot. It never mirrors, since game engines mishandle negative scales."""
-
-
-def pose_matrix(rotation: Rotation, space: CellSpace) -> Floats:
-    """Takes a tile from about its own origin to its place about a cell's pivot."""
-    turn, shift = np.eye(4), np.eye(4)
-    turn[:2, :2], shift[:3, 3] = rotation.matrix(), space.tile_offset
-    return turn @ shift
 
 
 class Stamps(Protocol):

@@ -90,7 +90,7 @@ def read_job(scene: Scene, generator: Object) -> Job:
         *_zones(scene, generator, kit),
     ]
     return Job(
-        task=Task(kit, source.model, grid, requirements, get_constraints(generator)),
+        task=Task(kit, source.model, grid, requirements, get_constraints(generator), source.level),
         space=space,
         seed=settings.seed,
         order=settings.order,

@@ -10,11 +10,13 @@ from bpy.types import Object, Scene
 
 from wfc_engine import AdjacentModel, InputError, OverlappingModel, Sample, TileRotation, TileSet
 from wfc_engine.base.colours import Colour
+from wfc_engine.levels.level import Level
 from wfc_engine.samples.model import SampleModel
 
 from ..generator.cell_space import space_of
 from ..generator.settings import settings_of
 from .arranged import read_arrangement
+from .level import read_level
 from .tiles import air_tile, read_tiles
 from .voxels import read_voxels
 
@@ -27,10 +29,11 @@ _last_learned: dict[Hashable, SampleModel] = {}
 class Source:
     kit: TileSet
     objects: dict[str, Object]
-    """By tile. A colour has none, nor has the air that stands for gaps."""
+    """By piece. A colour has none, nor has the air that stands for gaps, nor a tile that a level makes up."""
     model: SampleModel | None = None
     colours: list[Colour] | None = None
     """For each variant, where the tiles are colours."""
+    level: Level | None = None
 
 
 def has_colours(generator: Object) -> bool:
@@ -41,7 +44,8 @@ def read_source(scene: Scene, generator: Object, model: str = "") -> Source:
     """`model` overrides the generator's."""
     settings = settings_of(generator)
     if settings.source == "TAGS":
-        return Source(*read_tiles(scene, generator))
+        level, objects = read_level(scene, generator)
+        return Source(level.tiles, objects, level=level)
     field = SAMPLE_FIELDS[settings.source]
     entries = [entry for entry in settings.samples if getattr(entry, field)]
     if not entries:

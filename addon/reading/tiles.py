@@ -15,7 +15,7 @@ from wfc_engine.base.colours import AIR
 from wfc_engine.base.errors import did_you_mean, tag_error
 from wfc_engine.grid.cell_shape import cell_shape
 from wfc_engine.tiles.names import Names
-from wfc_engine.tiles.tags import is_switched_off, read_tags, tag_name
+from wfc_engine.tiles.tags import is_switched_off, is_tile, read_tags, tag_name
 
 from ..generator.objects import is_generator, was_made
 from ..generator.settings import settings_of
@@ -26,7 +26,7 @@ from .copies import arranged_objects, likenesses, pieces_among
 
 
 def tagged_objects(scene: Scene, generator: Object) -> dict[Object, RawTags]:
-    """The generator's tiles, in the order of their names. Nothing here can fail, so a panel may call it."""
+    """The generator's pieces, in the order of their names. Nothing here can fail, so a panel may call it."""
     if settings_of(generator).source not in {"TAGS", "ARRANGED"}:
         return {}
     collection, arranged = settings_of(generator).tiles, set(arranged_objects(generator))
@@ -41,14 +41,23 @@ def tagged_objects(scene: Scene, generator: Object) -> dict[Object, RawTags]:
     return {obj: tiles[obj] for obj in sorted(roots, key=lambda obj: obj.name)}
 
 
-def read_tiles(scene: Scene, generator: Object) -> tuple[TileSet, dict[str, Object]]:
-    settings, tagged = settings_of(generator), tagged_objects(scene, generator)
-    place = f"the collection '{settings.tiles.name}'" if settings.tiles else "the scene"
-    if not tagged:
-        raise InputError(f"There are no tiles in {place}. Press Detect, or select some meshes and press Tag Selected.")
+def read_pieces(scene: Scene, generator: Object) -> dict[Object, RawTags]:
+    """As `tagged_objects`, but there must be some, and each name must be one piece's."""
+    if not (tagged := tagged_objects(scene, generator)):
+        raise InputError(
+            f"There are no tiles in {_place(generator)}. Press Detect, or select some meshes and press Tag Selected."
+        )
     objects = {obj.name: obj for obj in tagged}
     for twin in (obj for obj in tagged if objects[obj.name] != obj):
         raise InputError(f"Two tiles are named '{twin.name}', one of them linked from another file. Rename one.")
+    return tagged
+
+
+def read_tiles(scene: Scene, generator: Object) -> tuple[TileSet, dict[str, Object]]:
+    """The pieces whose role is `tile`."""
+    settings, place = settings_of(generator), _place(generator)
+    tagged = {obj: tags for obj, tags in read_pieces(scene, generator).items() if is_tile(tags)}
+    objects = {obj.name: obj for obj in tagged}
     frozen = tuple((obj.name, tuple(tags.items())) for obj, tags in tagged.items())
     if settings.source == "ARRANGED" and air_tile(objects) not in objects:
         frozen += ((AIR, (("wfc_invisible", 1), ("wfc_treatment", "unchanged"))),)
@@ -115,3 +124,8 @@ def _named_as_replacements(found: dict[Object, RawTags], cell: str) -> Iterator[
         except InputError:
             continue  # reported when the tile set is compiled
         yield from (by_name[target] for target in targets if target)
+
+
+def _place(generator: Object) -> str:
+    collection = settings_of(generator).tiles
+    return f"the collection '{collection.name}'" if collection else "the scene"

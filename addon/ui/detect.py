@@ -87,7 +87,7 @@ class WFC_PT_detect(GeneratorSubPanel, Panel):
 
     def draw_for(self, context: Context, layout: UILayout, generator: Object) -> None:
         column, found = layout.column(), Found.of(generator)
-        for name in ("method", "compare", "keep_cell"):
+        for name in ("level", "method", "compare", "keep_cell"):
             column.prop(settings_of(generator).detect, name)
         for note in found.notes:
             paragraph(context, layout.box(), note, "INFO")

@@ -2,6 +2,8 @@
 
 from bpy.types import Object, UILayout
 
+from wfc_engine.tiles.tags import is_tile
+
 from ..generating import reports
 from ..generating.live import runs
 from ..generator import stored
@@ -14,6 +16,7 @@ from ..reading.source import has_colours
 from ..reading.tiles import tagged_objects
 from .base import GeneratorSubPanel, SidebarPanel, axis_toggles, paragraph
 from .detect import draw_detect
+from .level import draw_level
 from .report_panel import draw_report
 
 
@@ -34,9 +37,12 @@ class WFC_PT_generator(SidebarPanel, Panel):
             split = layout.split(factor=0.27)
             split.label(text=name.title())
             split.prop(settings, name, text="")
-        tiles = list(tagged_objects(context.scene, generator))
+        pieces = tagged_objects(context.scene, generator)
+        tiles = [obj for obj, tags in pieces.items() if is_tile(tags)]
         if settings.source == "TAGS":
-            draw_detect(context, layout, generator, bool(tiles))
+            draw_detect(context, layout, generator, bool(pieces))
+            if pieces:
+                draw_level(layout, generator, len(tiles) < len(pieces))
         _draw_buttons(layout, generator)
         for warning in misfits(tiles, space_of(generator)):
             paragraph(context, layout.box(), warning, "ERROR")

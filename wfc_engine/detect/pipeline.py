@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from ..problem.sockets import AIR, Socket
 from ..tiles.spans import ONE_CELL, outer_faces
 from ..tiles.tags import Tags, read_tags
 from ..tiles.tileset import TileSet
+from .detection import Detection
 from .labels import label_faces
 from .measure.cell_height import stacks, with_height
 from .measure.cell_plan import FLUSH, KitCell, find_plan
@@ -24,24 +25,8 @@ from .profiles.bevels import look_behind_bevels
 from .profiles.decoration import clear_heights, clear_outlines, has_headroom
 from .profiles.faces import Face, Kinds, faces_of, pieces_of
 from .profiles.materials import paint_by_colour, relax_paints
-from .tagging import Tile, Written, named_by, tag_tiles
+from .tagging import Tile, named_by, tag_tiles
 from .weights import weigh
-
-
-@dataclass(frozen=True)
-class Detection:
-    cell: KitCell
-    method: str
-    """`outline` or `height`."""
-    tags: dict[str, Written]
-    """For each tile, all but those that the user set."""
-    labels: set[str]
-    """Those in use, other than `air`."""
-    aside: dict[str, str]
-    """The pieces that are no tiles, and why."""
-    origins: dict[str, Floats]
-    """Where an origin must go, from where it is, for the tile to sit in its cell."""
-    notes: list[str]
 
 
 def detect_kit(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from numbers import Real
 from typing import Any
@@ -21,6 +21,7 @@ from ..rotation.letters import LETTERS, hexagon_letter_error, read_letter
 from ..rotation.tile_rotation import read_treatment
 from .geomorph_codes import TypedCode, read_code
 from .names import Mention, read_mention, split_outside_quotes
+from .piece_tags import blocks, dressing, ground, roles, roofs, streets, walls
 from .socket_tags import read_end, read_sides
 from .spans import ONE_CELL, Span, read_span
 
@@ -49,6 +50,12 @@ class Tags:
     invisible: bool | None = None
     geomorph: TypedCode | None = None
     span: Span | None = None
+    piece: Mapping[str, Any] = field(default_factory=dict)
+    """The tags of `piece_tags` that are set, without their `wfc_`."""
+
+    @property
+    def role(self) -> str:
+        return str(self.piece.get("role", "tile"))
 
 
 def tag_name(key: object) -> str | None:
@@ -73,6 +80,12 @@ def is_switched_off(raw: Mapping[str, Any]) -> bool:
     return any(tag_name(key) == "wfc_tile" and FLAGS.get(_plain(value)) is False for key, value in raw.items())
 
 
+def is_tile(raw: Mapping[str, Any]) -> bool:
+    """Whether the solver places it, rather than a level or dressing. A role that cannot be read is refused later."""
+    stated = (_plain(value) for key, value in raw.items() if tag_name(key) == "wfc_role")
+    return not is_switched_off(raw) and not any(role in roles.ROLES[1:] for role in stated)
+
+
 def read_tags(tile: str, raw: Mapping[str, Any], shape: CellShape) -> Tags:
     if not isinstance(raw, Mapping):
         raise tag_error(tile, "its tags", f"they must map names to values, as in {{'wfc_sides': 'road'}}: {raw!r}")
@@ -92,6 +105,8 @@ def read_tags(tile: str, raw: Mapping[str, Any], shape: CellShape) -> Tags:
         try:
             if name in _SOCKET_READERS:
                 read = _SOCKET_READERS[name](_text(value), shape, values.get("span", ONE_CELL))
+            elif name in _PIECE_READERS:
+                read = _PIECE_READERS[name](_text(value))
             else:
                 read = _READERS[name](_text(value), shape)
             if name == "wfc_symmetry" and shape.sides != 4 and LETTERS[read]:
@@ -104,7 +119,8 @@ def read_tags(tile: str, raw: Mapping[str, Any], shape: CellShape) -> Tags:
         raise tag_error(tile, "wfc_geomorph", "a code stands in place of wfc_sides. Delete one of the two.")
     if "geomorph" in values and values.get("span", ONE_CELL) != ONE_CELL:
         raise tag_error(tile, "wfc_geomorph", "a code is for a tile of one cell. Give a big tile wfc_sides instead.")
-    return Tags(**values)
+    piece = {name: values.pop(name) for name in list(values) if f"wfc_{name}" in _PIECE_READERS}
+    return Tags(**values, piece=piece)
 
 
 def _plain(value: object) -> str:
@@ -205,4 +221,7 @@ _SOCKET_READERS: dict[str, Callable[[str, CellShape, Span], Any]] = {
     "wfc_top": read_end,
     "wfc_bottom": read_end,
 }
-TAG_NAMES = (*_READERS, *_SOCKET_READERS)
+_PIECE_READERS = {
+    tag: read for each in (roles, dressing, ground, streets, walls, roofs, blocks) for tag, read in each.READERS.items()
+}
+TAG_NAMES = (*_READERS, *_SOCKET_READERS, *_PIECE_READERS)

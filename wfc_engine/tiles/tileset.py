@@ -26,7 +26,7 @@ from .geomorph import Geomorph
 from .geomorph_codes import read_base
 from .names import Mention, Names
 from .spans import ONE_CELL, ORIGIN, Span
-from .tags import Tags, is_switched_off, read_tags
+from .tags import Tags, is_tile, read_tags
 
 
 class TileSet:
@@ -162,9 +162,7 @@ def _read_all(tiles: Mapping[str, Mapping[str, Any]], shape: CellShape) -> dict[
     if not isinstance(tiles, Mapping) or not all(isinstance(name, str) and name for name in tiles):
         raise InputError("A tile set maps each tile's name to its tags, as in {'lawn': {'wfc_sides': 'grass'}}.")
     tags = {
-        name: read_tags(name, raw, shape)
-        for name, raw in tiles.items()
-        if not (isinstance(raw, Mapping) and is_switched_off(raw))
+        name: read_tags(name, raw, shape) for name, raw in tiles.items() if not isinstance(raw, Mapping) or is_tile(raw)
     }
     if not tags:
         raise InputError("There are no tiles. Tag at least one.")

@@ -9,6 +9,7 @@ from bpy.types import Object, Scene
 
 from ...generator.settings import BORDERS, settings_of
 from ...reading.copies import arranged_objects
+from ...reading.forms import form_of
 from ...reading.tiles import tagged_objects, with_children
 from ..anchors import anchored_name
 
@@ -30,9 +31,9 @@ def fingerprint(scene: Scene, generator: Object) -> list[Any]:
         [settings.sealed, *((each.side, each.at, each.layer, each.digit) for each in settings.entrances)],
         [values_of(each) for each in settings.constraints],
         [(zone.tiles, zone.factor) for zone in settings.zones],
-        [(volume.name, np.array(volume.matrix_basis).tobytes(), _form(volume)) for volume in volumes],
+        [(volume.name, np.array(volume.matrix_basis).tobytes(), form_of(volume)) for volume in volumes],
         [(tile.name, repr(tags)) for tile, tags in tiles.items()],
-        [_form(part) for parts in with_children(list(tiles)).values() for part in parts],
+        [form_of(part) for parts in with_children(list(tiles)).values() for part in parts],
     ]
 
 
@@ -45,10 +46,3 @@ def values_of(group: Any) -> list[Any]:
     """For a group of plain settings."""
     fields = (field for field in group.bl_rna.properties if field.is_runtime)
     return [np.array(getattr(group, field.identifier)).tolist() for field in fields]
-
-
-def _form(obj: Any) -> tuple[Any, ...]:
-    points = np.empty(3 * len(obj.data.vertices) if obj.type == "MESH" else 0, dtype=np.float32)
-    if len(points):
-        obj.data.vertices.foreach_get("co", points)
-    return obj.mode, np.array(obj.matrix_basis.to_3x3()).tobytes(), len(obj.modifiers), hash(points.tobytes())

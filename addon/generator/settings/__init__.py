@@ -6,6 +6,7 @@ import bpy
 
 from wfc_engine import Border, InputError
 
+from . import level
 from .constraints import ConstraintSettings, PathSettings
 from .detect import DetectSettings
 from .generator import GeneratorSettings
@@ -56,5 +57,6 @@ CLASSES = (
     DetectSettings,
     ConstraintSettings,
     PathSettings,
+    *level.CLASSES,
     GeneratorSettings,
 )

@@ -3,8 +3,18 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
+from .level import LEVEL_ITEMS
+
 
 class DetectSettings(bpy.types.PropertyGroup):
+    level: EnumProperty(
+        name="Level",
+        description="What Detect sets the generator up to make",
+        items=[
+            ("AUTO", "Auto", "What the kit seems to be for", 0),
+            *((*item[:3], item[3] + 1) for item in LEVEL_ITEMS),
+        ],
+    )
     method: EnumProperty(
         name="Method",
         description="How the shapes of two faces are compared",

@@ -21,6 +21,7 @@ from wfc_engine.tiles.tags import tag_name
 
 from .constraints import ConstraintSettings, PathSettings
 from .detect import DetectSettings
+from .level import LevelSettings
 from .parts import Anchor, BorderSettings, EntranceSettings, SampleSettings, ZoneSettings, has_volume
 
 _PANEL_ONLY: set[Any] = {"HIDDEN"}
@@ -187,6 +188,7 @@ class GeneratorSettings(bpy.types.PropertyGroup):
         soft_max=64,
     )
     detect: PointerProperty(name="Detect", description="How Detect looks at the kit", type=DetectSettings)
+    level: PointerProperty(name="Level", description="The kind of level, and its options", type=LevelSettings)
     border_top: PointerProperty(name="Top", description="The border at +Z", type=BorderSettings)
     border_bottom: PointerProperty(name="Bottom", description="The border at -Z", type=BorderSettings)
     border_x_min: PointerProperty(name="-X", description="The border at -X", type=BorderSettings)

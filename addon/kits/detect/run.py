@@ -11,9 +11,10 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine import InputError
+from wfc_engine.detect.detection import Detection, Request
+from wfc_engine.detect.levels import detect_level
 from wfc_engine.detect.measure.cell_plan import KitCell
 from wfc_engine.detect.measure.pieces import Piece
-from wfc_engine.detect.pipeline import Detection, detect_kit
 from wfc_engine.geometry.surface import Surface
 from wfc_engine.grid.cell_shape import SQUARE, cell_shape
 
@@ -26,6 +27,7 @@ from ...reading.tiles import tagged_objects
 from ...tags.detect_record import claim_as_tile, own_tags, recorded_tags, write_tags
 from .candidates import Candidates
 from .origins import can_move_origin, move_origin
+from .settings import apply_settings
 
 _METHODS = {"outline": "outline", "height": "edge height"}
 
@@ -39,6 +41,8 @@ class Found:
     aside: dict[str, str] = field(default_factory=dict)
     """For each piece that is no tile, why."""
     lacks_air: bool = False
+    settings: dict[str, Any] = field(default_factory=dict)
+    """Those that Detect wrote. One that differs now is the user's."""
 
     @staticmethod
     def of(generator: Object) -> Found:
@@ -66,16 +70,20 @@ def detect(scene: Scene, generator: Object) -> Found:
         raise InputError(f"There is no mesh to measure in {place}.{why} Import a kit, or pick its collection as Tiles.")
     choices = settings.detect.method.lower(), settings.detect.compare.lower()
     kept = _cell_of(generator) if settings.detect.keep_cell else None
-    detection = detect_kit(pieces, palette, *choices, kept, settings.geomorph_base)
+    detection = detect_level(Request(pieces, palette, settings.detect.level, *choices, kept, settings.geomorph_base))
     _apply(scene, generator, detection, candidates)
+    written = apply_settings(
+        generator, {"level.kind": detection.level, **detection.settings}, Found.of(generator).settings
+    )
     has_air = any(not len(piece.surface) and piece.name in detection.tags for piece in pieces)
     reasons = {obj.name: why for obj, why in aside.items()} | detection.aside
     notes = [*detection.notes, *_left_behind(scene, generator)]
-    if not detection.cell.flat and settings.size[2] == 1:
+    bare_stack = detection.level == "NONE" and not detection.cell.flat
+    if bare_stack and settings.size[2] == 1:
         notes.append(
             "These tiles stack, and the grid is one layer. Raise its Size, and set the top and bottom borders."
         )
-    found = Found(_summary(detection), notes, dict(sorted(reasons.items())), not (detection.cell.flat or has_air))
+    found = Found(_summary(detection), notes, dict(sorted(reasons.items())), bare_stack and not has_air, written)
     settings.detect.found = json.dumps(asdict(found))
     return found
 

@@ -1,0 +1,53 @@
+"""Reads a generator's pieces, with their shapes where those are needed, as a level of the engine."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+
+from bpy.types import Object, Scene
+
+from wfc_engine.levels.kinds import LEVELS
+from wfc_engine.levels.level import Level
+from wfc_engine.pieces.piece_set import PieceSet
+from wfc_engine.tiles.tags import is_tile
+
+from ..generator.cell_space import space_of
+from ..generator.settings import settings_of
+from ..generator.settings.level import options_of
+from .forms import form_of
+from .surfaces import read_surfaces
+from .tiles import read_pieces, read_tiles, with_children
+
+_last_level: dict[Hashable, Level] = {}
+_last_shapes: dict[Hashable, dict[str, Any]] = {}
+
+
+def read_level(scene: Scene, generator: Object, with_shapes: bool = False) -> tuple[Level, dict[str, Object]]:
+    """And every piece's object. The last level is kept, since the brush asks for it at every dab."""
+    settings, tagged = settings_of(generator), read_pieces(scene, generator)
+    kind, objects = settings.level.kind, {obj.name: obj for obj in tagged}
+    raw = {obj.name: tags for obj, tags in tagged.items()}
+    if kind == "NONE":
+        read_tiles(scene, generator)  # for the faults that only the scene shows
+    forms = None
+    if with_shapes or kind != "NONE" or not all(map(is_tile, raw.values())):
+        forms = tuple((obj.name, *map(form_of, parts)) for obj, parts in with_children(list(tagged)).items())
+    setting = replace(space_of(generator), shape=(1, 1, 1)), settings.rotations, settings.mirror, settings.geomorph_base
+    options = options_of(settings.level, kind.lower()), options_of(settings.level, "dressing")
+    key = (repr(raw), forms, setting, kind, options)
+    if key not in _last_level:
+        shapes = _shapes(scene, list(tagged), forms) if forms else {}
+        level = LEVELS[kind][0](PieceSet(raw, *setting, **shapes), *options)
+        _last_level.clear()
+        _last_level[key] = level
+    return _last_level[key], objects
+
+
+def _shapes(scene: Scene, objects: list[Object], forms: Hashable) -> dict[str, Any]:
+    if forms not in _last_shapes:
+        surfaces, palette = read_surfaces(scene, objects)
+        _last_shapes.clear()
+        _last_shapes[forms] = {"surfaces": {obj.name: each for obj, each in surfaces.items()}, "palette": palette}
+    return _last_shapes[forms]

@@ -1,0 +1,1 @@
+"""Kits of walls and roofs."""

@@ -1,0 +1,1 @@
+"""Kits for towns and race tracks."""

@@ -1,0 +1,1 @@
+"""Kits of separate floors and walls."""

@@ -1,0 +1,1 @@
+"""Puts props and buildings on a solved plan."""

@@ -1,0 +1,1 @@
+"""Structures of several heights, from pieces that stack."""

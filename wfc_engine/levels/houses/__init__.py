@@ -1,0 +1,1 @@
+"""Houses and villages, from walls and roofs."""

@@ -1,0 +1,1 @@
+"""Landscapes: coasts, lakes, rivers and terraces, and roads that link the buildings."""

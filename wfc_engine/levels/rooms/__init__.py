@@ -1,0 +1,1 @@
+"""Dungeons and interiors, from floors and walls."""

@@ -1,0 +1,1 @@
+"""Towns: one road net round blocks of buildings."""

@@ -1,0 +1,1 @@
+"""Race tracks: one closed circuit."""

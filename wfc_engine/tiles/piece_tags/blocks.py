@@ -1,0 +1,7 @@
+"""How a piece stacks."""
+
+from __future__ import annotations
+
+from .values import Readers
+
+READERS: Readers = {}
