@@ -53,7 +53,7 @@ def read_folder(folder: Path) -> list[Problem]:
 
 
 def ladder(shape: tuple[int, ...]) -> Problem:
-    """Five rungs, of which none may be skipped: the loosest rules that still spread."""
+    """Five rungs, of which none may be skipped: the loosest rules that still propagate."""
     rungs = np.arange(5)
     return _problem("ladder", np.array([abs(rungs[:, None] - rungs) <= 1] * 3), shape)
 

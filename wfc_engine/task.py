@@ -11,7 +11,7 @@ from .base.arrays import Ints
 from .base.errors import Finding
 from .constraints.constraint import Constraint
 from .constraints.search.board_view import Output
-from .constraints.search.constraint_set import Keepers
+from .constraints.search.constraint_set import ConstraintSet
 from .explain.check import check
 from .grid.cell_space import CellSpace
 from .grid.grid import Grid
@@ -58,7 +58,7 @@ class Task:
             return self.model.restate(self.grid, requirements)
         rules = self.tiles.rules
         if self.constraints:
-            rules = Keepers(self.constraints, Output.plain(rules, self.grid)).inviting(rules)
+            rules = ConstraintSet(self.constraints, Output.plain(rules, self.grid)).inviting(rules)
         return rules, self.grid, requirements
 
     def check(self) -> list[Finding]:

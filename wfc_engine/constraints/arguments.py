@@ -20,7 +20,7 @@ Tiles = str | int | Iterable[int | str] | Bools
 """A list of names such as `Door, Wall!90`, variant numbers, or a flag for each variant."""
 
 
-def settled(tiles: Any) -> Any:
+def tidied_tiles(tiles: Any) -> Any:
     """As a constraint keeps them: it can be compared, and read more than once."""
     if isinstance(tiles, np.ndarray):
         tiles = tiles.tolist()
@@ -30,7 +30,7 @@ def settled(tiles: Any) -> Any:
 
 
 def select(board: Board, tiles: Any) -> Bools:
-    """`[variant]`: those that `settled` tiles stand for."""
+    """`[variant]`: those that `tidied_tiles` tiles stand for."""
     count = len(board.rules)
     chosen = np.zeros(count, dtype=np.bool_)
     if tiles is None:

@@ -1,4 +1,4 @@
-"""The interface of every constraint, and the keeper for those that users write."""
+"""The interface of every constraint, and the enforcer for those that users write."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ..base.work import Work, finish
 from ..grid.grid import Grid
 from ..problem.rules import Rules
 from .board import Board, Change
-from .enforcer import LAST, Hands, Keeper
+from .enforcer import LAST, Enforcer, Repairer
 
 
 class Constraint:
@@ -29,16 +29,16 @@ class Constraint:
 
 
 class BuiltIn(Constraint):
-    """One with keepers of its own, which know how to mend and prune."""
+    """One with enforcers of its own, which know how to repair and prune."""
 
-    def _keepers(self, board: Board) -> list[Keeper]:
+    def _enforcers(self, board: Board) -> list[Enforcer]:
         raise NotImplementedError
 
     def faults(self, cells: Ints, rules: Rules, grid: Grid) -> Bools:
         board = filled_board(cells, rules, grid)
         found = np.zeros(board.size, dtype=np.bool_)
-        for keeper in self._keepers(board):
-            found[finish(keeper.survey())] = True
+        for enforcer in self._enforcers(board):
+            found[finish(enforcer.survey())] = True
         return found.reshape(grid.shape)
 
 
@@ -61,16 +61,16 @@ def read_constraints(constraints: Any) -> list[Constraint]:
     return list(listed)
 
 
-def keepers_of(constraint: Constraint, board: Board) -> list[Keeper]:
+def enforcers_of(constraint: Constraint, board: Board) -> list[Enforcer]:
     if not isinstance(constraint, BuiltIn) or type(constraint).faults is not BuiltIn.faults:
         return [_Asker(constraint, board)]
     try:
-        return constraint._keepers(board)
+        return constraint._enforcers(board)
     except InputError as error:
         raise InputError(f"{constraint}: {error}") from None
 
 
-class _Asker(Keeper):
+class _Asker(Enforcer):
     """Knows nothing but `faults`, so it changes a cell at fault and asks again."""
 
     stage = LAST
@@ -80,7 +80,7 @@ class _Asker(Keeper):
         self._constraint = constraint
         self._faults = self._judged = np.zeros(board.size, dtype=np.bool_)
         self._suspects: dict[int, int] = {}
-        """For each cell, the variants that were at fault when it last held them. Every keeper's patches shun them."""
+        """For each cell, the variants that were at fault when it last held them. Every enforcer's patches shun them."""
 
     def survey(self) -> Work[Ints]:
         self._faults = self._ask()
@@ -88,16 +88,16 @@ class _Asker(Keeper):
         yield
         return np.flatnonzero(self._faults)
 
-    def mend(self, faults: Ints, hands: Hands) -> Work[None]:
-        for cell in hands.shuffled(faults):
+    def repair(self, faults: Ints, repairer: Repairer) -> Work[None]:
+        for cell in repairer.shuffled(faults):
             for tries in range(4):
-                if self._faults[cell] and not hands.tired:
-                    hands.spend(self.board.size // 256)
+                if self._faults[cell] and not repairer.tired:
+                    repairer.spend(self.board.size // 256)
                     self._learn(cell, self._faults)
-                    # Every other try leaves the cell as it is, since the mend may lie beside it.
-                    at = self._near(cell, hands) if tries % 2 else cell
-                    others = hands.may(at) & ~(1 << self.board.tiles[at])
-                    yield from hands.grant({at: others & self.likes(at) or others}, must_gain=tries < 3)
+                    # Every other try leaves the cell as it is, since the repair may lie beside it.
+                    at = self._near(cell, repairer) if tries % 2 else cell
+                    others = repairer.may(at) & ~(1 << self.board.tiles[at])
+                    yield from repairer.try_patch({at: others & self.likes(at) or others}, must_gain=tries < 3)
 
     def judge(self, change: Change, effort: int) -> int:
         self._judged = self._ask()
@@ -118,9 +118,9 @@ class _Asker(Keeper):
         elif cell in self._suspects:
             self._suspects[cell] &= ~held
 
-    def _near(self, cell: int, hands: Hands) -> int:
+    def _near(self, cell: int, repairer: Repairer) -> int:
         others = [other for beyond in self.board.beyond.values() if (other := int(beyond[cell])) >= 0]
-        return others[int(hands.random() * len(others))] if others else cell
+        return others[int(repairer.random() * len(others))] if others else cell
 
     def _ask(self) -> Bools:
         board = self.board

@@ -13,10 +13,10 @@ import numpy as np
 from ..base.arrays import Bools, Ints, to_bits
 from ..base.errors import InputError
 from ..base.work import BATCH, Work
-from .arguments import Tiles, leads_of, select, settled, tile_words, whole_number
+from .arguments import Tiles, leads_of, select, tidied_tiles, tile_words, whole_number
 from .board import Board, Change
 from .constraint import BuiltIn
-from .enforcer import AMOUNTS, Hands, Impossible, Keeper, Options
+from .enforcer import AMOUNTS, Enforcer, Impossible, Options, Repairer
 
 Amount = int | str
 """A number of tiles, or a share of the grid's cells such as `30%`."""
@@ -34,7 +34,7 @@ class Count(BuiltIn):
     exactly: Amount | None = None
 
     def __post_init__(self) -> None:
-        vars(self).update(tiles=settled(self.tiles), **{key: _tidied(key, value) for key, value in self._given()})
+        vars(self).update(tiles=tidied_tiles(self.tiles), **{key: _tidied(key, value) for key, value in self._given()})
         if not self._given() or (self.exactly is not None and len(self._given()) > 1):
             raise InputError("Count takes 'least', 'most' or both; or else 'exactly'.")
         least, most = self.least, self.most
@@ -48,7 +48,7 @@ class Count(BuiltIn):
     def _given(self) -> list[tuple[str, Amount]]:
         return [(key, value) for key in ("least", "most", "exactly") if (value := getattr(self, key)) is not None]
 
-    def _keepers(self, board: Board) -> list[Keeper]:
+    def _enforcers(self, board: Board) -> list[Enforcer]:
         chosen, cells = select(board, self.tiles), board.grid.cell_count
         leads = leads_of(board.rules, chosen)
         whole = chosen if board.rules.parts is None else leads[board.rules.parts.lead]
@@ -64,7 +64,7 @@ class Count(BuiltIn):
         return list(counters.values())
 
 
-class Counter(Keeper):
+class Counter(Enforcer):
     """Adds or takes away tiles at cells that are drawn at random from the whole grid."""
 
     stage = AMOUNTS
@@ -88,15 +88,15 @@ class Counter(Keeper):
         faults: Ints = inside[holds if self._count > self.most else ~holds | holds.all()]
         return faults if self.cost else faults[:0]
 
-    def mend(self, faults: Ints, hands: Hands) -> Work[None]:
-        for count, cell in enumerate(hands.shuffled(faults), 1):
-            if not self._miss(self._count) or hands.tired:
+    def repair(self, faults: Ints, repairer: Repairer) -> Work[None]:
+        for count, cell in enumerate(repairer.shuffled(faults), 1):
+            if not self._miss(self._count) or repairer.tired:
                 return
             wanted = self.bits if self._count < self.least else ~self.bits
             room = self.most - self._count if self._count < self.least else self._count - self.least
-            fits = hands.copies(cell) <= room or hands.random() * 64 < hands.effort
-            if fits and not wanted >> self.board.tiles[cell] & 1 and hands.may(cell) & wanted:
-                yield from hands.grant({cell: wanted}, must_gain=hands.random() * 16 >= hands.effort)
+            fits = repairer.copies(cell) <= room or repairer.random() * 64 < repairer.effort
+            if fits and not wanted >> self.board.tiles[cell] & 1 and repairer.may(cell) & wanted:
+                yield from repairer.try_patch({cell: wanted}, must_gain=repairer.random() * 16 >= repairer.effort)
             if count % 1024 == 0:
                 yield
 
@@ -136,9 +136,9 @@ class Counter(Keeper):
         return max(self.least - count, count - self.most, 0)
 
 
-def require_counts_to_agree(keepers: Iterable[Keeper]) -> None:
+def require_counts_to_agree(enforcers: Iterable[Enforcer]) -> None:
     """A search would take for ever to see that two counts cannot both hold, and a sum shows it at once."""
-    counters = sorted((each for each in keepers if isinstance(each, Counter)), key=lambda each: -each.least)
+    counters = sorted((each for each in enforcers if isinstance(each, Counter)), key=lambda each: -each.least)
     for outer in counters:
         for bits, room in ((outer.bits, outer.most), (~outer.bits, outer.board.grid.cell_count - outer.least)):
             for inner in counters:

@@ -1,6 +1,6 @@
-"""A keeper is one constraint at work on one board. Sets of variants are the bits of an int.
+"""An enforcer is one constraint at work on one board. Sets of variants are the bits of an int.
 
-The solver fills the grid by the rules alone, and the keepers then *mend* it, a patch at a time. That is fast, but
+The solver fills the grid by the rules alone, and the enforcers then *repair* it by local search. That is fast, but
 proves nothing. So where it stalls, they *prune* the options of a search that tries everything.
 """
 
@@ -18,10 +18,10 @@ from .board import Board, Change
 ANY = -1
 """The set of all variants."""
 LOCAL, REGIONS, AMOUNTS, ROUTES, LAST = range(5)
-"""The stages of mending. A keeper may spoil the work of later ones, and must spare that of earlier ones."""
+"""The stages of repair. An enforcer may spoil the work of later ones, and must spare that of earlier ones."""
 MOST_EFFORT = 6
 
-Wish = dict[int, int]
+PatchRequest = dict[int, int]
 """Cells, and the variants that each should hold one of."""
 
 
@@ -29,11 +29,11 @@ class Impossible(Exception):
     """No grid within the present options keeps the constraint. The argument, if any, says why."""
 
 
-class Hands(Protocol):
-    """What a keeper mends with."""
+class Repairer(Protocol):
+    """What an enforcer repairs with."""
 
     effort: int
-    """From 0 to `MOST_EFFORT`. It rises while the keeper gets on slowly."""
+    """From 0 to `MOST_EFFORT`. It rises while the enforcer gets on slowly."""
     random: Callable[[], float]
 
     @property
@@ -49,14 +49,14 @@ class Hands(Protocol):
     def shuffled(self, cells: Ints) -> Iterator[int]: ...
 
     def spend(self, work: int) -> None:
-        """Counts cells that the keeper looked at."""
+        """Counts cells that the enforcer looked at."""
 
-    def grant(self, wish: Wish, must_gain: bool = True) -> Work[bool]:
-        """Changes as little as it can to meet the wish, and keeps that if the keepers judge it good."""
+    def try_patch(self, request: PatchRequest, must_gain: bool = True) -> Work[bool]:
+        """Changes as little as it can to meet the request, and keeps that if the enforcers judge it good."""
 
 
 class Options(Protocol):
-    """What a keeper prunes."""
+    """What an enforcer prunes."""
 
     def of(self, cell: int) -> int:
         """0 for the cell -1."""
@@ -65,13 +65,13 @@ class Options(Protocol):
         """Raises `Impossible` if nothing is left."""
 
     def copies(self, cell: int) -> int:
-        """As in `Hands`."""
+        """As in `Repairer`."""
 
     def keeps_copies_alike(self, variants: int) -> bool:
         """Whether there is a symmetry, and a cell holds one of these just when all its copies do."""
 
 
-class Keeper:
+class Enforcer:
     stage = LOCAL
     sees_all = False
     """Whether `prune` looks at every cell, whichever changed."""
@@ -79,7 +79,7 @@ class Keeper:
     def __init__(self, board: Board, kinds: Ints) -> None:
         self.board = board
         self.kinds = kinds
-        """`[variant]`: equal for the variants that are all the same to this keeper."""
+        """`[variant]`: equal for the variants that are all the same to this enforcer."""
         self.asks_for: Bools = np.zeros(len(board.rules), dtype=np.bool_)
         """Variants to let in even if their weight is 0."""
         self.cost = 0
@@ -93,7 +93,7 @@ class Keeper:
         """Judges the whole board afresh: sets `cost`, and returns the cells at fault."""
         raise NotImplementedError
 
-    def mend(self, faults: Ints, hands: Hands) -> Work[None]:
+    def repair(self, faults: Ints, repairer: Repairer) -> Work[None]:
         """One pass over what the survey found."""
         yield
 

@@ -8,10 +8,10 @@ from dataclasses import KW_ONLY, dataclass
 from ..base.arrays import Bools, Ints, to_bits
 from ..base.errors import InputError
 from ..base.work import Work
-from .arguments import Tiles, select, settled, tile_words, whole_number
+from .arguments import Tiles, select, tidied_tiles, tile_words, whole_number
 from .board import Board
 from .constraint import BuiltIn
-from .enforcer import Keeper
+from .enforcer import Enforcer
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class HeightRange(BuiltIn):
     def __post_init__(self) -> None:
         lowest = whole_number(self.lowest, "The lowest layer")
         highest = None if self.highest is None else whole_number(self.highest, "The highest layer")
-        vars(self).update(tiles=settled(self.tiles), lowest=lowest, highest=highest)
+        vars(self).update(tiles=tidied_tiles(self.tiles), lowest=lowest, highest=highest)
         if highest is not None and highest < lowest:
             raise InputError(f"{self} has its lowest layer above its highest. Swap them.")
 
@@ -34,13 +34,13 @@ class HeightRange(BuiltIn):
         highest = "the top" if self.highest is None else self.highest
         return f"Height Range ({tile_words(self.tiles)}: layer {self.lowest} to {highest})"
 
-    def _keepers(self, board: Board) -> list[Keeper]:
+    def _enforcers(self, board: Board) -> list[Enforcer]:
         layers = board.inside % board.grid.shape[2]
         highest = board.size if self.highest is None else self.highest
         return [_Ban(board, select(board, self.tiles), board.inside[(layers < self.lowest) | (layers > highest)])]
 
 
-class _Ban(Keeper):
+class _Ban(Enforcer):
     def __init__(self, board: Board, banned: Bools, cells: Ints) -> None:
         super().__init__(board, banned)
         self._cells, self._banned = cells, banned

@@ -9,10 +9,10 @@ from ..base.arrays import Bools
 from ..base.errors import InputError, listing
 from ..base.work import Work
 from ..grid.cell_shape import CellShape
-from .arguments import Tiles, select, settled, tile_words, whole_number
+from .arguments import Tiles, select, tidied_tiles, tile_words, whole_number
 from .board import Board, quick
 from .constraint import BuiltIn
-from .enforcer import Impossible, Keeper, Options
+from .enforcer import Enforcer, Impossible, Options
 from .removal import Thinner
 
 
@@ -28,13 +28,13 @@ class LongestRun(BuiltIn):
     def __post_init__(self) -> None:
         most = whole_number(self.most, "The longest run", least=1)
         along = "".join(filter(str.isalnum, str(self.along or "").lower()))
-        vars(self).update(tiles=settled(self.tiles), most=most, along=along)
+        vars(self).update(tiles=tidied_tiles(self.tiles), most=most, along=along)
 
     def __str__(self) -> str:
         along = f" along {listing(self.along)}" if self.along else ""
         return f"Longest Run ({tile_words(self.tiles)}: {self.most}{along})"
 
-    def _keepers(self, board: Board) -> list[Keeper]:
+    def _enforcers(self, board: Board) -> list[Enforcer]:
         shape = board.grid.cell_shape
         known = _axes(shape)
         for word in self.along:

@@ -1,4 +1,4 @@
-"""The keeper for constraints that are mended by taking tiles away."""
+"""The enforcer for constraints that are repaired by taking tiles away."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ import numpy as np
 from ..base.arrays import Bools, Ints, to_bits
 from ..base.work import Work
 from .board import Board, Change
-from .enforcer import ANY, Hands, Keeper
+from .enforcer import ANY, Enforcer, Repairer
 
 _STINT = 128
 
 
-class Thinner(Keeper):
+class Thinner(Enforcer):
     """For a constraint that only the tiles `unwanted` can break, each by what stands near it."""
 
     def __init__(self, board: Board, kinds: Ints, unwanted: Bools) -> None:
@@ -31,13 +31,13 @@ class Thinner(Keeper):
         self.cost = len(faults)
         return np.array(faults, dtype=np.intp)
 
-    def mend(self, faults: Ints, hands: Hands) -> Work[None]:
-        for count, cell in enumerate(hands.shuffled(faults), 1):
-            if hands.tired:
+    def repair(self, faults: Ints, repairer: Repairer) -> Work[None]:
+        for count, cell in enumerate(repairer.shuffled(faults), 1):
+            if repairer.tired:
                 return
             if self.trouble(cell):
                 unlike = to_bits(self.kinds != self.kinds[self.board.tiles[cell]])
-                yield from hands.grant({cell: unlike}, must_gain=hands.random() * 4 >= hands.effort)
+                yield from repairer.try_patch({cell: unlike}, must_gain=repairer.random() * 4 >= repairer.effort)
             if count % _STINT == 0:
                 yield
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from ..base.arrays import Bools, Ints, to_bits
 from ..base.work import Work
-from .arguments import Tiles, leads_of, select, settled, tile_words, whole_number
+from .arguments import Tiles, leads_of, select, tidied_tiles, tile_words, whole_number
 from .board import Board
 from .constraint import BuiltIn
-from .enforcer import Impossible, Keeper, Options
+from .enforcer import Enforcer, Impossible, Options
 from .removal import Thinner
 
 
@@ -30,13 +30,13 @@ class Separation(BuiltIn):
 
     def __post_init__(self) -> None:
         distance = whole_number(self.distance, "Separation's distance", least=1)
-        vars(self).update(tiles=settled(self.tiles), others=settled(self.others), distance=distance)
+        vars(self).update(tiles=tidied_tiles(self.tiles), others=tidied_tiles(self.others), distance=distance)
 
     def __str__(self) -> str:
         apart = "apart" if self.others is None else f"from {tile_words(self.others)}"
         return f"Separation ({tile_words(self.tiles)}: {self.distance} {apart})"
 
-    def _keepers(self, board: Board) -> list[Keeper]:
+    def _enforcers(self, board: Board) -> list[Enforcer]:
         first = select(board, self.tiles)
         second = first if self.others is None else select(board, self.others)
         if (first & second).any():

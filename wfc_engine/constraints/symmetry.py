@@ -16,7 +16,7 @@ from ..rotation.group import Rotation, require_fit
 from .arguments import whole_number
 from .board import Board
 from .constraint import BuiltIn
-from .enforcer import Keeper
+from .enforcer import Enforcer
 
 _MIRRORS = {"x": Rotation(0, mirror=True), "y": Rotation(180, mirror=True)}
 
@@ -40,7 +40,7 @@ class Symmetry(BuiltIn):
         words = [f"mirror {axis}" for axis in self.mirror] + [f"turn {self.turn}"] * bool(self.turn)
         return f"Symmetry ({', '.join(words)})"
 
-    def _keepers(self, board: Board) -> list[Keeper]:
+    def _enforcers(self, board: Board) -> list[Enforcer]:
         grid = board.grid
         moves = [_MIRRORS[axis] for axis in self.mirror]
         moves += [require_fit(Rotation(self.turn), grid.cell_shape)] if self.turn else []
@@ -50,8 +50,8 @@ class Symmetry(BuiltIn):
         return [Mirror(board, image, _turned(board.rules, move)) for image, move in zip(images, moves, strict=True)]
 
 
-class Mirror(Keeper):
-    """It has nothing to mend: the solver ties each of `cells` to its image, as it does to its neighbours."""
+class Mirror(Enforcer):
+    """It has nothing to repair: the solver ties each of `cells` to its image, as it does to its neighbours."""
 
     def __init__(self, board: Board, image_of_column: Ints, turned: Ints) -> None:
         super().__init__(board, np.arange(len(turned)))

@@ -12,7 +12,7 @@ from ..base.errors import Finding, InputError, Unsatisfiable, listing
 from ..base.work import finish
 from ..constraints.constraint import Constraint, read_constraints
 from ..constraints.search.board_view import Output
-from ..constraints.search.constraint_set import Keepers
+from ..constraints.search.constraint_set import ConstraintSet
 from ..constraints.search.exhaustive import Exhaustive
 from ..grid.grid import Grid
 from ..problem.requirements import Demand, Requirement
@@ -22,7 +22,7 @@ from ..problem.validation import Candidates, read_candidates
 from ..search.recovery.undo_and_repair import Conflict
 from ..search.setup.prepare import Problem, prepare, require_solvable_size
 from ..search.snapshot import options_anywhere
-from ..search.wave import SETTLED
+from ..search.wave import CONSISTENT
 from ..tiles.phrases import face_word, variant_words
 from ..tiles.tileset import TileSet
 from .constraints import explain_refuted
@@ -52,13 +52,13 @@ def check_for(
     output: Output, rules: Rules, grid: Grid, candidates: Candidates, constraints: Sequence[Constraint]
 ) -> list[Finding]:
     require_solvable_size(rules, grid)
-    keepers = Keepers(listed, output) if (listed := read_constraints(constraints)) else None
-    rules = keepers.inviting(rules) if keepers else rules
+    enforcers = ConstraintSet(listed, output) if (listed := read_constraints(constraints)) else None
+    rules = enforcers.inviting(rules) if enforcers else rules
     given = read_candidates(candidates, rules, grid)
-    problem = finish((keepers.prepare if keepers else prepare)(rules, grid, given, merge=True))
+    problem = finish((enforcers.prepare if enforcers else prepare)(rules, grid, given, merge=True))
     bordered = _bordered_faces(problem, given)
     findings = list(loose_ends(rules, grid.cell_shape, problem.layout.faces, bordered))
-    if error := _plain_to_see(problem, given, keepers):
+    if error := _plain_to_see(problem, given, enforcers):
         return [Finding("unsatisfiable", error.summary, cell=error.cell), *error.findings, *findings]
     inner = np.logical_and.reduce([grid.inside, *(~grid.exposed(face) for face in problem.layout.faces)])
     anywhere, inside = (_variants_in(problem, where) for where in (grid.inside, inner))
@@ -66,11 +66,13 @@ def check_for(
     return [*findings, *_islands(problem, anywhere)]
 
 
-def _plain_to_see(problem: Problem, given: Bools | list[Requirement], keepers: Keepers | None) -> Unsatisfiable | None:
-    if problem.emptied != SETTLED:
+def _plain_to_see(
+    problem: Problem, given: Bools | list[Requirement], enforcers: ConstraintSet | None
+) -> Unsatisfiable | None:
+    if problem.emptied != CONSISTENT:
         return finish(explain(problem, Conflict.at(problem.emptied, problem.start.cells, problem), given))
-    if keepers and not finish((pruner := Exhaustive(keepers, finish(keepers.start()))).prune_start()):
-        return finish(explain_refuted(keepers, problem, given, pruner.reason))
+    if enforcers and not finish((pruner := Exhaustive(enforcers, finish(enforcers.start()))).prune_start()):
+        return finish(explain_refuted(enforcers, problem, given, pruner.reason))
     return None
 
 
@@ -78,8 +80,8 @@ def _variants_in(problem: Problem, where: Bools) -> Bools:
     found = np.zeros(len(problem.rules), dtype=np.bool_)
     found[problem.choices.variants_in(options_anywhere(problem, where))] = True
     offered = 0
-    for palette in np.unique(problem.layout.view(problem.palettes.numbers)[where]).tolist():
-        offered |= problem.palettes.options(problem.palettes.all[palette])
+    for domain in np.unique(problem.layout.view(problem.domains.numbers)[where]).tolist():
+        offered |= problem.domains.options(problem.domains.all[domain])
     return found & to_flags(offered, len(found))
 
 

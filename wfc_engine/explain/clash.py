@@ -12,11 +12,11 @@ from ..grid.grid import Grid
 from ..problem.requirements import Requirement
 from ..problem.rules import Rules
 from ..search.recovery.undo_and_repair import Conflict, Proved
-from ..search.rng import Dice
+from ..search.rng import Rng
 from ..search.setup.prepare import Problem, prepare
 from ..search.snapshot import decided_variants
 from ..search.strategy import Search
-from ..search.wave import SETTLED
+from ..search.wave import CONSISTENT
 
 _MOST_BACKTRACKS = 2000
 _MOST_SUBSETS = 128
@@ -33,8 +33,8 @@ class Trial:
 
 def try_out(problem: Problem) -> Work[Trial]:
     """A solve with a bounded effort."""
-    dice = Dice(0)
-    searching = Search("sweep", dice)
+    rng = Rng(0)
+    searching = Search("sweep", rng)
     try:
         for _ in searching.run(problem):
             if searching.history.backtracks > _MOST_BACKTRACKS:
@@ -43,12 +43,12 @@ def try_out(problem: Problem) -> Work[Trial]:
     except Proved as proof:
         return Trial(problem, proof.conflict)
     assert searching.journal.cells is not None
-    return Trial(problem, cells=(yield from decided_variants(problem, searching.journal.cells, dice)))
+    return Trial(problem, cells=(yield from decided_variants(problem, searching.journal.cells, rng)))
 
 
 class ClashFinder:
     def __init__(self, rules: Rules, grid: Grid, requirements: list[Requirement], search: bool) -> None:
-        """Without `search`, a set counts as a clash only if spreading it empties a cell."""
+        """Without `search`, a set counts as a clash only if propagation it empties a cell."""
         self._rules, self._grid, self._all, self._search = rules, grid, requirements, search
 
     def smallest(self) -> Work[tuple[list[Requirement], Trial]]:
@@ -81,4 +81,4 @@ class ClashFinder:
         binding = set(kept)
         lifted = [each for each in self._all if each not in binding]
         problem = yield from prepare(self._rules, self._grid, kept, merge=True, lifted=lifted)
-        return (yield from try_out(problem)) if self._search or problem.emptied != SETTLED else Trial(problem)
+        return (yield from try_out(problem)) if self._search or problem.emptied != CONSISTENT else Trial(problem)

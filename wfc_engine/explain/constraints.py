@@ -8,13 +8,13 @@ from ..base.arrays import Bools
 from ..base.errors import Finding, Unsatisfiable, listing
 from ..base.work import Work
 from ..constraints.constraint import Constraint
-from ..constraints.search.constraint_set import Keepers
+from ..constraints.search.constraint_set import ConstraintSet
 from ..constraints.search.exhaustive import Exhaustive
 from ..problem.requirements import Demand, Requirement
 from ..search.recovery.undo_and_repair import History
-from ..search.rng import Dice
+from ..search.rng import Rng
 from ..search.setup.prepare import Problem
-from ..search.wave import SETTLED
+from ..search.wave import CONSISTENT
 from .clash import try_out
 from .unsatisfiable import explain
 
@@ -39,34 +39,34 @@ def refutation(constraints: Sequence[Constraint], demands: Sequence[Requirement]
 
 
 def explain_refuted(
-    keepers: Keepers, plain: Problem, candidates: Bools | list[Requirement], reason: str
+    enforcers: ConstraintSet, plain: Problem, candidates: Bools | list[Requirement], reason: str
 ) -> Work[Unsatisfiable]:
     """Drops each constraint, and then each demand, without which a short search still finds a proof."""
     rules, grid = plain.rules, plain.layout.grid
     searches = grid.cell_count <= _MOST_CELLS_TO_SEARCH
     if searches and (conflict := (yield from try_out(plain)).conflict):
         return (yield from explain(plain, conflict, candidates))
-    given = candidates if isinstance(candidates, list) else (yield from plain.palettes.as_demands())
+    given = candidates if isinstance(candidates, list) else (yield from plain.domains.as_demands())
     trials = _MOST_CELLS_IN_ALL_TRIALS // max(grid.cell_count, _LEAST_TRIAL)
 
     def is_refuted(constraints: list[Constraint], demands: list[Requirement]) -> Work[bool]:
         nonlocal reason, trials
         if (trials := trials - 1) < 0:
             return False
-        fewer, names = keepers.only(constraints), {each.name for each in demands}
+        fewer, names = enforcers.only(constraints), {each.name for each in demands}
         lifted = [each for each in given if each.name not in names]
         problem = yield from fewer.prepare(rules, grid, demands if lifted else candidates, True, lifted)
         search = Exhaustive(fewer, (yield from fewer.start()))
-        if problem.emptied == SETTLED and not (yield from search.prune_start()):
+        if problem.emptied == CONSISTENT and not (yield from search.prune_start()):
             reason = search.reason
-        elif searches and (yield from search.search(Dice(0), History(), _BUDGET)) is False:
+        elif searches and (yield from search.search(Rng(0), History(), _BUDGET)) is False:
             reason = ""
         else:
             return False
         return True
 
-    constraints, demands = list(keepers.constraints), given
-    for suspect in keepers.constraints:
+    constraints, demands = list(enforcers.constraints), given
+    for suspect in enforcers.constraints:
         rest = [each for each in constraints if each is not suspect]
         if rest and (yield from is_refuted(rest, demands)):
             constraints = rest

@@ -23,7 +23,7 @@ _MOST_PLACES = 6
 _MOST_TILES = 3
 
 
-class Mender:
+class MissingTileFinder:
     def __init__(self, problem: Problem, requirements: list[Requirement]) -> None:
         self._rules, self._layout, self._grid = problem.rules, problem.layout, problem.layout.grid
         self._requirements = requirements

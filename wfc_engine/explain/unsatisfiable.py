@@ -15,10 +15,10 @@ from ..problem.rules import Rules
 from ..problem.sockets import socket_text
 from ..search.recovery.undo_and_repair import Conflict
 from ..search.setup.prepare import Problem
-from ..search.wave import SETTLED
+from ..search.wave import CONSISTENT
 from ..tiles.phrases import capital, face_word, has_sockets, variant_words, wanted_socket
 from .clash import ClashFinder
-from .missing_tile import Mender
+from .missing_tile import MissingTileFinder
 
 # Past this size a search costs too much to run many of.
 _MOST_CELLS_TO_SEARCH = 4096
@@ -26,15 +26,15 @@ _MOST_CELLS_TO_SEARCH = 4096
 
 def explain(problem: Problem, conflict: Conflict, candidates: Bools | list[Requirement]) -> Work[Unsatisfiable]:
     rules, grid = problem.rules, problem.layout.grid
-    requirements = candidates if isinstance(candidates, list) else (yield from problem.palettes.as_demands())
-    if not requirements and len(problem.palettes.all) > 2:
+    requirements = candidates if isinstance(candidates, list) else (yield from problem.domains.as_demands())
+    if not requirements and len(problem.domains.all) > 2:
         return describe(problem, conflict, [])
-    search = problem.emptied == SETTLED or grid.cell_count <= _MOST_CELLS_TO_SEARCH
+    search = problem.emptied == CONSISTENT or grid.cell_count <= _MOST_CELLS_TO_SEARCH
     clash, trial = yield from ClashFinder(rules, grid, requirements, search).smallest()
     if trial.conflict:
         problem, conflict = trial.problem, trial.conflict
     error = describe(problem, conflict, clash)
-    mends = yield from Mender(problem, requirements).findings(conflict)
+    mends = yield from MissingTileFinder(problem, requirements).findings(conflict)
     error.findings = (_blame(clash, grid), *error.findings, *mends)
     error.clash = tuple(dict.fromkeys(each.name for each in clash))
     return error
@@ -50,7 +50,7 @@ def describe(problem: Problem, conflict: Conflict, requirements: Sequence[Requir
     if not problem.rules.weights.all():
         unused = variant_words(problem.rules, np.flatnonzero(problem.rules.weights == 0).tolist())
         findings.append(Finding("weight", f"With a weight of 0, {unused} stands only where it is asked for."))
-    by_search = "every choice ends in a contradiction, the last at" if problem.emptied == SETTLED else "no tile fits"
+    by_search = "every choice ends in a contradiction, the last at" if problem.emptied == CONSISTENT else "no tile fits"
     error = Unsatisfiable(f"There is no answer: {by_search} cell {cell}.", findings)
     error.cell = cell
     return error
@@ -62,18 +62,18 @@ def _demanded(problem: Problem, cell: Cell, requirements: Sequence[Requirement])
         if not covers(each, cell):
             continue
         if isinstance(each, Kept):
-            wish = f"holds {variant_words(rules, [int(each.cells[cell])])} here"
+            request = f"holds {variant_words(rules, [int(each.cells[cell])])} here"
         elif isinstance(each, Demand) and each.facing:
-            wish = f"presents the socket '{socket_text(each.facing[1])}' here"
+            request = f"presents the socket '{socket_text(each.facing[1])}' here"
         else:
             allowed = each.factors > 0 if isinstance(each, Zone) else each.allowed
             if allowed.all():
                 continue
             if allowed.mean() > 0.5 and not (isinstance(each, Demand) and each.asks):
-                wish = f"forbids {variant_words(rules, np.flatnonzero(~allowed).tolist())} here"
+                request = f"forbids {variant_words(rules, np.flatnonzero(~allowed).tolist())} here"
             else:
-                wish = f"{_allows(rules, np.flatnonzero(allowed).tolist())} here"
-        yield Finding("demand", f"{capital(each.name)} {wish}.", cell=cell)
+                request = f"{_allows(rules, np.flatnonzero(allowed).tolist())} here"
+        yield Finding("demand", f"{capital(each.name)} {request}.", cell=cell)
 
 
 def _from_neighbours(problem: Problem, conflict: Conflict) -> Iterator[Finding]:

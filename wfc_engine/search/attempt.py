@@ -1,7 +1,6 @@
-"""One try at filling the grid, a cell at a time: choose, spread, and recover from a contradiction.
+"""One try at filling the grid, a cell at a time: observe, propagate, and recover from a contradiction.
 
-`bands` and `fronts` are faster ways to make many choices. They *leap*: each ends with everything spread, or is undone.
-Where they fail, they come back here.
+The fast paths make many choices at once. Each ends with everything propagated, or is undone and comes back here.
 """
 
 from __future__ import annotations
@@ -17,14 +16,14 @@ from .numpy_wave import PackedCells
 from .orders.entropy import PAUSE, Ranking
 from .orders.fixed import Rows, Schedule, Stage
 from .recovery.undo_and_repair import Allowance, History, Recovery, StartAgain
-from .rng import Dice
+from .rng import Rng
 from .setup.prepare import Problem
-from .wave import SETTLED, UNFINISHED, Overlay
+from .wave import CONSISTENT, UNFINISHED, Overlay
 
 
 class Attempt:
-    def __init__(self, problem: Problem, dice: Dice, history: History, journal: Journal, allowance: Allowance) -> None:
-        self.problem, self.dice = problem, dice
+    def __init__(self, problem: Problem, rng: Rng, history: History, journal: Journal, allowance: Allowance) -> None:
+        self.problem, self.rng = problem, rng
         self.wave = problem.start.over([])
         self.schedule: Schedule = Rows(problem.layout)
         self.picks = problem.choices.picks
@@ -35,13 +34,13 @@ class Attempt:
         self._effort = 0
 
     def by_rank(self, levels: Memo[int]) -> Work[None]:
-        self._ranking = Ranking((yield from self.use_list()), levels, self.dice)
+        self._ranking = Ranking((yield from self.use_list()), levels, self.rng)
         yield from self._ranking.fill()
         yield from self.decide_all(self._ranking)
 
     def decide_all(self, slots: Iterable[int]) -> Work[None]:
         waiting = pending = iter(slots)
-        while (emptied := (yield from self._decide(pending))) != SETTLED:
+        while (emptied := (yield from self._decide(pending))) != CONSISTENT:
             yield from self._recovery.recover(emptied)
             pending = chain(self._take_reopened(), waiting)
 
@@ -63,8 +62,8 @@ class Attempt:
             yield from self.decide_all(stage.slots.tolist())
             yield
 
-    def land(self, slots: Iterable[int], undo: Callable[[], Work[None]]) -> Work[None]:
-        """Accepts a leap that decided `slots`. A watcher is shown it again, one choice at a time."""
+    def accept(self, slots: Iterable[int], undo: Callable[[], Work[None]]) -> Work[None]:
+        """Accepts the choices that a fast path made in `slots`. A watcher is shown it again, one choice at a time."""
         self._recovery.forget(keep=0)
         journal, cells = self._journal, self.wave.cells
         if not journal.watched:
@@ -78,9 +77,9 @@ class Attempt:
                 if journal.watched:
                     yield from journal.pause_before(slot)
                 shown[slot], changed = choice, [slot]
-                outcome = yield from wave.settle(changed, [])
+                outcome = yield from wave.propagate(changed, [])
                 journal.record(choice, changed, outcome)
-        # Spreading ends in the same state in any order, so this is where the leap had landed.
+        # Propagation ends in the same state in any order, so this is where the fast path had ended.
         for slot, options in shown.items():
             cells[slot] = options
         journal.cells = cells
@@ -106,9 +105,9 @@ class Attempt:
         return cells
 
     def _decide(self, slots: Iterator[int]) -> Work[int]:
-        """Observes and spreads, until the slots run out or a cell is emptied."""
-        wave, journal, picks, random = self.wave, self._journal, self.picks, self.dice.random
-        cells, spread, remember = wave.cells, wave.spread, self._recovery.trail.append
+        """Observes and propagates, until the slots run out or a cell is emptied."""
+        wave, journal, picks, random = self.wave, self._journal, self.picks, self.rng.random
+        cells, propagate_some, remember = wave.cells, wave.propagate_some, self._recovery.trail.append
         notice = self._ranking.notice if self._ranking else None
         effort, enough = self._effort, wave.stint // 4
         for slot in slots:
@@ -122,12 +121,12 @@ class Attempt:
                 choice = cells[slot] = singles[bisect(ends, random())]
                 changed, before = [slot], [options]
                 remember((changed, before))
-                outcome = spread(changed, before, changed)
+                outcome = propagate_some(changed, before, changed)
                 if outcome == UNFINISHED:
-                    outcome = yield from wave.settle(changed, before, wave.stint)
+                    outcome = yield from wave.propagate(changed, before, wave.stint)
                 if journal.watched:
                     journal.record(choice, changed, outcome)
-                if outcome != SETTLED:
+                if outcome != CONSISTENT:
                     return outcome
                 if notice and len(changed) > BATCH:
                     yield from in_batches(notice, changed)
@@ -139,7 +138,7 @@ class Attempt:
                     self._recovery.forget()
                     yield
         self._effort = effort
-        return SETTLED
+        return CONSISTENT
 
     def _reopen(self, slots: Sequence[int]) -> None:
         if self._ranking:

@@ -12,11 +12,11 @@ import numpy as np
 
 from ..base.arrays import Ints, members
 from ..base.work import CHUNK, Work
-from .rng import Dice, Urns
+from .rng import Rng, WeightedTables
 from .setup.choices import Choices
 from .setup.layout import Layout
 from .setup.support import Support
-from .wave import SETTLED
+from .wave import CONSISTENT
 
 CAPACITY = 2048
 _UNKNOWN, _EMPTIED, OUTSIDE = 0, 1, 2
@@ -28,7 +28,7 @@ class TooManySets(Exception):
     """The table of pairs cannot hold this problem."""
 
 
-class Catalogue:
+class SetTable:
     """The numbers of the sets, and the tables over them."""
 
     def __init__(self, choices: Choices, support: Support) -> None:
@@ -38,7 +38,7 @@ class Catalogue:
         self._rows = np.zeros((len(support.shifts), CAPACITY), dtype=np.intp)
         self._narrows = np.full(CAPACITY, -1, dtype=np.int8)
         self._narrows[OUTSIDE] = 0
-        self._urns, self._urn_of = Urns(), np.full(CAPACITY, -1)
+        self._tables, self._table_of = WeightedTables(), np.full(CAPACITY, -1)
 
     @cached_property
     def _pairs(self) -> Ints:
@@ -86,62 +86,62 @@ class Catalogue:
             self.require_room()
         return self.narrow(face, sources, old)
 
-    def draw(self, numbers: Ints, dice: Dice) -> Work[Ints]:
+    def draw(self, numbers: Ints, rng: Rng) -> Work[Ints]:
         """One choice from each set, by weight."""
-        urns = self._urn_of.take(numbers)
-        if urns.min() < 0:
-            for number in _distinct(numbers[urns < 0]):
+        tables = self._table_of.take(numbers)
+        if tables.min() < 0:
+            for number in _distinct(numbers[tables < 0]):
                 options = members(self.sets[number])
                 singles = [self.number(1 << choice) for choice in options] or [OUTSIDE]
-                self._urn_of[number] = self._urns.add(singles, [self._choices.weights[c] for c in options] or [1])
+                self._table_of[number] = self._tables.add(singles, [self._choices.weights[c] for c in options] or [1])
                 self.require_room()
                 yield
-            urns = self._urn_of.take(numbers)
-        return self._urns.draw(urns, dice.tickets(len(urns)))
+            tables = self._table_of.take(numbers)
+        return self._tables.draw(tables, rng.draws(len(tables)))
 
 
 class PackedCells:
-    """It also reads and writes as a list of sets, slowly, so that the plain wave can mend a rare contradiction."""
+    """It also reads and writes as a list of sets, slowly, so that the plain wave can repair a rare contradiction."""
 
-    def __init__(self, layout: Layout, catalogue: Catalogue, numbers: Ints) -> None:
-        self._layout, self.catalogue, self.numbers = layout, catalogue, numbers
+    def __init__(self, layout: Layout, set_table: SetTable, numbers: Ints) -> None:
+        self._layout, self.set_table, self.numbers = layout, set_table, numbers
         self._offsets = np.array(layout.offsets, dtype=np.intp).T.copy()
 
     def __getitem__(self, slot: int) -> int:
         number: int = self.numbers.item(slot)
-        return self.catalogue.sets[number]
+        return self.set_table.sets[number]
 
     def __setitem__(self, slot: int, options: int) -> None:
-        self.numbers[slot] = self.catalogue.number(options)
+        self.numbers[slot] = self.set_table.number(options)
 
     def copy(self) -> PackedCells:
-        return PackedCells(self._layout, self.catalogue, self.numbers.copy())
+        return PackedCells(self._layout, self.set_table, self.numbers.copy())
 
     def unpack(self) -> Work[list[int]]:
-        sets, cells = np.array(self.catalogue.sets, dtype=object), []
+        sets, cells = np.array(self.set_table.sets, dtype=object), []
         for start in range(0, len(self.numbers), CHUNK):
             cells += sets.take(self.numbers[start : start + CHUNK]).tolist()
             yield
         return cells
 
-    def decide(self, front: Ints, dice: Dice, undo: Undo) -> Work[int]:
-        """Makes a choice in every cell of `front` at once, and spreads them all."""
-        self.catalogue.require_room()
+    def decide(self, front: Ints, rng: Rng, undo: Undo) -> Work[int]:
+        """Makes a choice in every cell of `front` at once, and propagates them all."""
+        self.set_table.require_room()
         old = self.numbers.take(front)
-        new = yield from self.catalogue.draw(old, dice)
+        new = yield from self.set_table.draw(old, rng)
         changed = (new != old).nonzero()[0]
         front = front.take(changed)
         undo.append((front, old.take(changed)))
         self.numbers[front] = new.take(changed)
-        return (yield from self.settle(front, undo))
+        return (yield from self.propagate(front, undo))
 
-    def settle(self, front: Ints, undo: Undo | None = None) -> Work[int]:
-        """As `Wave.settle`, a whole generation of changes at a time."""
+    def propagate(self, front: Ints, undo: Undo | None = None) -> Work[int]:
+        """As `Wave.propagate`, a whole generation of changes at a time."""
         while len(front):
             written: Undo = []
             for start in range(0, len(front), CHUNK):
                 emptied = yield from self._narrow_around(front[start : start + CHUNK], written, undo)
-                if emptied != SETTLED:
+                if emptied != CONSISTENT:
                     return emptied
                 yield
             if not written:
@@ -149,7 +149,7 @@ class PackedCells:
             slots, values = (np.concatenate(parts) for parts in zip(*written, strict=True))
             # Every write narrows, so only the last one to a cell still matches: that drops the repeats.
             front = slots[self.numbers.take(slots) == values]
-        return SETTLED
+        return CONSISTENT
 
     def undo(self, undo: Undo) -> Work[None]:
         for slots, numbers in reversed(undo):
@@ -157,18 +157,18 @@ class PackedCells:
             yield
 
     def _narrow_around(self, front: Ints, written: Undo, undo: Undo | None) -> Work[int]:
-        numbers, catalogue = self.numbers, self.catalogue
+        numbers, set_table = self.numbers, self.set_table
         sources = numbers.take(front).astype(np.intp)
-        active = yield from catalogue.narrowing(sources)
+        active = yield from set_table.narrowing(sources)
         if not len(active):
-            return SETTLED
+            return CONSISTENT
         if len(active) < len(front):
             front, sources = front.take(active), sources.take(active)
         links = None if self._layout.links is None else self._layout.links.take(front)
         for face, offsets in enumerate(self._offsets):
             slots = front + (offsets[0] if links is None else offsets.take(links))
             old = numbers.take(slots)
-            changed, new, emptied = catalogue.narrow(face, sources, old)
+            changed, new, emptied = set_table.narrow(face, sources, old)
             if emptied:
                 return int(slots.take(changed).min())
             if len(changed):
@@ -177,7 +177,7 @@ class PackedCells:
                 written.append((slots, new))
                 if undo is not None:
                     undo.append((slots, old.take(changed)))
-        return SETTLED
+        return CONSISTENT
 
 
 def _distinct(numbers: Ints) -> list[int]:

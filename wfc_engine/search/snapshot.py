@@ -11,18 +11,18 @@ import numpy as np
 from ..base.arrays import Bools, Ints
 from ..base.work import CHUNK, Memo, Work
 from .numpy_wave import PackedCells
-from .rng import Dice
-from .setup.initial_options import slabs
+from .rng import Rng
+from .setup.domains import slabs
 from .setup.prepare import Problem
 from .wave import Cells, Overlay
 
 
-def decided_variants(problem: Problem, cells: Cells, dice: Dice) -> Work[Ints]:
+def decided_variants(problem: Problem, cells: Cells, rng: Rng) -> Work[Ints]:
     """`[x, y, z]`: each cell's variant, and -1 where there is none yet."""
     chosen = yield from _measure(problem, cells, lambda bits: bits.bit_length() - 1 if bits.bit_count() == 1 else -1)
     for start in range(0, len(chosen), CHUNK):
         slots = (chosen[start : start + CHUNK] >= 0).nonzero()[0] + start
-        chosen[slots] = problem.choices.settle(chosen.take(slots), slots, dice)
+        chosen[slots] = problem.choices.pick_variants(chosen.take(slots), slots, rng)
         yield
     return (yield from _as_grid(problem, chosen))
 
@@ -38,7 +38,7 @@ def option_counts(problem: Problem, cells: Cells) -> Work[Ints]:
 
 
 def without_broken_seams(cells: Ints, problem: Problem) -> Ints:
-    """Caught while a choice spreads, two decided cells may not yet know that they clash. Both are left out."""
+    """Caught while a choice propagates, two decided cells may not yet know that they clash. Both are left out."""
     rules, grid = problem.rules, problem.layout.grid
     kinds = np.where(cells < 0, -1, rules.kind_of.astype(np.int32).take(cells))
     for face in problem.layout.faces:
@@ -65,7 +65,7 @@ def _measure(problem: Problem, cells: Cells, measure: Callable[[int], int]) -> W
     for start in range(0, len(values), CHUNK):
         part = slice(start, start + CHUNK)
         if isinstance(cells, PackedCells):
-            values[part] = np.array(list(map(remembered, cells.catalogue.sets))).take(cells.numbers[part])
+            values[part] = np.array(list(map(remembered, cells.set_table.sets))).take(cells.numbers[part])
         else:
             assert isinstance(cells, list)
             values[part] = np.fromiter(map(remembered, cells[part]), np.int32)

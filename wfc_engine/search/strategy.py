@@ -1,4 +1,4 @@
-"""Starts attempts until one fills the grid, and changes tack when they thrash."""
+"""The search: starts attempts until one fills the grid, and changes tactic when they thrash."""
 
 from __future__ import annotations
 
@@ -17,11 +17,11 @@ from .journal import Journal
 from .orders.entropy import entropies, option_counts
 from .orders.fixed import Diagonals, Rings, Rows, Scatter, joined
 from .orders.looseness import SHORT_REACH, reach_of_a_choice, scatters
-from .recovery.in_blocks import fill_by_patches
+from .recovery.in_blocks import modify_in_blocks
 from .recovery.undo_and_repair import Allowance, Conflict, History, Proved, StartAgain
-from .rng import Dice
+from .rng import Rng
 from .setup.prepare import Problem
-from .wave import SETTLED, Cells
+from .wave import CONSISTENT, Cells
 
 ORDERS = ("auto", "sweep", "entropy", "fewest")
 _PLAIN_RESTARTS = 32
@@ -37,11 +37,11 @@ Tactic = Callable[[Attempt], Work[None]]
 
 
 class Search:
-    def __init__(self, order: str, dice: Dice, restart_at_once: bool = False) -> None:
+    def __init__(self, order: str, rng: Rng, restart_at_once: bool = False) -> None:
         self.order = order
         """`auto` becomes `sweep` here if it falls back."""
         self.history, self.journal = History(), Journal()
-        self._dice = dice
+        self._rng = rng
         self._plain_restarts = _PLAIN_RESTARTS if restart_at_once else 0
         self._reach: int | None = None
         self._scatters = False
@@ -49,7 +49,7 @@ class Search:
     def run(self, problem: Problem) -> Work[Cells]:
         """The decided cells. Raises `Proved` if there is no answer."""
         self.journal.cells = problem.start.cells
-        if problem.emptied != SETTLED:
+        if problem.emptied != CONSISTENT:
             raise Proved(Conflict.at(problem.emptied, problem.start.cells, problem))
         if self.order == "auto" or (self.order == "sweep" and _suits_diagonals(problem)):
             self._reach = yield from reach_of_a_choice(problem)
@@ -58,7 +58,7 @@ class Search:
         plan = self._plan(problem.layout.grid)
         while True:
             tactic, allowance = next(plan)
-            attempt = Attempt(problem, self._dice, self.history, self.journal, allowance)
+            attempt = Attempt(problem, self._rng, self.history, self.journal, allowance)
             try:
                 yield from tactic(attempt)
                 return attempt.wave.cells
@@ -76,55 +76,55 @@ class Search:
         for rounds in count():
             repairing = Allowance(_PATIENCE + rounds, cells_to_clear << rounds, gentle=ranked)
             yield self._fill, repairing
-            # Patchwork costs several sweeps, so unless wrapping is the likely trouble, another sweep comes first.
+            # Modifying in blocks costs several sweeps, so unless wrapping is the likely trouble, another sweep comes first.
             if self.order == "sweep" and cell_count > _SMALL_GRID and (any(grid.periodic) or rounds >= 2):
-                yield fill_by_patches, repairing
-            # Leaps and repairs keep no record to undo, so only an attempt without them can end in a proof.
+                yield modify_in_blocks, repairing
+            # Fast paths and repairs keep no record to undo, so only an attempt without them can end in a proof.
             patience = max(2 * self.history.backtracks, _LEAST_PATIENCE_FOR_PROOF)
             if patience * _CELLS_PER_BACKTRACK >= cell_count:
-                yield partial(self._fill, leap=False), Allowance(patience)
+                yield partial(self._fill, fast=False), Allowance(patience)
             if self.order == "auto" and not self._scatters:
                 self.order = "sweep"
             self._scatters = False
 
-    def _fill(self, attempt: Attempt, leap: bool = True) -> Work[None]:
+    def _fill(self, attempt: Attempt, fast: bool = True) -> Work[None]:
         if self.order in LEVELS:
             return attempt.by_rank(LEVELS[self.order](attempt.problem.choices))
-        leap = leap and not attempt.problem.twins  # leaps know of no neighbours but the grid's
+        fast = fast and not attempt.problem.symmetry_links  # fast paths know of no neighbours but the grid's
         loose = self._reach is not None and self._reach <= SHORT_REACH
         if self._scatters:
-            return _scatter(attempt, loose and leap, min(self._reach or 0, SHORT_REACH))
-        return (_sweep if self.order == "sweep" else _grow)(attempt, loose, leap)
+            return _scatter(attempt, loose and fast, min(self._reach or 0, SHORT_REACH))
+        return (_sweep if self.order == "sweep" else _grow)(attempt, loose, fast)
 
 
-def _sweep(attempt: Attempt, loose: bool, leap: bool) -> Work[None]:
+def _sweep(attempt: Attempt, loose: bool, fast: bool) -> Work[None]:
     layout = attempt.problem.layout
-    if leap and loose and _suits_diagonals(attempt.problem):
+    if fast and loose and _suits_diagonals(attempt.problem):
         attempt.schedule = Diagonals(layout)
         if (yield from fill_by_fronts(attempt, attempt.schedule.fronts())):
             return
     rows = attempt.schedule = Rows(layout)
     cells, slices = (yield from attempt.use_list()), rows.slices()
-    if leap and suits_whole_rows(attempt.problem):
+    if fast and suits_whole_rows(attempt.problem):
         yield from WholeRows(attempt, cells).fill(slices)
-    yield from Bands(attempt, in_rows=True).fill(slices) if leap else attempt.follow(slices)
+    yield from Bands(attempt, in_rows=True).fill(slices) if fast else attempt.follow(slices)
 
 
-def _grow(attempt: Attempt, loose: bool, leap: bool) -> Work[None]:
-    attempt.schedule = Rings(attempt.problem.layout, attempt.dice)
+def _grow(attempt: Attempt, loose: bool, fast: bool) -> Work[None]:
+    attempt.schedule = Rings(attempt.problem.layout, attempt.rng)
     fronts = attempt.schedule.fronts()
-    if leap and loose and _is_wide(attempt.problem.layout.grid) and (yield from fill_by_fronts(attempt, fronts)):
+    if fast and loose and _is_wide(attempt.problem.layout.grid) and (yield from fill_by_fronts(attempt, fronts)):
         return
     yield from attempt.use_list()
-    yield from Bands(attempt, in_rows=False).fill(joined(fronts, 2)) if leap else attempt.follow(fronts)
+    yield from Bands(attempt, in_rows=False).fill(joined(fronts, 2)) if fast else attempt.follow(fronts)
 
 
-def _scatter(attempt: Attempt, leap: bool, reach: int) -> Work[None]:
+def _scatter(attempt: Attempt, fast: bool, reach: int) -> Work[None]:
     layout = attempt.problem.layout
-    schedule = attempt.schedule = Scatter(layout, attempt.dice, reach)
+    schedule = attempt.schedule = Scatter(layout, attempt.rng, reach)
     fronts = schedule.fronts()
     wide = math.prod(layout.grid.shape) > 40 * schedule.front_count
-    if leap and wide and (yield from fill_by_fronts(attempt, fronts)):
+    if fast and wide and (yield from fill_by_fronts(attempt, fronts)):
         return
     yield from attempt.use_list()
     yield from attempt.follow(fronts)

@@ -1,4 +1,4 @@
-"""Every cell's options, and how a change to one spreads to the rest."""
+"""The wave, which is every cell's options, and propagation, which keeps it arc consistent (AC-3 on sets of bits)."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ from .setup.choices import Choices
 from .setup.layout import Layout
 from .setup.support import Support
 
-SETTLED = -1
+CONSISTENT = -1
 UNFINISHED = -2
-"""Any other outcome of spreading is the slot that was left with no option."""
+"""Any other outcome of propagation is the slot that was left with no option."""
 
 Effects = Memo[list[tuple[int, int]]]
 """From a cell's options to (distance, allowed set), for each neighbour that they narrow."""
@@ -49,7 +49,7 @@ class Wave:
         """The same grid, with other contents."""
         return Wave(cells, self.effects if effects is None else effects, self.stint)
 
-    def spread(self, changed: list[int], before: list[int], waiting: Iterable[int]) -> int:
+    def propagate_some(self, changed: list[int], before: list[int], waiting: Iterable[int]) -> int:
         """The hot loop: narrows the neighbours of up to `stint` cells of `waiting`, which runs along `changed`."""
         cells, effects = self.cells, self.effects
         for slot in islice(waiting, self.stint):
@@ -63,18 +63,18 @@ class Wave:
                     cells[offset] = new
                     changed.append(offset)
                     before.append(old)
-        return SETTLED if len(changed) <= self.stint else UNFINISHED
+        return CONSISTENT if len(changed) <= self.stint else UNFINISHED
 
-    def settle(self, changed: list[int], before: list[int], done: int = 0) -> Work[int]:
-        """Spreads to the end, from `changed[done]` on."""
+    def propagate(self, changed: list[int], before: list[int], done: int = 0) -> Work[int]:
+        """Propagates to the end, from `changed[done]` on."""
         waiting = islice(changed, done, None)
         while done < len(changed):
-            outcome = self.spread(changed, before, waiting)
+            outcome = self.propagate_some(changed, before, waiting)
             if outcome != UNFINISHED:
                 return outcome
             done += self.stint
             yield
-        return SETTLED
+        return CONSISTENT
 
     def undo(self, changed: list[int], before: list[int], keep: int = 0) -> Work[None]:
         """Takes back all but the first `keep` of a change, and drops that from its lists."""

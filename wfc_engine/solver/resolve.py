@@ -14,7 +14,7 @@ from ..problem.requirements import Kept, Requirement
 from ..problem.rules import Rules
 from ..problem.uncut import with_whole_tiles
 from ..search.setup.prepare import prepare
-from ..search.wave import SETTLED
+from ..search.wave import CONSISTENT
 
 _MOST_CELLS_TO_SEARCH = 4096
 
@@ -41,7 +41,7 @@ def keep_what_fits(
         rules, solved_on, requirements = problem_with([Kept("", kept)])
         problem = finish(prepare(rules, solved_on, with_whole_tiles(rules, solved_on, requirements), merge=True))
         too_large = grid.cell_count > _MOST_CELLS_TO_SEARCH
-        if problem.emptied == SETTLED and (too_large or finish(try_out(problem)).cells is not None):
+        if problem.emptied == CONSISTENT and (too_large or finish(try_out(problem)).cells is not None):
             return kept
         radius += 1 + radius // 2
     return np.full(grid.shape, -1)

@@ -16,7 +16,7 @@ from ..base.errors import GaveUp, InputError, Unsatisfiable, WfcError, did_you_m
 from ..base.work import Work, finish, paused_collector
 from ..constraints.constraint import Constraint, read_constraints
 from ..constraints.search.board_view import Output
-from ..constraints.search.constraint_set import Keepers
+from ..constraints.search.constraint_set import ConstraintSet
 from ..constraints.search.strategy import ConstrainedSearch, Refuted
 from ..explain.constraints import explain_refuted, refutation
 from ..explain.gave_up import trouble_spots, unmet_constraints
@@ -26,8 +26,8 @@ from ..problem.requirements import Requirement
 from ..problem.rules import Rules
 from ..problem.validation import Candidates, read_candidates
 from ..search.recovery.undo_and_repair import Proved
-from ..search.rng import Dice
-from ..search.setup.initial_options import slabs
+from ..search.rng import Rng
+from ..search.setup.domains import slabs
 from ..search.setup.prepare import Problem, prepare, require_solvable_size
 from ..search.snapshot import decided_variants, option_counts, without_broken_seams
 from ..search.strategy import ORDERS, Search
@@ -84,19 +84,19 @@ class Solver:
         require_solvable_size(rules, grid)
         self.rules, self.grid = rules, grid
         constraints = read_constraints(constraints)
-        self._keepers = Keepers(constraints, self._output()) if constraints else None
+        self._enforcers = ConstraintSet(constraints, self._output()) if constraints else None
         self.result: Result | None = None
         self.steps = 0
-        self._dice = Dice(seed)
+        self._rng = Rng(seed)
         restart = _one_of(on_contradiction, ("backtrack", "restart"), "on_contradiction") == "restart"
-        start = partial(ConstrainedSearch, self._keepers) if self._keepers else Search
-        self._search: Search = start(_one_of(order, ORDERS, "order"), self._dice, restart)
+        start = partial(ConstrainedSearch, self._enforcers) if self._enforcers else Search
+        self._search: Search = start(_one_of(order, ORDERS, "order"), self._rng, restart)
         self._time_limit, self._spent = _read_time_limit(time_limit), 0.0
         self._progress, self._share_done = progress, 0.0
         self._problem: Problem | None = None
         self._proof: Unsatisfiable | None = None
         self._failure: WfcError | None = None
-        rules = self._keepers.inviting(rules) if self._keepers else rules
+        rules = self._enforcers.inviting(rules) if self._enforcers else rules
         self._work = self._solve(rules, read_candidates(candidates, rules, grid))
 
     def run(self) -> Result:
@@ -112,7 +112,7 @@ class Solver:
         return self.result
 
     def step(self) -> Step | None:
-        """Makes one choice and spreads it. None once solved."""
+        """Makes one choice and propagates it. None once solved."""
         cell = self.next_cell
         if cell is None:
             return None
@@ -120,7 +120,9 @@ class Solver:
         self.steps += 1
         problem, journal = self._prepared(), self._search.journal
         slot, *narrowed = dict.fromkeys(journal.changed)
-        variant = problem.choices.settle(np.array([journal.choice.bit_length() - 1]), np.array([slot]), self._dice)
+        variant = problem.choices.pick_variants(
+            np.array([journal.choice.bit_length() - 1]), np.array([slot]), self._rng
+        )
         emptied = None if journal.emptied is None else problem.layout.cell(journal.emptied)
         return Step(cell, int(variant[0]), tuple(map(problem.layout.cell, narrowed)), emptied)
 
@@ -155,7 +157,7 @@ class Solver:
 
     def decided(self) -> Ints:
         """`[x, y, z]`: the variants so far, and -1 for the rest. Those that touch fit each other."""
-        cells = finish(decided_variants(self._prepared(), self._wave(), self._dice))
+        cells = finish(decided_variants(self._prepared(), self._wave(), self._rng))
         at_rest = self.result is not None or self._search.journal.upcoming is not None
         return cells if at_rest else without_broken_seams(cells, self._prepared())
 
@@ -171,7 +173,9 @@ class Solver:
         slot = problem.layout.slot(cell)
         options = self._wave()[slot]
         if options.bit_count() == 1:
-            return [int(problem.choices.settle(np.array([options.bit_length() - 1]), np.array([slot]), self._dice)[0])]
+            return [
+                int(problem.choices.pick_variants(np.array([options.bit_length() - 1]), np.array([slot]), self._rng)[0])
+            ]
         return problem.choices.variants_in(options)
 
     def _output(self) -> Output:
@@ -187,9 +191,9 @@ class Solver:
         return problem.start.cells if shown is None else shown
 
     def _solve(self, rules: Rules, candidates: Bools | list[Requirement]) -> Work[None]:
-        search, keepers = self._search, self._keepers
+        search, enforcers = self._search, self._enforcers
         merge = search.order in ("auto", "sweep") or len(self.rules) > _MOST_KEPT_APART
-        set_up = keepers.prepare if keepers else prepare
+        set_up = enforcers.prepare if enforcers else prepare
         problem = self._problem = yield from set_up(rules, self.grid, candidates, merge)
         yield
         try:
@@ -197,16 +201,16 @@ class Solver:
         except Proved as proof:
             conflict = proof.conflict
         except Refuted as refuted:
-            assert keepers is not None
-            self._proof = refutation(keepers.constraints, [], str(refuted))
-            raise (yield from explain_refuted(keepers, problem, candidates, str(refuted))) from None
+            assert enforcers is not None
+            self._proof = refutation(enforcers.constraints, [], str(refuted))
+            raise (yield from explain_refuted(enforcers, problem, candidates, str(refuted))) from None
         else:
-            cells = yield from decided_variants(problem, solved, self._dice)
+            cells = yield from decided_variants(problem, solved, self._rng)
             for part in slabs(self.grid):
                 if (self.grid.inside[part] & (cells[part] < 0)).any():
                     raise WfcError("The solver left a cell undecided. This is a fault in the engine: please report it.")
-            if keepers:
-                yield from keepers.verify(cells)
+            if enforcers:
+                yield from enforcers.verify(cells)
             history = search.history
             self.result = Result(cells, search.order, history.backtracks, history.repairs, history.restarts)
             return
@@ -247,7 +251,7 @@ class Solver:
         advice = "Add the tiles that are missing" if conflicts else "Use a smaller grid"
         advice += "" if self._search.order == "sweep" else ", try the 'sweep' (Fast) order"
         findings = trouble_spots(self._problem, conflicts) if self._problem else []
-        if self._keepers and (unmet := self._keepers.unmet):
+        if self._enforcers and (unmet := self._enforcers.unmet):
             advice, findings = f"Loosen {listing(unmet, last='or')}", unmet_constraints(unmet)
         summary = f"No answer was found in {self._time_limit:g} s. {advice}, or allow more time."
         nothing = partial(np.full, self.grid.shape, -1, dtype=np.int32)

@@ -98,7 +98,7 @@ def test_a_solve_broken_from_within_does_not_spin(monkeypatch):
         raise MemoryError
 
     running = Case(ladder(), (4, 4, 1)).solver()
-    monkeypatch.setattr(wave.Wave, "spread", run_out_of_memory)
+    monkeypatch.setattr(wave.Wave, "propagate_some", run_out_of_memory)
     with pytest.raises(MemoryError):
         running.run()
     with pytest.raises(WfcError, match="interrupted"):

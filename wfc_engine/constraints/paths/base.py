@@ -13,10 +13,10 @@ from ...base.arrays import Bools, Cell, Ints, to_bits
 from ...base.errors import InputError, did_you_mean, listing
 from ...problem.rules import Rules
 from ...problem.sockets import socket_words
-from ..arguments import Tiles, cell_number, read_cells, select, settled, tile_words
+from ..arguments import Tiles, cell_number, read_cells, select, tidied_tiles, tile_words
 from ..board import Board
 from ..constraint import BuiltIn
-from ..enforcer import ANY, Keeper
+from ..enforcer import ANY, Enforcer
 from .network import Network
 
 PORTS = "ports"
@@ -36,7 +36,7 @@ class Walking(BuiltIn):
     def __post_init__(self) -> None:
         if not isinstance(self.sockets, str):
             raise InputError(f"'sockets' is a line of labels, such as 'road, bridge', not {self.sockets!r}.")
-        vars(self).update(tiles=settled(self.tiles), stairs=settled(self.stairs))
+        vars(self).update(tiles=tidied_tiles(self.tiles), stairs=tidied_tiles(self.stairs))
 
     def __str__(self) -> str:
         return f"{self.title} ({'; '.join(filter(None, self._words())) or 'no tiles'})"
@@ -71,7 +71,7 @@ class Linking(Walking):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        vars(self).update(between=settled(self.between), cells=read_cells(self.cells))
+        vars(self).update(between=tidied_tiles(self.between), cells=read_cells(self.cells))
 
     def _words(self) -> list[str]:
         places = [*filter(None, [tile_words(self.between)]), *self.cells]
@@ -81,12 +81,12 @@ class Linking(Walking):
         return super()._also_walkable(board) if self.between is None else select(board, self.between)
 
     def _places(self, board: Board) -> tuple[Network, Bools | None, list[int]]:
-        """The arguments of a `PathKeeper`."""
+        """The arguments of a `PathEnforcer`."""
         chosen = self._also_walkable(board) if self.between is not None or self.cells else None
         return self._network(board), chosen, [cell_number(board, cell) for cell in self.cells]
 
 
-class PathKeeper(Keeper):
+class PathEnforcer(Enforcer):
     """The places are the cells `pinned`, and those that hold one of `places`: by default, any walkable variant."""
 
     sees_all = True

@@ -6,32 +6,32 @@ from collections.abc import Callable, Container, Iterator
 from heapq import heappop, heappush
 
 from ...base.work import Work
-from ..enforcer import ANY, Hands, Wish
+from ..enforcer import ANY, PatchRequest, Repairer
 from .network import Network
 
 Way = list[tuple[int, int, int]]
 """Steps, each as a cell, the face that it is left by, and the next cell. A step on to the ground has the face -1."""
 
-_DIGGING = 3.0
+_CARVING = 3.0
 """What a new step costs at the least, where one that is there costs 1."""
-_LONGEST_WISH = 8
+_LONGEST_REQUEST = 8
 
 
 def find_way(
-    network: Network, start: int, is_goal: Callable[[int], bool], hands: Hands, avoid: Container[int] = ()
+    network: Network, start: int, is_goal: Callable[[int], bool], repairer: Repairer, avoid: Container[int] = ()
 ) -> Work[Way | None]:
     """A cheap way to the nearest goal. Chance comes into the costs, so that the next try finds another."""
-    may, random, door_bits = hands.may, hands.random, network.door_bits
+    may, random, door_bits = repairer.may, repairer.random, network.door_bits
     came: dict[int, tuple[int, int, int]] = {}
     waiting = [(0.0, start, -1, -1, ANY)]
-    chance = 2 + 4 * hands.effort
+    chance = 2 + 4 * repairer.effort
     while waiting:
         cost, cell, before, left_by, entered = heappop(waiting)
         if cell in came:
             continue
         came[cell] = (before, left_by, cell)
         if cell != start and is_goal(cell):
-            hands.spend(len(came) // 4)
+            repairer.spend(len(came) // 4)
             way = [came[cell]]
             while way[-1][0] != start:
                 way.append(came[way[-1][0]])
@@ -40,13 +40,13 @@ def find_way(
         for face, back, others in network.steps:
             other = others[cell]
             if other not in came and other not in avoid and variants & door_bits[face] and may(other) & door_bits[back]:
-                price = 1.0 if other in linked else _DIGGING + chance * random()
+                price = 1.0 if other in linked else _CARVING + chance * random()
                 heappush(waiting, (cost + price, other, cell, face, door_bits[back]))
         if network.on_ground is not None and network.on_ground[cell] and variants & network.walkable_bits:
             heappush(waiting, (cost, network.ground, cell, -1, ANY))
         if len(came) % 256 == 0:
             yield
-    hands.spend(len(came) // 4)
+    repairer.spend(len(came) // 4)
     return None
 
 
@@ -58,15 +58,15 @@ def stretches(network: Network, way: Way) -> Iterator[Way]:
         is_open = other in network.links(cell)
         if not is_open:
             run.append(step)
-        if run and (is_open or len(run) == _LONGEST_WISH or step is way[-1]):
+        if run and (is_open or len(run) == _LONGEST_REQUEST or step is way[-1]):
             yield run
             run = []
 
 
-def wish_for(network: Network, way: Way) -> Wish:
-    wish: Wish = {}
+def request_for(network: Network, way: Way) -> PatchRequest:
+    request: PatchRequest = {}
     for cell, face, other in way:
-        wish[cell] = wish.get(cell, ANY) & (network.walkable_bits if face < 0 else network.door_bits[face])
+        request[cell] = request.get(cell, ANY) & (network.walkable_bits if face < 0 else network.door_bits[face])
         if face >= 0:
-            wish[other] = wish.get(other, ANY) & network.door_bits[network.board.grid.cell_shape.opposite(face)]
-    return wish
+            request[other] = request.get(other, ANY) & network.door_bits[network.board.grid.cell_shape.opposite(face)]
+    return request

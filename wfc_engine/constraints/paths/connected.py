@@ -8,7 +8,7 @@ from ...problem.rules import Rules
 from ..arguments import cell_number, read_cells
 from ..board import Board
 from ..constraint import filled_board
-from ..enforcer import Keeper
+from ..enforcer import Enforcer
 from .base import Linking
 from .join_regions import Joiner
 from .routes import numbered_regions, shortest_route
@@ -22,7 +22,7 @@ class Connected(Linking):
 
     title = "Connected"
 
-    def _keepers(self, board: Board) -> list[Keeper]:
+    def _enforcers(self, board: Board) -> list[Enforcer]:
         return [Joiner(*self._places(board))]
 
     def regions(self, cells: Ints, rules: Rules, grid: Grid) -> Ints:

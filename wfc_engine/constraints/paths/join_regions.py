@@ -1,4 +1,4 @@
-"""The keeper that joins regions: for Connected, and for the other constraints on paths."""
+"""The enforcer that joins regions: for Connected, and for the other constraints on paths."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ import numpy as np
 from ...base.arrays import Ints
 from ...base.work import Work
 from ..board import Change, quick
-from ..enforcer import MOST_EFFORT, REGIONS, ROUTES, Hands, Options
-from .base import PathKeeper
-from .carve import find_way, stretches, wish_for
+from ..enforcer import MOST_EFFORT, REGIONS, ROUTES, Options, Repairer
+from .base import PathEnforcer
+from .carve import find_way, request_for, stretches
 from .components import Unions, flood, pieces
-from .prune import Prospects
+from .prune import PathPruner
 
 _TRIES = 3
 _EFFORT_TO_ERASE = 3
@@ -36,8 +36,8 @@ class Verdict:
     more_cells: int = 0
 
 
-class Joiner(PathKeeper):
-    """Digs from each stray region to the nearest other. The cost is the number of regions with places, less one."""
+class Joiner(PathEnforcer):
+    """Carves from each stray region to the nearest other. The cost is the number of regions with places, less one."""
 
     @property
     def stage(self) -> int:  # type: ignore[override]
@@ -57,14 +57,14 @@ class Joiner(PathKeeper):
         self.cost, self._place_count = max(len(regions) - 1, 0), int(counts.sum())
         return np.flatnonzero(places & (roots != self._main))
 
-    def mend(self, faults: Ints, hands: Hands) -> Work[None]:
+    def repair(self, faults: Ints, repairer: Repairer) -> Work[None]:
         seen = set()
-        for count, cell in enumerate(hands.shuffled(faults)):
-            if hands.tired:
+        for count, cell in enumerate(repairer.shuffled(faults)):
+            if repairer.tired:
                 return
             if self._labels[cell] not in seen and self._is_stray(cell):
                 seen.add(self._labels[cell])
-                yield from self._join(cell, hands)
+                yield from self._join(cell, repairer)
             if count % 1024 == 0:
                 yield
 
@@ -89,7 +89,7 @@ class Joiner(PathKeeper):
                 labels[cell] = label
 
     def prune(self, options: Options, changed: Sequence[int]) -> Work[None]:
-        return Prospects(self, options).require_linked()
+        return PathPruner(self, options).require_linked()
 
     def _region(self, cell: int) -> int:
         """A cell that is in none is known by its complement."""
@@ -103,32 +103,35 @@ class Joiner(PathKeeper):
     def _is_stray(self, cell: int) -> bool:
         return self.is_place(cell) and self._region(cell) != self._unions.find(self._main)
 
-    def _join(self, cell: int, hands: Hands) -> Work[None]:
+    def _join(self, cell: int, repairer: Repairer) -> Work[None]:
         network = self.network
-        for _ in range(_TRIES + hands.effort):
+        for _ in range(_TRIES + repairer.effort):
             own = self._region(cell)
 
             def is_goal(other: int, own: int = own) -> bool:
                 return (region := self._region(other)) != own and self._places.get(region, 0) > 0
 
-            way = yield from find_way(network, cell, is_goal, hands)
+            way = yield from find_way(network, cell, is_goal, repairer)
             if way is None:
                 break
             # Only what lies past the region's last cell is needed.
             way = way[max(at for at, step in enumerate(way) if self._region(step[0]) == own) :]
             for stretch in stretches(network, way):
-                last = self.all_are_places and stretch[-1] == way[-1] and hands.random() * 8 >= hands.effort
-                if not (yield from hands.grant(wish_for(network, stretch), must_gain=last)) and self.all_are_places:
+                last = self.all_are_places and stretch[-1] == way[-1] and repairer.random() * 8 >= repairer.effort
+                if (
+                    not (yield from repairer.try_patch(request_for(network, stretch), must_gain=last))
+                    and self.all_are_places
+                ):
                     break
             if not self.is_place(cell) or self._region(cell) == self._region(way[-1][2]):
                 return
         size = self._places.get(self._region(cell), 0)
         # Erasing is the last resort, and starts with the smallest regions, or it would empty the map.
-        small = 8 + self._place_count * 8 ** (hands.effort - MOST_EFFORT) * hands.random() ** 2
-        if way is None or (hands.effort >= _EFFORT_TO_ERASE and size <= small):
-            yield from self._erase(cell, hands)
+        small = 8 + self._place_count * 8 ** (repairer.effort - MOST_EFFORT) * repairer.random() ** 2
+        if way is None or (repairer.effort >= _EFFORT_TO_ERASE and size <= small):
+            yield from self._erase(cell, repairer)
 
-    def _erase(self, cell: int, hands: Hands) -> Work[None]:
+    def _erase(self, cell: int, repairer: Repairer) -> Work[None]:
         region, seen = [cell], {cell}
         for count, each in enumerate(region, 1):
             region += [other for other in dict.fromkeys(self.network.links(each)) if other not in seen]
@@ -136,11 +139,11 @@ class Joiner(PathKeeper):
             if count % 1024 == 0:
                 yield
         places = [] if self.network.ground in seen else list(filter(self.is_place, region))
-        if places and not (yield from hands.grant(dict.fromkeys(places, ~self.place_bits))):
+        if places and not (yield from repairer.try_patch(dict.fromkeys(places, ~self.place_bits))):
             # With tight rules so large a patch may be too hard, and the region is worn away from its far end.
             for each in reversed(places):
-                if self._is_stray(each) and not hands.tired:
-                    yield from hands.grant({each: ~self.place_bits}, must_gain=False)
+                if self._is_stray(each) and not repairer.tired:
+                    yield from repairer.try_patch({each: ~self.place_bits}, must_gain=False)
 
     def _foresee(self, change: Change, limit: int) -> Verdict:
         board, network, kind_of, tiles = self.board, self.network, self.kind_of, self.board.tiles

@@ -9,13 +9,13 @@ import numpy as np
 from ...base.arrays import Ints
 from ...base.work import Work
 from ..board import Board, Change
-from ..enforcer import ROUTES, Hands, Impossible, Keeper, Options
-from .base import Linking, PathKeeper
+from ..enforcer import ROUTES, Enforcer, Impossible, Options, Repairer
+from .base import Linking, PathEnforcer
 from .biconnected import blocks
-from .carve import Way, find_way, stretches, wish_for
+from .carve import Way, find_way, request_for, stretches
 from .components import Links
 from .join_regions import Joiner
-from .prune import Prospects
+from .prune import PathPruner
 
 _EFFORT_TO_ERASE = 2
 
@@ -25,12 +25,12 @@ class Loops(Linking):
 
     title = "Loops"
 
-    def _keepers(self, board: Board) -> list[Keeper]:
+    def _enforcers(self, board: Board) -> list[Enforcer]:
         places = self._places(board)
         return [Joiner(*places), _Looper(*places)]
 
 
-class _Looper(PathKeeper):
+class _Looper(PathEnforcer):
     """Grows the *core*, the block with most places. Two separate ways from a place to the core bring it in."""
 
     stage = ROUTES
@@ -45,16 +45,16 @@ class _Looper(PathKeeper):
         self.cost = len(wanted - self._core)
         return np.array([cell for cell in places if cell not in self._core], dtype=np.intp)
 
-    def mend(self, faults: Ints, hands: Hands) -> Work[None]:
-        for cell in hands.shuffled(faults):
-            for _ in range(2 + hands.effort):
-                if hands.tired:
+    def repair(self, faults: Ints, repairer: Repairer) -> Work[None]:
+        for cell in repairer.shuffled(faults):
+            for _ in range(2 + repairer.effort):
+                if repairer.tired:
                     return
-                if cell in self._core or not self.is_place(cell) or (yield from self._bring_in(cell, hands)):
+                if cell in self._core or not self.is_place(cell) or (yield from self._bring_in(cell, repairer)):
                     break
             else:
-                if hands.effort >= _EFFORT_TO_ERASE:
-                    yield from hands.grant({cell: ~self.place_bits}, must_gain=False)
+                if repairer.effort >= _EFFORT_TO_ERASE:
+                    yield from repairer.try_patch({cell: ~self.place_bits}, must_gain=False)
 
     def judge(self, change: Change, effort: int) -> int:
         """It guards the core's links, but less and less: with some tiles, a new loop has to take up old ones."""
@@ -67,17 +67,17 @@ class _Looper(PathKeeper):
         return max(0, lost - effort // 2)
 
     def prune(self, options: Options, changed: Sequence[int]) -> Work[None]:
-        prospects = Prospects(self, options)
-        sure = yield from prospects.sure_places()
+        pruner = PathPruner(self, options)
+        sure = yield from pruner.sure_places()
         if len(sure) > 1:
-            ring = next((ring for ring in (yield from _rings(sure[0], prospects.links)) if ring >= set(sure)), None)
+            ring = next((ring for ring in (yield from _rings(sure[0], pruner.links)) if ring >= set(sure)), None)
             if ring is None:
                 raise Impossible("There is no room for a second route.")
-            yield from prospects.keep_places_within(ring)
+            yield from pruner.keep_places_within(ring)
 
-    def _bring_in(self, cell: int, hands: Hands) -> Work[bool]:
+    def _bring_in(self, cell: int, repairer: Repairer) -> Work[bool]:
         network, core = self.network, self._core
-        first = yield from find_way(network, cell, core.__contains__, hands)
+        first = yield from find_way(network, cell, core.__contains__, repairer)
         if first is None:
             return False
         # The two ways end at different cells of the core, unless it is only one.
@@ -85,8 +85,8 @@ class _Looper(PathKeeper):
         detour: Way = []
         if len(first) == 1 == len(core):
             sides = [(cell, face, others[cell]) for face, _, others in network.steps if others[cell] not in (-1, *core)]
-            detour, taken = [sides[int(hands.random() * len(sides))]] if sides else [], {cell}
-        second = yield from find_way(network, detour[0][2] if detour else cell, core.__contains__, hands, taken)
+            detour, taken = [sides[int(repairer.random() * len(sides))]] if sides else [], {cell}
+        second = yield from find_way(network, detour[0][2] if detour else cell, core.__contains__, repairer, taken)
         if second is None:
             return False
         opposite = self.board.grid.cell_shape.opposite
@@ -94,7 +94,7 @@ class _Looper(PathKeeper):
         added = {step[0] for step in ear} - core
         core |= added
         for stretch in stretches(network, ear):
-            yield from hands.grant(wish_for(network, stretch), must_gain=False)
+            yield from repairer.try_patch(request_for(network, stretch), must_gain=False)
         if any(stretches(network, ear)):
             core -= added
         return cell in core

@@ -9,7 +9,7 @@ import numpy as np
 from ...base.arrays import Ints
 from ...base.work import BATCH, Work
 from ..board import Board, Change
-from ..enforcer import Hands, Impossible, Keeper, Options
+from ..enforcer import Enforcer, Impossible, Options, Repairer
 from .base import Walking
 from .components import Unions
 from .join_regions import Joiner
@@ -22,7 +22,7 @@ class NoLoops(Walking):
 
     title = "No Loops"
 
-    def _keepers(self, board: Board) -> list[Keeper]:
+    def _enforcers(self, board: Board) -> list[Enforcer]:
         return [_Forester(self._network(board))]
 
 
@@ -38,16 +38,16 @@ class _Forester(Joiner):
         closing = yield from self._closing(range(self._links.shape[1]))
         return np.union1d(strays, self._links[0, closing])
 
-    def mend(self, faults: Ints, hands: Hands) -> Work[None]:
+    def repair(self, faults: Ints, repairer: Repairer) -> Work[None]:
         network, shape = self.network, self.board.grid.cell_shape
-        closing = yield from self._closing(list(hands.shuffled(np.arange(self._links.shape[1]))))
+        closing = yield from self._closing(list(repairer.shuffled(np.arange(self._links.shape[1]))))
         for cell, other, face in self._links[:, closing].T.tolist():
             ends = [(cell, face), (other, shape.opposite(face))]
-            for end, side in ends if hands.random() < 0.5 else ends[::-1]:
-                if other in network.links(cell) and not hands.tired:
-                    strict = hands.random() * 4 >= hands.effort
-                    yield from hands.grant({end: ~network.door_bits[side]}, must_gain=strict)
-        yield from super().mend((yield from super().survey()), hands)
+            for end, side in ends if repairer.random() < 0.5 else ends[::-1]:
+                if other in network.links(cell) and not repairer.tired:
+                    strict = repairer.random() * 4 >= repairer.effort
+                    yield from repairer.try_patch({end: ~network.door_bits[side]}, must_gain=strict)
+        yield from super().repair((yield from super().survey()), repairer)
 
     def judge(self, change: Change, effort: int) -> int:
         # The last loops of a maze are long, and only a search all round one shows that cutting it splits nothing.

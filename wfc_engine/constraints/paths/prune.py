@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from ...base.work import BATCH, Work
 from ..enforcer import Impossible, Options
-from .base import PathKeeper
+from .base import PathEnforcer
 from .biconnected import blocks
 
 
-class Prospects:
-    def __init__(self, keeper: PathKeeper, options: Options) -> None:
-        self._keeper, self._network, self._options = keeper, keeper.network, options
+class PathPruner:
+    def __init__(self, enforcer: PathEnforcer, options: Options) -> None:
+        self._enforcer, self._network, self._options = enforcer, enforcer.network, options
 
     def links(self, cell: int) -> list[int]:
         """As `Network.links`, for every step that is still possible."""
@@ -28,17 +28,17 @@ class Prospects:
         return found
 
     def sure_places(self) -> Work[list[int]]:
-        keeper, of = self._keeper, self._options.of
-        found, others = sorted(keeper.pinned), ~keeper.place_bits
-        for start in range(0, len(keeper.board.inside), BATCH):
-            cells = keeper.board.inside[start : start + BATCH].tolist()
-            found += [cell for cell in cells if not of(cell) & others and cell not in keeper.pinned]
+        enforcer, of = self._enforcer, self._options.of
+        found, others = sorted(enforcer.pinned), ~enforcer.place_bits
+        for start in range(0, len(enforcer.board.inside), BATCH):
+            cells = enforcer.board.inside[start : start + BATCH].tolist()
+            found += [cell for cell in cells if not of(cell) & others and cell not in enforcer.pinned]
             yield
         return found
 
     def require_linked(self) -> Work[None]:
         """No place may be cut off, and a cell or step that every way between two places takes must be open."""
-        network, board = self._network, self._keeper.board
+        network, board = self._network, self._enforcer.board
         sure = yield from self.sure_places()
         if not sure and network.on_ground is None:
             return
@@ -61,11 +61,11 @@ class Prospects:
                 yield
 
     def keep_places_within(self, cells: set[int]) -> Work[None]:
-        inside = self._keeper.board.inside
+        inside = self._enforcer.board.inside
         for start in range(0, len(inside), BATCH):
             for cell in inside[start : start + BATCH].tolist():
                 if cell not in cells:
-                    self._options.narrow(cell, ~self._keeper.place_bits)
+                    self._options.narrow(cell, ~self._enforcer.place_bits)
             yield
 
     def _open(self, cell: int, other: int) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..board import Board
-from ..enforcer import Keeper
+from ..enforcer import Enforcer
 from .base import Walking
 from .join_regions import Joiner
 
@@ -16,7 +16,7 @@ class Supported(Walking):
 
     title = "Supported"
 
-    def _keepers(self, board: Board) -> list[Keeper]:
+    def _enforcers(self, board: Board) -> list[Enforcer]:
         inside = board.grid.inside
         lowest = inside & (inside.cumsum(axis=2 if inside.shape[2] > 1 else 1) == 1)
         return [Joiner(self._network(board, on_ground=lowest))]

@@ -1,4 +1,4 @@
-"""Between the board, whose cells hold tiles, and the wave, whose slots hold choices."""
+"""Translates between the board, on which constraints see variants, and the wave, whose slots hold sets of choices."""
 
 from __future__ import annotations
 
@@ -33,8 +33,8 @@ class Output(NamedTuple):
         return Output(rules, grid, [((slice(None),), (slice(None),), np.arange(len(rules)))])
 
 
-class Lens:
-    """A choice shows as its first variant. No keeper can tell the others from that one."""
+class BoardView:
+    """A choice shows as its first variant. No enforcer can tell the others from that one."""
 
     def __init__(self, problem: Problem, output: Output, board: Board) -> None:
         self._board, layout = board, problem.layout

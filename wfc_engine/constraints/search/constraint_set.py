@@ -1,4 +1,4 @@
-"""The keepers of all of a solve's constraints, and the problem as they need it."""
+"""The enforcers of all of a solve's constraints, and the problem as they need it."""
 
 from __future__ import annotations
 
@@ -16,35 +16,35 @@ from ...problem.rules import Rules
 from ...search.numpy_wave import PackedCells
 from ...search.setup.prepare import Problem, prepare
 from ..board import Board, quick
-from ..constraint import Constraint, keepers_of
-from ..enforcer import Keeper
+from ..constraint import Constraint, enforcers_of
+from ..enforcer import Enforcer
 from ..symmetry import Mirror
-from .board_view import Lens, Output
-from .symmetry_links import count_copies, tie_twins
+from .board_view import BoardView, Output
+from .symmetry_links import count_copies, link_symmetric
 
 # So light that chance never picks it over a variant that has a weight of its own.
 _FEATHER = 2.0**-60
 
 
-class Keepers:
+class ConstraintSet:
     problem: Problem
-    lens: Lens
+    view: BoardView
 
     def __init__(self, constraints: Sequence[Constraint], output: Output) -> None:
         self.constraints, self._output = constraints, output
         self.board = Board(output.rules, output.grid)
-        self._owners = {keeper: each for each in constraints for keeper in keepers_of(each, self.board)}
-        self.all = sorted(self._owners, key=lambda keeper: keeper.stage)
-        self._mirrors = [keeper for keeper in self.all if isinstance(keeper, Mirror)]
-        self.own_twins: dict[int, int] = {}
-        self._faults: dict[Keeper, tuple[int, int]] = {}
+        self._owners = {enforcer: each for each in constraints for enforcer in enforcers_of(each, self.board)}
+        self.all = sorted(self._owners, key=lambda enforcer: enforcer.stage)
+        self._mirrors = [enforcer for enforcer in self.all if isinstance(enforcer, Mirror)]
+        self.self_symmetric: dict[int, int] = {}
+        self._faults: dict[Enforcer, tuple[int, int]] = {}
 
-    def only(self, constraints: Sequence[Constraint]) -> Keepers:
-        return Keepers(constraints, self._output)
+    def only(self, constraints: Sequence[Constraint]) -> ConstraintSet:
+        return ConstraintSet(constraints, self._output)
 
     def inviting(self, rules: Rules) -> Rules:
-        """The rules, with a token weight for the variants of weight 0 that a keeper asks for."""
-        asked = np.logical_or.reduce([keeper.asks_for for keeper in self.all])[self._output.parts[0][2]]
+        """The rules, with a token weight for the variants of weight 0 that an enforcer asks for."""
+        asked = np.logical_or.reduce([enforcer.asks_for for enforcer in self.all])[self._output.parts[0][2]]
         if not (asked & (rules.weights == 0)).any():
             return rules
         weights = np.where(asked & (rules.weights == 0), rules.weights.max() * _FEATHER, rules.weights)
@@ -59,13 +59,13 @@ class Keepers:
         lifted: Sequence[Requirement] = (),
     ) -> Work[Problem]:
         """Returns the problem of the rules alone. `self.problem` has the ties of a symmetry too."""
-        kinds = [keeper.kinds[table] for keeper in self.all for _, _, table in self._output.parts]
+        kinds = [enforcer.kinds[table] for enforcer in self.all for _, _, table in self._output.parts]
         apart = np.unique([rules.kind_of, *kinds], axis=1, return_inverse=True)[1].ravel()
         plain = self.problem = yield from prepare(rules, grid, candidates, merge, lifted, apart)
-        self.lens = Lens(plain, self._output, self.board)
+        self.view = BoardView(plain, self._output, self.board)
         self._copies = quick((yield from count_copies(self.board.size, self._mirrors)))
         if self._mirrors:
-            self.problem, self.own_twins = yield from tie_twins(plain, self.lens, self._mirrors)
+            self.problem, self.self_symmetric = yield from link_symmetric(plain, self.view, self._mirrors)
         return plain
 
     def start(self) -> Work[list[int]]:
@@ -89,16 +89,16 @@ class Keepers:
             ((flags[each.turned] == flags) | (each.turned < 0)).all() for each in self._mirrors
         )
 
-    def note_faults(self, keeper: Keeper, faults: Ints) -> None:
-        self._faults[keeper] = (self._faults.get(keeper, (0, -1))[0] + 1, int(faults[0]) if len(faults) else -1)
+    def note_faults(self, enforcer: Enforcer, faults: Ints) -> None:
+        self._faults[enforcer] = (self._faults.get(enforcer, (0, -1))[0] + 1, int(faults[0]) if len(faults) else -1)
 
     @property
     def unmet(self) -> dict[str, Cell | None]:
-        """The constraints that have needed mending most often, each with a cell that was at fault."""
+        """The constraints that have needed repair most often, each with a cell that was at fault."""
         often = max((times for times, _ in self._faults.values()), default=0) / 3
         return {
-            str(self._owners[keeper]): self.board.cell(cell) if cell >= 0 else None
-            for keeper, (times, cell) in self._faults.items()
+            str(self._owners[enforcer]): self.board.cell(cell) if cell >= 0 else None
+            for enforcer, (times, cell) in self._faults.items()
             if times >= often
         }
 
@@ -110,8 +110,8 @@ class Keepers:
             raise WfcError(f"The result breaks {broken}. If that is a built-in constraint, please report this fault.")
 
     def first_broken(self) -> Work[Constraint | None]:
-        for keeper in self.all:
-            yield from keeper.survey()
-            if keeper.cost:
-                return self._owners[keeper]
+        for enforcer in self.all:
+            yield from enforcer.survey()
+            if enforcer.cost:
+                return self._owners[enforcer]
         return None

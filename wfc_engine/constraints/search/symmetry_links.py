@@ -1,4 +1,4 @@
-"""A symmetry makes each cell a neighbour of its image, so that spreading keeps the two alike."""
+"""A symmetry makes each cell a neighbour of its image, so that propagation keeps the two alike."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ from ...search.setup.prepare import Problem
 from ...search.wave import Effects
 from ..paths.components import flood
 from ..symmetry import Mirror
-from .board_view import Lens
+from .board_view import BoardView
 
 
 class _Tied:
-    """A slot's usual effects, and those on its twins."""
+    """A slot's usual effects, and those on the slots that a symmetry links it to."""
 
     __slots__ = ("ties", "usual")
 
@@ -32,32 +32,38 @@ class _Tied:
         return self.usual[options] + [(offset, allowed[options]) for offset, allowed in self.ties]
 
 
-def tie_twins(problem: Problem, lens: Lens, mirrors: Sequence[Mirror]) -> Work[tuple[Problem, dict[int, int]]]:
-    """The problem with the ties, not yet spread; and the choices left to each slot that is its own twin."""
+def link_symmetric(
+    problem: Problem, view: BoardView, mirrors: Sequence[Mirror]
+) -> Work[tuple[Problem, dict[int, int]]]:
+    """The problem with the ties, not yet propagated; and the choices left to each slot that is its own image."""
     tied: dict[int, _Tied] = {}
     own: dict[int, int] = {}
-    effects, twins = problem.start.effects.copy(), defaultdict(list)
+    effects, symmetry_links = problem.start.effects.copy(), defaultdict(list)
 
     @cache
     def relation(number: int, part: int, image_part: int) -> tuple[Memo[int], Memo[int], int]:
-        moved, seen = mirrors[number].turned[lens.tile_of[part]], lens.tile_of[image_part]
+        moved, seen = mirrors[number].turned[view.tile_of[part]], view.tile_of[image_part]
         limit = problem.choices.memo_limit
         return _matcher(moved, seen, limit), _matcher(seen, moved, limit), to_bits(moved == seen)
 
     for number, mirror in enumerate(mirrors):
         for count, (cell, image) in enumerate(zip(mirror.cells.tolist(), mirror.images.tolist(), strict=True), 1):
-            slot, twin = lens.slot_of[cell], lens.slot_of[image]
-            forward, backward, unmoved = relation(number, lens.part_of[cell], lens.part_of[image])
-            if slot == twin:
+            slot, linked = view.slot_of[cell], view.slot_of[image]
+            forward, backward, unmoved = relation(number, view.part_of[cell], view.part_of[image])
+            if slot == linked:
                 own[slot] = own.get(slot, unmoved) & unmoved
-            for source, target, allowed in [(slot, twin, forward), (twin, slot, backward)] if slot != twin else ():
+            for source, target, allowed in (
+                [(slot, linked, forward), (linked, slot, backward)] if slot != linked else ()
+            ):
                 if source not in tied:
                     effects[source] = cast(Effects, tied.setdefault(source, _Tied(effects[source])))
                 tied[source].ties.append((target - source, allowed))
-                twins[source].append(target)
+                symmetry_links[source].append(target)
             if count % (BATCH // 8) == 0:
                 yield
-    return replace(problem, start=problem.start.over(problem.start.cells, effects), twins=dict(twins)), own
+    return replace(
+        problem, start=problem.start.over(problem.start.cells, effects), symmetry_links=dict(symmetry_links)
+    ), own
 
 
 def count_copies(size: int, mirrors: Sequence[Mirror]) -> Work[Ints]:

@@ -1,8 +1,8 @@
-"""Leaps for any rules: a band of stages is decided while changes spread only a few stages ahead.
+"""A fast path for any rules: a band of rows or rings is decided while changes propagate only a few ahead.
 
 Under tight rules one choice is felt ten cells away, so each cell is narrowed again and again before its turn, nearly
 always to no effect on any choice. Here the cells past the horizon *sleep*: they take changes, but pass them on only
-when the horizon reaches them. At the band's end everything is spread in full, and if that fails the band is cut back.
+when the horizon reaches them. At the band's end everything is propagated, and if that fails the band is cut back.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from itertools import chain
 from ...base.work import CHUNK, Memo, Work, in_batches
 from ..attempt import Attempt
 from ..orders.fixed import Stage
-from ..wave import SETTLED, UNFINISHED, Effects, Wave
+from ..wave import CONSISTENT, UNFINISHED, Effects, Wave
 
 _LEAST_SIGHT, _MOST_SIGHT = 1, 6
 _SIGHT_BEFORE_CARE = 3
@@ -59,7 +59,7 @@ class Bands:
             if not coming:
                 return
             wanted = min(wanted, len(coming))
-            done = yield from self._leap(coming, wanted, sight)
+            done = yield from self._decide_many(coming, wanted, sight)
             streak = streak + 1 if done == wanted else 0
             if streak:
                 length, sight = min(2 * length, _MOST_STAGES), max(sight - (streak % 6 == 0), _LEAST_SIGHT)
@@ -73,7 +73,7 @@ class Bands:
                 done += 1
             del coming[:done], ranks[:done]
 
-    def _leap(self, stages: list[list[int]], wanted: int, sight: int) -> Work[int]:
+    def _decide_many(self, stages: list[list[int]], wanted: int, sight: int) -> Work[int]:
         """How many stages were decided."""
         self._changed, self._before = [], []
         marks, stirred = [0], set[int]()
@@ -91,17 +91,17 @@ class Bands:
         done, retreat = len(marks) - 1, 1
         while True:
             yield from self._near.undo(self._changed, self._before, keep=marks[done])
-            if not done or (yield from self._spread_in_full(stages[done + sight : len(marks) + sight])):
+            if not done or (yield from self._propagate_in_full(stages[done + sight : len(marks) + sight])):
                 break
             done, retreat = max(done - retreat, 0), 2 * retreat
         for stage in stages[done : len(marks) + sight]:
             self._sleep(stage)
         if done:
             undo = partial(self._near.undo, self._changed, self._before)
-            yield from self._attempt.land(chain.from_iterable(stages[:done]), undo)
+            yield from self._attempt.accept(chain.from_iterable(stages[:done]), undo)
         return done
 
-    def _spread_in_full(self, woken_too_soon: list[list[int]]) -> Work[bool]:
+    def _propagate_in_full(self, woken_too_soon: list[list[int]]) -> Work[bool]:
         for stage in woken_too_soon:
             self._sleep(stage)
         effects, asleep, wave = self._near.effects, self._asleep, self._attempt.wave
@@ -110,31 +110,31 @@ class Bands:
             lambda slots: held_back.update({slot: wave.cells[slot] for slot in slots if effects[slot] is asleep}),
             self._changed,
         )
-        return (yield from self._settle(wave, list(held_back), list(held_back.values())))
+        return (yield from self._propagate(wave, list(held_back), list(held_back.values())))
 
     def _pass_on(self, slots: list[int]) -> Work[bool]:
-        return self._settle(self._near, slots, [self._near.cells[slot] for slot in slots])
+        return self._propagate(self._near, slots, [self._near.cells[slot] for slot in slots])
 
     def _one_by_one(self, slots: list[int]) -> Work[bool]:
         """A choice that fails at once is struck out. Anything worse ends the band."""
-        near, picks, random = self._near, self._attempt.problem.choices.picks, self._attempt.dice.random
-        cells, spread, all_changed, all_before = near.cells, near.spread, self._changed, self._before
+        near, picks, random = self._near, self._attempt.problem.choices.picks, self._attempt.rng.random
+        cells, propagate_some, all_changed, all_before = near.cells, near.propagate_some, self._changed, self._before
         pause = len(all_changed) + near.stint // 4
         for slot in slots:
             while (options := cells[slot]) & (options - 1):
                 singles, ends = picks[options]
                 choice = cells[slot] = singles[bisect(ends, random())]
                 changed, before = [slot], [options]
-                outcome = spread(changed, before, changed)
+                outcome = propagate_some(changed, before, changed)
                 if outcome == UNFINISHED:
-                    outcome = yield from near.settle(changed, before, near.stint)
-                if outcome != SETTLED:
+                    outcome = yield from near.propagate(changed, before, near.stint)
+                if outcome != CONSISTENT:
                     yield from near.undo(changed, before)
                     cells[slot], changed, before = options ^ choice, [slot], [options]
-                    outcome = yield from near.settle(changed, before)
+                    outcome = yield from near.propagate(changed, before)
                 all_changed += changed
                 all_before += before
-                if outcome != SETTLED:
+                if outcome != CONSISTENT:
                     return False
                 if len(all_changed) > pause:
                     pause = len(all_changed) + near.stint // 4
@@ -162,8 +162,8 @@ class Bands:
         return True
 
     def _run(self, slots: list[int]) -> Work[bool]:
-        """Chooses along a row, heeding only the cell before, which always leaves an option. Then spreads it all."""
-        picks, random, follows = self._attempt.problem.choices.picks, self._attempt.dice.random, self._follows
+        """Chooses along a row, heeding only the cell before, which always leaves an option. Then propagates it all."""
+        picks, random, follows = self._attempt.problem.choices.picks, self._attempt.rng.random, self._follows
         assert follows is not None
         cells, changed, before, allowed = self._near.cells, [], [], -1
         for slot in slots:
@@ -177,11 +177,11 @@ class Bands:
             else:
                 allowed = -1
         yield
-        return (yield from self._settle(self._near, changed, before))
+        return (yield from self._propagate(self._near, changed, before))
 
-    def _settle(self, wave: Wave, changed: list[int], before: list[int]) -> Work[bool]:
-        """Spreads a change. It joins the band if that succeeds, and is undone if not."""
-        if (yield from wave.settle(changed, before)) != SETTLED:
+    def _propagate(self, wave: Wave, changed: list[int], before: list[int]) -> Work[bool]:
+        """Propagates a change. It joins the band if that succeeds, and is undone if not."""
+        if (yield from wave.propagate(changed, before)) != CONSISTENT:
             yield from wave.undo(changed, before)
             return False
         self._changed += changed

@@ -1,4 +1,4 @@
-"""Leaps for loose rules on large grids: numpy chooses in every cell of a front at once."""
+"""A fast path for loose rules on large grids: numpy chooses in every cell of a front at once."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ...base.work import Work
 from ..attempt import Attempt
 from ..numpy_wave import PackedCells, TooManySets, Undo
 from ..orders.fixed import Stage
-from ..wave import SETTLED
+from ..wave import CONSISTENT
 
 _LEAST_FRONT = 16
 
@@ -29,7 +29,7 @@ def fill_by_fronts(attempt: Attempt, fronts: Iterator[Stage]) -> Work[bool]:
             try:
                 if len(part) < _LEAST_FRONT or credit < 0:
                     yield from attempt.decide_all(part.tolist())
-                elif (yield from _leap(attempt, packed, part)):
+                elif (yield from _decide_many(attempt, packed, part)):
                     credit = min(credit + len(part) / 256, 64)
                 else:
                     credit -= 1
@@ -43,12 +43,12 @@ def fill_by_fronts(attempt: Attempt, fronts: Iterator[Stage]) -> Work[bool]:
     return True
 
 
-def _leap(attempt: Attempt, packed: PackedCells, front: Ints) -> Work[bool]:
+def _decide_many(attempt: Attempt, packed: PackedCells, front: Ints) -> Work[bool]:
     undo: Undo = []
     try:
-        settled = (yield from packed.decide(front, attempt.dice, undo)) == SETTLED
+        consistent = (yield from packed.decide(front, attempt.rng, undo)) == CONSISTENT
     except TooManySets:
         yield from packed.undo(undo)
         raise
-    yield from attempt.land(map(int, front), partial(packed.undo, undo)) if settled else packed.undo(undo)
-    return settled
+    yield from attempt.accept(map(int, front), partial(packed.undo, undo)) if consistent else packed.undo(undo)
+    return consistent

@@ -1,4 +1,4 @@
-"""Leaps for flat grids: each row is chosen from the row before it alone, with no spreading until many are done.
+"""A fast path for flat grids: each row is chosen from the row before it alone, and many are propagated at once.
 
 A row is a chain. One pass from its far end leaves each cell only the options that the rest of the row can follow, and
 one pass back chooses among them. Many tile sets never need to look further ahead than that.
@@ -16,10 +16,10 @@ from ...base.work import Memo, Work
 from ..attempt import Attempt
 from ..orders.fixed import Stage
 from ..setup.prepare import Problem
-from ..wave import SETTLED
+from ..wave import CONSISTENT
 
 _LEAST_WIDTH = 8
-_CELLS_IN_A_LEAP = 1 << 15
+_CELLS_AT_ONCE = 1 << 15
 _ROWS_TO_REPAY_A_FAILURE = 12
 _CLOSING_ROWS = 6
 """Where y wraps, the last rows have to meet the first, and need a longer look."""
@@ -53,12 +53,12 @@ class WholeRows:
             yield from self._first_row(next(rows))
         done, last, credit = int(wraps), height - _CLOSING_ROWS * wraps, 0
         while done < last:
-            wanted = min(last - done, 1 + _CELLS_IN_A_LEAP // width)
-            leapt = yield from self._leap(range(done, done + wanted))
-            for _ in range(leapt):
+            wanted = min(last - done, 1 + _CELLS_AT_ONCE // width)
+            decided = yield from self._decide_many(range(done, done + wanted))
+            for _ in range(decided):
                 next(rows)
-            done, credit = done + leapt, credit + leapt
-            if leapt < wanted:
+            done, credit = done + decided, credit + decided
+            if decided < wanted:
                 credit -= _ROWS_TO_REPAY_A_FAILURE
                 if credit < 0:
                     return
@@ -66,13 +66,13 @@ class WholeRows:
                 done += 1
 
     def _first_row(self, row: Stage) -> Work[None]:
-        """Where y wraps, it is spread by itself, so that the last rows feel it. A failed try costs little."""
+        """Where y wraps, it is propagated by itself, so that the last rows feel it. A failed try costs little."""
         for _ in range(_TRIES_AT_THE_FIRST_ROW):
-            if (yield from self._leap(range(1))):
+            if (yield from self._decide_many(range(1))):
                 return
         yield from self._attempt.follow(iter([row]))
 
-    def _leap(self, numbers: range) -> Work[int]:
+    def _decide_many(self, numbers: range) -> Work[int]:
         """How many of the rows were decided."""
         cells, wave = self._cells, self._attempt.wave
         stride = self._attempt.problem.layout.strides[1]
@@ -94,14 +94,14 @@ class WholeRows:
                 return 0
             changed = list(spans[len(held) - 1])
             before = [cells[slot] for slot in changed]
-            if (yield from wave.settle(changed, before)) == SETTLED:
+            if (yield from wave.propagate(changed, before)) == CONSISTENT:
                 break
             yield from wave.undo(changed, before)
             keep, retreat = keep - retreat, 2 * retreat
-        leapt = len(held)
+        decided = len(held)
         undo = partial(self._undo, changed, before, spans, held)
-        yield from self._attempt.land(chain.from_iterable(spans[:leapt]), undo)
-        return leapt
+        yield from self._attempt.accept(chain.from_iterable(spans[:decided]), undo)
+        return decided
 
     def _choose(self, options: list[int]) -> list[int] | None:
         """A row whose cells fit each other, or None."""
@@ -124,7 +124,7 @@ class WholeRows:
         return narrowed[::-1] if narrowed[-1] else None
 
     def _along(self, options: list[int]) -> list[int]:
-        picks, random, right = self._attempt.problem.choices.picks, self._attempt.dice.random, self._right
+        picks, random, right = self._attempt.problem.choices.picks, self._attempt.rng.random, self._right
         row, allowed = [], -1
         for each in options:
             singles, ends = picks[each & allowed]

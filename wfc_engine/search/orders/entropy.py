@@ -9,7 +9,7 @@ from heapq import heappop, heappush
 from operator import getitem
 
 from ...base.work import BATCH, Memo, Work, in_batches
-from ..rng import Dice
+from ..rng import Rng
 from ..setup.choices import Choices
 
 PAUSE = -1
@@ -19,8 +19,8 @@ PAUSE = -1
 class Ranking:
     """Cells wait in one bucket for each level. A cell that has moved on is dropped when it is drawn."""
 
-    def __init__(self, cells: list[int], levels: Memo[int], dice: Dice) -> None:
-        self._cells, self._levels, self._random = cells, levels, dice.random
+    def __init__(self, cells: list[int], levels: Memo[int], rng: Rng) -> None:
+        self._cells, self._levels, self._random = cells, levels, rng.random
         self._buckets: dict[int, list[int]] = defaultdict(list)
         self._heap: list[int] = []
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...base.arrays import Ints
 from ...base.work import CHUNK
-from ..rng import Dice
+from ..rng import Rng
 from ..setup.layout import Layout
 
 
@@ -105,11 +105,11 @@ class Rings(Schedule):
     # Thinner than the least step outwards, so that every cell has a neighbour in a later ring.
     _THICKNESS = 0.7
 
-    def __init__(self, layout: Layout, dice: Dice) -> None:
+    def __init__(self, layout: Layout, rng: Rng) -> None:
         super().__init__(layout)
-        self._dice = dice
+        self._rng = rng
         x, y, _ = layout.grid.shape
-        self._centre = (x * (0.25 + dice.random() / 2), y * (0.25 + dice.random() / 2), 0.0)
+        self._centre = (x * (0.25 + rng.random() / 2), y * (0.25 + rng.random() / 2), 0.0)
 
     def rank(self, slot: int) -> float:
         x, y, z = (at - middle for at, middle in zip(self.layout.cell(slot), self._centre, strict=True))
@@ -130,7 +130,7 @@ class Rings(Schedule):
             lines %= len(starts)
             radii = np.sqrt((along - middle) ** 2 + np.take(aside, lines)) / self._THICKNESS
             inner = np.clip(radii.astype(np.intp) - ring, 0, rings - 1)
-            first = self._dice.tickets(rings) & 1
+            first = self._rng.draws(rings) & 1
             keys = (2 * inner + ((along + parity[lines] + first[inner]) & 1)).astype(np.uint16)
             order = keys.argsort(kind="stable")
             slots, keys = (starts[lines] + along * self.layout.strides[axis])[order], keys[order]
@@ -150,25 +150,25 @@ class Scatter(Schedule):
     _SHUFFLES = 128
     _FIRST_PASSES = 4
 
-    def __init__(self, layout: Layout, dice: Dice, reach: int) -> None:
+    def __init__(self, layout: Layout, rng: Rng, reach: int) -> None:
         super().__init__(layout)
-        self._dice = dice
+        self._rng = rng
         self._block = [min(max(reach, 3), length) for length in layout.grid.shape]
         self.front_count = math.prod(min(2 * max(reach, 3), length) for length in layout.grid.shape)
 
     def rank(self, slot: int) -> float:
-        return -self._dice.random()
+        return -self._rng.random()
 
     def fronts(self) -> Iterator[Stage]:
-        shape, block, dice = self.layout.grid.shape, self._block, self._dice
+        shape, block, rng = self.layout.grid.shape, self._block, self._rng
         within = np.indices(block).reshape(3, -1)
         volume = within.shape[1]
-        shuffles = dice.shuffled(volume, self._SHUFFLES).T.copy()
+        shuffles = rng.shuffled(volume, self._SHUFFLES).T.copy()
         colours = []
         for origins in self._blocks_by_colour():
             room = [(axis, shape[axis] - at) for axis, at in enumerate(origins) if shape[axis] % block[axis]]
             # Each block has a shuffle, and shifts it, so that every place in a block is as likely to come first.
-            draws = [dice.tickets(len(origins[0])) % n for n in (self._SHUFFLES, volume, self._FIRST_PASSES)]
+            draws = [rng.draws(len(origins[0])) % n for n in (self._SHUFFLES, volume, self._FIRST_PASSES)]
             shuffle, shift, lots = (draw.astype(np.int16) for draw in draws)
             colours.append((np.dot(self.layout.strides, origins), room, shuffle, shift, lots))
             yield Stage(np.empty(0, dtype=np.intp), 0)
@@ -176,7 +176,7 @@ class Scatter(Schedule):
         for turn, places in enumerate(shuffles):
             # The first choices are the freest. If one colour had them all, its blocks would show as a lattice.
             passes = max(self._FIRST_PASSES >> turn, 1)
-            for lot, order in enumerate(dice.shuffled(len(colours), passes).tolist()):
+            for lot, order in enumerate(rng.shuffled(len(colours), passes).tolist()):
                 for corners, room, shuffle, shift, lots in map(colours.__getitem__, order):
                     place = (places.take(shuffle) + shift) % volume
                     front = corners + offsets.take(place)

@@ -12,7 +12,7 @@ from ...base.work import Work
 from ...grid.grid import Grid
 from ..setup.layout import Layout
 from ..setup.prepare import Problem
-from ..wave import SETTLED, make_wave
+from ..wave import CONSISTENT, make_wave
 
 SHORT_REACH = 12
 """Up to here, cells that are chosen together can be kept out of each other's reach."""
@@ -56,18 +56,18 @@ def scatters(problem: Problem, reach: int) -> Work[bool]:
     cells = wave.cells = [0] * layout.size
     slots = [slot for row in layout.rows() for slot in row]
     for slot in slots:
-        cells[slot] = problem.choices.by_palette[1]
+        cells[slot] = problem.choices.by_domain[1]
     random = Random(0).random
-    outcome = yield from wave.settle(slots.copy(), [])
+    outcome = yield from wave.propagate(slots.copy(), [])
     seen, few = set[int](), 64 + max(4, reach // 2) * len(problem.choices)
     for slot in sorted(slots, key=lambda _: random()):
-        if outcome != SETTLED or len(seen) > few:
+        if outcome != CONSISTENT or len(seen) > few:
             return False
         if cells[slot].bit_count() > 1:
             singles, ends = picks[cells[slot]]
             cells[slot] = singles[bisect(ends, random())]
             before: list[int] = []
-            outcome = yield from wave.settle([slot], before)
+            outcome = yield from wave.propagate([slot], before)
             seen.update(before)
             yield
-    return outcome == SETTLED
+    return outcome == CONSISTENT

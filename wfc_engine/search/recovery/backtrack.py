@@ -8,17 +8,17 @@ from ...base.work import BATCH, Work
 from ..wave import Wave
 
 
-def descend(
+def backtrack(
     wave: Wave,
     slots: Sequence[int],
     pick: Callable[[int, int], int],
-    settle: Callable[[list[int], list[int]], Work[bool]],
+    propagate: Callable[[list[int], list[int]], Work[bool]],
     go_on: Callable[[], bool],
     approve: Callable[[], Work[bool]] | None = None,
 ) -> Work[bool | None]:
     """True once all are decided and approved; False if they cannot be; None if `go_on` said no at a contradiction.
 
-    `pick` takes a slot and its options. `settle` spreads a change, and says whether all is still well.
+    `pick` takes a slot and its options. `propagate` propagates a change, and says whether all is still well.
     """
     cells, at = wave.cells, 0
     trail: list[tuple[int, int, list[int], list[int]]] = []
@@ -35,7 +35,7 @@ def descend(
             changed, before = [slots[at]], [cells[slots[at]]]
             choice = cells[slots[at]] = pick(slots[at], before[0])
             trail.append((at, choice, changed, before))
-            well = yield from settle(changed, before)
+            well = yield from propagate(changed, before)
         while not well:
             choice = 0
             while not choice:
@@ -48,4 +48,4 @@ def descend(
             changed, before = [slots[at]], [cells[slots[at]]]
             cells[slots[at]] ^= choice
             trail.append((at, 0, changed, before))
-            well = yield from settle(changed, before)
+            well = yield from propagate(changed, before)

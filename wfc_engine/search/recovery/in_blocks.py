@@ -1,4 +1,4 @@
-"""The last resort: find the plainest answer first, then decide it again a patch at a time.
+"""Modifying in blocks, the last resort: find the plainest answer first, then decide it again a patch at a time.
 
 Some rules carry a debt any distance, as cliffs carry a height. Where the two ends of a sweep meet, round a grid that
 wraps, the debts cannot be settled. A plain answer runs up none, and a patch with an answer all round it always has one.
@@ -21,7 +21,7 @@ _PITCH = 7
 _ALLOWANCE = Allowance(patience=16)
 
 
-def fill_by_patches(attempt: Attempt) -> Work[None]:
+def modify_in_blocks(attempt: Attempt) -> Work[None]:
     problem, layout = attempt.problem, attempt.problem.layout
     rows = attempt.schedule = Rows(layout)
     yield from attempt.use_list()
@@ -32,7 +32,7 @@ def fill_by_patches(attempt: Attempt) -> Work[None]:
     last = [length - 1 for length in layout.grid.shape]
     for j, k, i in product(y, z, x):
         centre = layout.slot((min(i, last[0]), min(j, last[1]), min(k, last[2])))
-        yield from attempt.reroll(problem.with_twins(layout.box(centre, _RADIUS)), _ALLOWANCE)
+        yield from attempt.reroll(problem.with_symmetric(layout.box(centre, _RADIUS)), _ALLOWANCE)
 
 
 def plainest_picks(problem: Problem) -> Memo[tuple[list[int], list[float]]]:

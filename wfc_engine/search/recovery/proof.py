@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from ...base.work import Work
-from ..wave import SETTLED, Wave
+from ..wave import CONSISTENT, Wave
 
 _MOST_CELLS = 400
 
@@ -30,7 +30,7 @@ def cannot_fill(start: Wave, slots: list[int], tries: int) -> Work[bool]:
         changed, before = [slot], [cells[slot]]
         trail.append((changed, before, rejected is None))
         cells[slot], rejected = options, None
-        if (yield from wave.settle(changed, before)) != SETTLED:
+        if (yield from wave.propagate(changed, before)) != CONSISTENT:
             tries -= 1
             while rejected is None:
                 if not trail:

@@ -1,6 +1,6 @@
 """What to do when a cell is left with no option: undo, then repair, then start again.
 
-Undoing alone is complete, but can take for ever over one early mistake. Clearing a box round the trouble mends that at
+Undoing alone is complete, but can take for ever over one early mistake. Clearing a box round the trouble repairs that at
 once, but proves nothing. An attempt's `Allowance` says how much of each it may do.
 """
 
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ...base.work import Work, in_batches
 from ..setup.prepare import Problem
-from ..wave import SETTLED, Cells, Wave
+from ..wave import CONSISTENT, Cells, Wave
 from .proof import cannot_fill
 
 _REPAIRS_BETWEEN_PROOFS = 3
@@ -21,7 +21,7 @@ _LARGEST_BOX = 2**18
 _HALO = 8
 """A repair opens at most this many cells for each one in its box."""
 
-Change = tuple[list[int], list[int]]
+TrailEntry = tuple[list[int], list[int]]
 
 
 class Allowance(NamedTuple):
@@ -76,7 +76,7 @@ class Recovery:
         reopen: Callable[[Sequence[int]], None],
     ) -> None:
         self._problem, self._wave, self._history, self._reopen = problem, wave, history, reopen
-        self.trail: list[Change] = []
+        self.trail: list[TrailEntry] = []
         """The latest choices, each with all that followed from it."""
         self._patience, self._cells_to_clear, self._gentle = allowance
         self._forgotten = 0
@@ -94,7 +94,7 @@ class Recovery:
             self._exhaustive = False
 
     def recover(self, emptied: int) -> Work[None]:
-        """Leaves the wave settled again, after the last choice on the trail emptied a cell."""
+        """Leaves the wave arc consistent again, after the last choice on the trail emptied a cell."""
         wave, trail = self._wave, self.trail
         if self._forgotten + len(trail) > self._deepest:
             self._deepest, self._undone = self._forgotten + len(trail), 0
@@ -113,8 +113,8 @@ class Recovery:
                 break
             changed, before = [slot], [wave.cells[slot]]
             wave.cells[slot] = rest
-            emptied = yield from wave.settle(changed, before)
-            if emptied == SETTLED:
+            emptied = yield from wave.propagate(changed, before)
+            if emptied == CONSISTENT:
                 yield from in_batches(self._reopen, changed)
                 if trail:
                     trail[-1][0].extend(changed)
@@ -153,7 +153,7 @@ class Recovery:
         if self._cells_to_clear < 0 or cleared >= min(layout.box_size(0, layout.size), _LARGEST_BOX):
             raise StartAgain
         self._history.repairs += 1
-        yield from self.clear(self._problem.with_twins(layout.box(conflict.slot, radius)))
+        yield from self.clear(self._problem.with_symmetric(layout.box(conflict.slot, radius)))
 
     def clear(self, box: list[int]) -> Work[None]:
         """Opens those cells again, and the undecided ones round them, which they may have narrowed."""
@@ -170,8 +170,8 @@ class Recovery:
                     (opened if options & (options - 1) and len(opened) < most else rim).append(other)
             if count % 1024 == 0:
                 yield
-        # The wave was settled before and has only been widened, so this cannot fail.
-        yield from self._wave.settle(rim, [])
+        # The wave was consistent before and has only been widened, so this cannot fail.
+        yield from self._wave.propagate(rim, [])
         yield from in_batches(self._reopen, opened)
 
     def _radius(self, failures: int) -> int:

@@ -15,8 +15,8 @@ import numpy as np
 from ...base.arrays import Bools, Ints, members, to_bits, to_flags
 from ...base.work import Memo, Work
 from ...problem.rules import Rules, number_distinct, require_few_kinds
-from ..rng import Dice, Urns
-from .initial_options import Palettes
+from ..rng import Rng, WeightedTables
+from .domains import Domains
 
 # Whole-number weights add up the same way on every platform, and in any order.
 _HEAVIEST = 2**50
@@ -24,29 +24,29 @@ _MEMO_BYTES = 48 * 2**20
 
 
 class Choices:
-    def __init__(self, rules: Rules, palettes: Palettes) -> None:
-        self._rules, self._palettes = rules, palettes
+    def __init__(self, rules: Rules, domains: Domains) -> None:
+        self._rules, self._domains = rules, domains
         self.variants: list[list[int]] = []
         """For each choice, the variants that it stands for."""
         self.shares: list[list[int]] = []
         """And their weights."""
-        self.by_palette: list[int] = []
-        """For each palette, the choices that it offers."""
+        self.by_domain: list[int] = []
+        """For each domain, the choices that it offers."""
         self._choice_of: dict[int, Ints] = {}
         self._partial: dict[int, list[int]] = {}
 
     def build(self, merge: bool, apart: Ints | None = None) -> Work[None]:
-        palettes, count = self._palettes, len(self._rules)
+        domains, count = self._domains, len(self._rules)
         groups = np.arange(count) if not merge else self._rules.kind_of if apart is None else apart
         if merge and groups.max() + 1 < count:
             groups = yield from self._split(groups)
-        for zones in dict.fromkeys(palette.zones for palette in palettes.all):
+        for zones in dict.fromkeys(domain.zones for domain in domains.all):
             self._add_choices(zones, groups)
             yield
-        for number, palette in enumerate(palettes.all):
-            options = palettes.options(palette)
-            offered = self.containing(to_flags(options, count), palette.zones)
-            self.by_palette.append(offered)
+        for number, domain in enumerate(domains.all):
+            options = domains.options(domain)
+            offered = self.containing(to_flags(options, count), domain.zones)
+            self.by_domain.append(offered)
             if offered.bit_count() == 1 and options.bit_count() < len(self.variants[offered.bit_length() - 1]):
                 self._partial[number] = members(options)
             yield
@@ -68,33 +68,33 @@ class Choices:
         return to_bits(flags)
 
     def variants_in(self, options: int, slot: int | None = None) -> list[int]:
-        """The variants that a set of choices stands for, less any that the cell's palette leaves out."""
-        if options and slot is not None and int(self._palettes.numbers[slot]) in self._partial:
-            return self._partial[int(self._palettes.numbers[slot])]
+        """The variants that a set of choices stands for, less any that the cell's domain leaves out."""
+        if options and slot is not None and int(self._domains.numbers[slot]) in self._partial:
+            return self._partial[int(self._domains.numbers[slot])]
         return sorted({variant for choice in members(options) for variant in self.variants[choice]})
 
-    def settle(self, chosen: Ints, slots: Ints, dice: Dice) -> Ints:
+    def pick_variants(self, chosen: Ints, slots: Ints, rng: Rng) -> Ints:
         """A variant for each of the choices made in `slots`."""
         if self._only_variants is not None:
             return self._only_variants.take(chosen)
-        urns, by_palette = self._urns
-        own = by_palette.take(self._palettes.numbers.take(slots))
-        return urns.draw(np.where(own < 0, chosen, own), dice.tickets_for(slots))
+        tables, by_domain = self._tables
+        own = by_domain.take(self._domains.numbers.take(slots))
+        return tables.draw(np.where(own < 0, chosen, own), rng.draws_for(slots))
 
     def _split(self, groups: Ints) -> Work[Ints]:
-        """Parts the variants of a kind until each palette offers whole groups, or lies within one."""
+        """Parts the variants of a kind until each domain offers whole groups, or lies within one."""
         count = 0
         while count <= groups.max():
             count = groups.max() + 1
-            for palette in self._palettes.all:
-                flags = to_flags(self._palettes.options(palette), len(groups))
+            for domain in self._domains.all:
+                flags = to_flags(self._domains.options(domain), len(groups))
                 if flags.any() and np.ptp(groups[flags]):
                     groups = np.unique(groups * 2 + flags, return_inverse=True)[1]
                 yield
         return groups
 
     def _add_choices(self, zones: int, groups: Ints) -> None:
-        weights = self._palettes.weights(zones)
+        weights = self._domains.weights(zones)
         shares = np.maximum(np.rint(weights / (weights.max() or 1) * _HEAVIEST), 1).astype(np.int64).tolist()
         labels, firsts = number_distinct(groups.tolist())
         self._choice_of[zones] = labels + len(self)
@@ -122,13 +122,13 @@ class Choices:
         return np.array(self.variants, dtype=np.int32).ravel() if plain else None
 
     @cached_property
-    def _urns(self) -> tuple[Urns, Ints]:
-        """An urn for each choice; then one for each palette that offers only a part of one choice."""
-        urns, by_palette = Urns(), np.full(len(self.by_palette), -1)
+    def _tables(self) -> tuple[WeightedTables, Ints]:
+        """A table for each choice; then one for each domain that offers only a part of one choice."""
+        tables, by_domain = WeightedTables(), np.full(len(self.by_domain), -1)
         for variants, shares in zip(self.variants, self.shares, strict=True):
-            urns.add(variants, shares)
+            tables.add(variants, shares)
         for number, variants in self._partial.items():
-            choice = self.by_palette[number].bit_length() - 1
+            choice = self.by_domain[number].bit_length() - 1
             share_of = dict(zip(self.variants[choice], self.shares[choice], strict=True)) if variants[1:] else {}
-            by_palette[number] = urns.add(variants, [share_of.get(variant, 1) for variant in variants])
-        return urns, by_palette
+            by_domain[number] = tables.add(variants, [share_of.get(variant, 1) for variant in variants])
+        return tables, by_domain

@@ -14,10 +14,10 @@ from ...base.work import CHUNK, Work, in_batches
 from ...grid.grid import Grid
 from ...problem.requirements import Requirement
 from ...problem.rules import Rules
-from ..numpy_wave import OUTSIDE, Catalogue, PackedCells, TooManySets
-from ..wave import SETTLED, Wave, make_wave
+from ..numpy_wave import OUTSIDE, PackedCells, SetTable, TooManySets
+from ..wave import CONSISTENT, Wave, make_wave
 from .choices import Choices
-from .initial_options import Palettes
+from .domains import Domains
 from .layout import Layout
 from .support import Support
 
@@ -28,25 +28,25 @@ _WORTH_PACKING = 1024
 class Problem:
     rules: Rules
     layout: Layout
-    palettes: Palettes
+    domains: Domains
     choices: Choices
     support: Support
     start: Wave
     """What the candidates and the rules leave of each cell. It is never changed."""
-    emptied: int = SETTLED
+    emptied: int = CONSISTENT
     """The slot that they leave with nothing, if any."""
-    twins: dict[int, list[int]] = field(default_factory=dict)
+    symmetry_links: dict[int, list[int]] = field(default_factory=dict)
     """The slots that a symmetry ties each slot to."""
 
-    def with_twins(self, slots: list[int]) -> list[int]:
-        if not self.twins:
+    def with_symmetric(self, slots: list[int]) -> list[int]:
+        if not self.symmetry_links:
             return slots
         found, seen = slots.copy(), set(slots)
         for slot in found:
-            for twin in self.twins.get(slot, ()):
-                if twin not in seen:
-                    seen.add(twin)
-                    found.append(twin)
+            for linked in self.symmetry_links.get(slot, ()):
+                if linked not in seen:
+                    seen.add(linked)
+                    found.append(linked)
         return found
 
 
@@ -76,62 +76,62 @@ def prepare(
 ) -> Work[Problem]:
     """Variants are merged only if they follow the same rules, or with `apart`, if they have the same number in that."""
     layout = Layout(grid)
-    palettes = Palettes(rules, layout)
-    yield from palettes.fill(candidates, lifted)
-    choices = Choices(rules, palettes)
+    domains = Domains(rules, layout)
+    yield from domains.fill(candidates, lifted)
+    choices = Choices(rules, domains)
     yield from choices.build(merge, apart)
     support = Support(choices, len(layout.faces))
     yield from support.build(rules, choices, layout)
-    problem = Problem(rules, layout, palettes, choices, support, (yield from make_wave(layout, choices, support)))
+    problem = Problem(rules, layout, domains, choices, support, (yield from make_wave(layout, choices, support)))
     problem.emptied = yield from _first_wave(problem)
     return problem
 
 
 def _first_wave(problem: Problem) -> Work[int]:
-    layout, catalogue = problem.layout, Catalogue(problem.choices, problem.support)
+    layout, set_table = problem.layout, SetTable(problem.choices, problem.support)
     own_neighbour = _fit_beside_themselves(problem)
     found: list[int] = []
     yield from in_batches(
-        lambda sets: found.extend(catalogue.number(offered & own_neighbour) for offered in sets),
-        problem.choices.by_palette,
+        lambda sets: found.extend(set_table.number(offered & own_neighbour) for offered in sets),
+        problem.choices.by_domain,
     )
-    by_palette = np.array(found)
-    packed = PackedCells(layout, catalogue, np.empty(layout.size, dtype=np.int32))
+    by_domain = np.array(found)
+    packed = PackedCells(layout, set_table, np.empty(layout.size, dtype=np.int32))
     problem.start.cells = packed
-    barren = SETTLED
+    barren = CONSISTENT
     for start in range(0, layout.size, CHUNK):
-        palettes = problem.palettes.numbers[start : start + CHUNK]
-        numbers = packed.numbers[start : start + CHUNK] = by_palette.take(palettes)
-        if barren == SETTLED and (empty := (numbers == OUTSIDE) & (palettes > 0)).any():
+        domains = problem.domains.numbers[start : start + CHUNK]
+        numbers = packed.numbers[start : start + CHUNK] = by_domain.take(domains)
+        if barren == CONSISTENT and (empty := (numbers == OUTSIDE) & (domains > 0)).any():
             barren = start + int(empty.argmax())
         yield
-    if barren != SETTLED:
+    if barren != CONSISTENT:
         return barren
     if layout.size >= _WORTH_PACKING:
         try:
-            return (yield from _settle_packed(packed))
+            return (yield from _propagate_packed(packed))
         except TooManySets:
             pass
     cells = problem.start.cells = yield from packed.unpack()
     for start in range(0, layout.size, CHUNK):
         slots = [slot for slot, options in enumerate(cells[start : start + CHUNK], start) if options]
-        if (emptied := (yield from problem.start.settle(slots, []))) != SETTLED:
+        if (emptied := (yield from problem.start.propagate(slots, []))) != CONSISTENT:
             return emptied
         yield
-    return SETTLED
+    return CONSISTENT
 
 
-def _settle_packed(packed: PackedCells) -> Work[int]:
+def _propagate_packed(packed: PackedCells) -> Work[int]:
     for start in range(0, len(packed.numbers), 8 * CHUNK):
-        packed.catalogue.require_room()
+        packed.set_table.require_room()
         slots = (packed.numbers[start : start + 8 * CHUNK] != OUTSIDE).nonzero()[0] + start
-        if (emptied := (yield from packed.settle(slots))) != SETTLED:
+        if (emptied := (yield from packed.propagate(slots))) != CONSISTENT:
             return emptied
-    return SETTLED
+    return CONSISTENT
 
 
 def _fit_beside_themselves(problem: Problem) -> int:
-    """On an axis of length 1 that wraps, each cell is its own neighbour. Spreading alone would not see that."""
+    """On an axis of length 1 that wraps, each cell is its own neighbour. Propagation alone would not see that."""
     layout, choices = problem.layout, problem.choices
     fits = choices.everything
     for face, offsets in zip(layout.faces, zip(*layout.offsets, strict=True), strict=True):

@@ -1,4 +1,4 @@
-"""What each cell may hold at the start. Cells with the same options and weights share a palette."""
+"""Each cell's initial domain: what it may hold before any rule is applied. Cells that are alike share one."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _MOST_TO_NAME = 256
 _MOST_NAMED_SINGLY = 15
 
 
-class Palette(NamedTuple):
+class Domain(NamedTuple):
     """Sets of variants, and of zones, as bits."""
 
     allowed: int
@@ -26,21 +26,21 @@ class Palette(NamedTuple):
     zones: int = 0
 
 
-class Palettes:
+class Domains:
     """`numbers[slot]` is a cell's place in `all`. Number 0 is for slots outside the grid."""
 
     def __init__(self, rules: Rules, layout: Layout) -> None:
         self._rules, self._layout = rules, layout
         self._weighted = to_bits(rules.weights > 0)
-        self.all = [Palette(0), Palette((1 << len(rules)) - 1)]
+        self.all = [Domain(0), Domain((1 << len(rules)) - 1)]
         self._numbers = {self.all[1]: 1}
         self._zones: list[Zone] = []
         self.numbers = np.zeros(layout.size, dtype=np.int32)
         self._cells = layout.view(self.numbers)
 
-    def options(self, palette: Palette) -> int:
+    def options(self, domain: Domain) -> int:
         """A variant of weight 0 is an option only where it is asked for."""
-        return palette.allowed & (self._weighted | palette.asked)
+        return domain.allowed & (self._weighted | domain.asked)
 
     def weights(self, zones: int) -> Floats:
         weights: Floats = self._rules.weights / self._rules.weights.max()
@@ -63,11 +63,11 @@ class Palettes:
         for requirement in lifted if not self._rules.weights.all() else ():
             yield from self._impose(requirement, binding=False)
 
-    def _number(self, palette: Palette) -> int:
-        if palette not in self._numbers:
-            self._numbers[palette] = len(self.all)
-            self.all.append(palette)
-        return self._numbers[palette]
+    def _number(self, domain: Domain) -> int:
+        if domain not in self._numbers:
+            self._numbers[domain] = len(self.all)
+            self.all.append(domain)
+        return self._numbers[domain]
 
     def _read_array(self, candidates: Bools) -> Work[None]:
         packed_size = (len(self._rules) + 7) // 8
@@ -83,14 +83,14 @@ class Palettes:
             self._cells[part] *= everywhere[part]
             yield
 
-    def _bare(self, allowed: int) -> Palette:
+    def _bare(self, allowed: int) -> Domain:
         """An array of candidates asks for variants of weight 0 by leaving a cell no other."""
-        return Palette(allowed, 0 if allowed & self._weighted else allowed)
+        return Domain(allowed, 0 if allowed & self._weighted else allowed)
 
     def _impose(self, requirement: Requirement, binding: bool) -> Work[None]:
-        def narrowed(old: Palette, bits: int, asks: bool, zone: int = 0) -> Palette:
+        def narrowed(old: Domain, bits: int, asks: bool, zone: int = 0) -> Domain:
             asked = old.asked | (bits & ~self._weighted if asks else 0)
-            return Palette(old.allowed & bits if binding else old.allowed, asked, old.zones | zone)
+            return Domain(old.allowed & bits if binding else old.allowed, asked, old.zones | zone)
 
         if isinstance(requirement, Kept):
             yield from self._change(requirement.cells, lambda old, variant: narrowed(old, 1 << variant, True))
@@ -106,8 +106,8 @@ class Palettes:
                 self._cells[requirement.where] = self._number(narrowed(self.all[number], bits, asks))
                 yield
 
-    def _change(self, where: Bools | Ints, change: Callable[[Palette, int], Palette]) -> Work[None]:
-        """`where` holds flags, or variants and -1. `change` is called once for each distinct palette and variant."""
+    def _change(self, where: Bools | Ints, change: Callable[[Domain, int], Domain]) -> Work[None]:
+        """`where` holds flags, or variants and -1. `change` is called once for each distinct domain and variant."""
         span = len(self._rules)
         for part in slabs(self._layout.grid):
             cells, here = self._cells[part], where[part]
@@ -121,8 +121,8 @@ class Palettes:
     def as_demands(self) -> Work[list[Requirement]]:
         """Demands that say what an array of candidates said, so that an explanation can name them."""
         demands: list[Requirement] = []
-        for number, palette in enumerate(self.all[2:] if len(self.all) <= _MOST_TO_NAME else (), 2):
-            where, allowed = np.empty(self._cells.shape, dtype=np.bool_), to_flags(palette.allowed, len(self._rules))
+        for number, domain in enumerate(self.all[2:] if len(self.all) <= _MOST_TO_NAME else (), 2):
+            where, allowed = np.empty(self._cells.shape, dtype=np.bool_), to_flags(domain.allowed, len(self._rules))
             cells: list[Cell] = []
             for part in slabs(self._layout.grid):
                 here = where[part] = self._cells[part] == number
@@ -130,7 +130,7 @@ class Palettes:
                     found = np.argwhere(here)[: _MOST_NAMED_SINGLY + 1] + [span.start for span in part]
                     cells += map(tuple, found.tolist())
                 yield
-            asks = bool(palette.asked)
+            asks = bool(domain.asked)
             if len(cells) <= _MOST_NAMED_SINGLY:
                 demands += [Demand(f"the candidate list at {cell}", cell, allowed, asks) for cell in cells]
             else:
