@@ -76,7 +76,7 @@ class Search:
         for rounds in count():
             repairing = Allowance(_PATIENCE + rounds, cells_to_clear << rounds, gentle=ranked)
             yield self._fill, repairing
-            # Modifying in blocks costs several sweeps, so unless wrapping is the likely trouble, another sweep comes first.
+            # Blocks cost several sweeps, so unless wrapping is the likely trouble, another sweep comes first.
             if self.order == "sweep" and cell_count > _SMALL_GRID and (any(grid.periodic) or rounds >= 2):
                 yield modify_in_blocks, repairing
             # Fast paths and repairs keep no record to undo, so only an attempt without them can end in a proof.

@@ -75,8 +75,8 @@ def test_more_variants_than_byte_tables_serve(order):
 
 
 @pytest.mark.parametrize("order", ["auto", "sweep"])
-def test_each_leap_lands_where_plain_propagation_does(order, monkeypatch):
-    land, landings = Attempt.land, Counter()
+def test_each_fast_path_ends_where_plain_propagation_does(order, monkeypatch):
+    land, landings = Attempt.accept, Counter()
 
     def checked_land(attempt, slots, undo):
         path = type(attempt.wave.cells).__name__
@@ -92,7 +92,7 @@ def test_each_leap_lands_where_plain_propagation_does(order, monkeypatch):
                 assert (options == case.propagated(np.where(decided, options, case.offered()))).all()
         return land(attempt, slots, undo)
 
-    monkeypatch.setattr(Attempt, "land", checked_land)
+    monkeypatch.setattr(Attempt, "accept", checked_land)
     for name, case in LARGE.items():  # noqa: B007
         assert case.is_answer(case.solver(order).run().cells)
     assert {path for path, _ in landings} == {"list", "PackedCells"}

@@ -1,4 +1,4 @@
-"""Cuts a region into blocks: the largest parts that no one cell's loss would split."""
+"""Splits a region into its biconnected components, or blocks: the largest parts that no one cell cuts in two."""
 
 from __future__ import annotations
 

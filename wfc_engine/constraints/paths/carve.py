@@ -1,4 +1,4 @@
-"""Finds a way that could be opened through a finished grid, and has it opened."""
+"""Carves a path through a finished grid: finds a way that could be opened, and has local search open it."""
 
 from __future__ import annotations
 

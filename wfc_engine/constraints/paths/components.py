@@ -1,4 +1,4 @@
-"""The regions of a network: all of them at once, or only the pieces that one change has made."""
+"""Connected components, by flood fill and union-find: all at once, or only those that one change has made."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def flood(count: int, links: Ints) -> Work[Ints]:
     return roots
 
 
-class Unions(dict[int, int]):
+class UnionFind(dict[int, int]):
     """Sets of numbers that only ever merge. A number that has no entry stands for its set."""
 
     def find(self, number: int) -> int:
@@ -53,7 +53,7 @@ def pieces(links: Links, ends: Iterable[int], limit: int, ground: int) -> tuple[
     Returns the regions that were flooded whole, and how many floods were still going. So the cost is that of the
     smaller pieces, however large the largest is.
     """
-    owners, merged = {end: end for end in ends}, Unions()
+    owners, merged = {end: end for end in ends}, UnionFind()
     floods = {end: deque([end]) for end in owners}
     closed = []
     while len(floods) > 1 and len(owners) < limit:

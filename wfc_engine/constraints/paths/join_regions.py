@@ -14,7 +14,7 @@ from ..board import Change, quick
 from ..enforcer import MOST_EFFORT, REGIONS, ROUTES, Options, Repairer
 from .base import PathEnforcer
 from .carve import find_way, request_for, stretches
-from .components import Unions, flood, pieces
+from .components import UnionFind, flood, pieces
 from .prune import PathPruner
 
 _TRIES = 3
@@ -27,7 +27,7 @@ class Verdict:
 
     moved: list[int] = field(default_factory=list)
     """The cells whose doors changed."""
-    merged: Unions = field(default_factory=Unions)
+    merged: UnionFind = field(default_factory=UnionFind)
     places: dict[int, int] = field(default_factory=dict)
     """How many each region that it touches then holds, pieces that break off included."""
     broken_off: list[tuple[int, list[int]]] = field(default_factory=list)
@@ -50,7 +50,7 @@ class Joiner(PathEnforcer):
         walkable[-1] = places[-1] = network.on_ground is not None
         # A region is known by a number: at first its least cell, and later one that no cell has.
         self._labels = quick(np.where(walkable, roots, -1))
-        self._unions, self._unused = Unions(), board.size + 1
+        self._unions, self._unused = UnionFind(), board.size + 1
         regions, counts = np.unique(roots[places], return_counts=True)
         self._places: dict[int, int] = dict(zip(regions.tolist(), counts.tolist(), strict=True))
         self._main = int(roots[-1] if places[-1] or not len(regions) else regions[counts.argmax()])

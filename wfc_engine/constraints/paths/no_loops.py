@@ -11,7 +11,7 @@ from ...base.work import BATCH, Work
 from ..board import Board, Change
 from ..enforcer import Enforcer, Impossible, Options, Repairer
 from .base import Walking
-from .components import Unions
+from .components import UnionFind
 from .join_regions import Joiner
 
 _LONGEST_SEARCH = 1 << 16
@@ -63,7 +63,7 @@ class _Forester(Joiner):
         return liked
 
     def prune(self, options: Options, changed: Sequence[int]) -> Work[None]:
-        doors, unions = self.network.door_bits, Unions()
+        doors, unions = self.network.door_bits, UnionFind()
         steps = [step for step in self.network.steps if step[0] in self.board.grid.cell_shape.axis_faces]
         for count, cell in enumerate(self.board.inside.tolist(), 1):
             for face, back, others in steps:
@@ -78,7 +78,7 @@ class _Forester(Joiner):
 
     def _closing(self, order: Sequence[int]) -> Work[list[int]]:
         """The links that close a loop, when they are laid in that order."""
-        unions, found = Unions(), []
+        unions, found = UnionFind(), []
         for start in range(0, len(order) if self._loops else 0, BATCH):
             numbers = order[start : start + BATCH]
             ends = self._links[:2, numbers].T.tolist()

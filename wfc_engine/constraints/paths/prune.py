@@ -1,4 +1,4 @@
-"""The network that a grid could still become, and what that says of the options."""
+"""Path pruning: strikes out the options that the network which a grid could still become has no use for."""
 
 from __future__ import annotations
 

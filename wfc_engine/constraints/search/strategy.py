@@ -26,7 +26,7 @@ class Refuted(Exception):
 
 
 class ConstrainedSearch(Search):
-    """Local search goes back over decided cells, so a watcher is shown none of it: only the answer, a choice at a time."""
+    """Local search goes back over decided cells, so a watcher is shown only the answer, a choice at a time."""
 
     def __init__(self, enforcers: ConstraintSet, order: str, rng: Rng, restart_at_once: bool = False) -> None:
         super().__init__(order, rng, restart_at_once)

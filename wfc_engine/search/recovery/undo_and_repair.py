@@ -1,6 +1,6 @@
 """What to do when a cell is left with no option: undo, then repair, then start again.
 
-Undoing alone is complete, but can take for ever over one early mistake. Clearing a box round the trouble repairs that at
+Undoing alone is complete, but can take for ever over one early mistake. Clearing a box round the trouble cures that at
 once, but proves nothing. An attempt's `Allowance` says how much of each it may do.
 """
 
