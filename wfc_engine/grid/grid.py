@@ -6,6 +6,7 @@ import math
 import operator
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -54,24 +55,36 @@ class Grid:
     def cell_count(self) -> int:
         return math.prod(self.shape) if self.mask is None else int(np.count_nonzero(self.mask))
 
+    def reached(self, at: Sequence[Any], face: int) -> list[Any]:
+        """The x, y and z across a face, of one cell or of arrays of them: wrapped, but not kept inside the box.
+
+        Every other way to a neighbour is derived from this one.
+        """
+        shape = self.cell_shape
+        axes = zip(at, shape.step(face), shape.step(face, odd=True), self.shape, self.periodic, strict=True)
+        found = []
+        for start, even, odd, length, wraps in axes:
+            end = start + (even if even == odd else even + (odd - even) * (at[shape.staggered_axis or 0] % 2))
+            found.append(end % length if wraps else end)
+        return found
+
     def neighbour(self, cell: Cell, face: int) -> Cell | None:
         """The cell across a face, or None at a border."""
-        stagger = self.cell_shape.staggered_axis
-        step = self.cell_shape.step(face, odd=stagger is not None and cell[stagger] % 2 == 1)
-        x, y, z = (
-            (at + by) % length if wraps else at + by
-            for at, by, length, wraps in zip(cell, step, self.shape, self.periodic, strict=True)
-        )
+        x, y, z = self.reached(cell, face)
         return (x, y, z) if (x, y, z) in self else None
 
     def across(self, values: Ints, face: int, outside: int | bool) -> Ints:
         """`[x, y, z]`: for each cell, what `values` holds across that face; `outside` past the edge of the box."""
-        even = self._shifted(values, self.cell_shape.step(face), outside)
-        stagger = self.cell_shape.staggered_axis
-        if stagger is not None:
-            odd_cells = (slice(None),) * stagger + (slice(1, None, 2),)
-            even[odd_cells] = self._shifted(values, self.cell_shape.step(face, odd=True), outside)[odd_cells]
-        return even
+        reached = self.reached(np.indices(self.shape, sparse=True), face)
+        if self.cell_shape.staggered_axis is None:  # one axis moves, and taking along it is much the quickest
+            axis = self.cell_shape.axis_of(face)[0]
+            found = values.take(reached[axis].ravel(), axis, mode="clip")
+        else:
+            found = values[tuple(to.clip(0, length - 1) for to, length in zip(reached, self.shape, strict=True))]
+        for to, length in zip(reached, self.shape, strict=True):
+            if (leaves := (to < 0) | (to >= length)).any():
+                found[np.broadcast_to(leaves, self.shape)] = outside
+        return found
 
     def exposed(self, face: int) -> Bools:
         """`[x, y, z]`: the cells that have no neighbour across that face."""
@@ -89,13 +102,6 @@ class Grid:
         at[:, stagger] *= math.sqrt(3) / 2
         at *= (cell_size[0], cell_size[0], cell_size[2])
         return at
-
-    def _shifted(self, values: Ints, step: Cell, outside: int | bool) -> Ints:
-        shifted = np.roll(values, [-by for by in step], axis=(0, 1, 2))
-        for axis, by in enumerate(step):
-            if by and not self.periodic[axis]:
-                shifted[(slice(None),) * axis + (-1 if by > 0 else 0,)] = outside
-        return shifted
 
 
 def _read_shape(shape: Sequence[int]) -> Cell:

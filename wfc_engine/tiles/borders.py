@@ -118,8 +118,6 @@ def exposed_faces(grid: Grid, side: str) -> Iterator[tuple[int, Bools]]:
 
 
 def _leaves_box(grid: Grid, face: int, axis: int) -> Bools:
-    coordinates = np.indices(grid.shape, sparse=True)
-    even, odd = (grid.cell_shape.step(face, parity)[axis] for parity in (False, True))
-    reached = coordinates[axis] + np.where(coordinates[grid.cell_shape.staggered_axis or 0] % 2, odd, even)
-    leaves: Bools = ((reached < 0) | (reached >= grid.shape[axis])) & (not grid.periodic[axis])
+    reached = grid.reached(np.indices(grid.shape, sparse=True), face)[axis]
+    leaves: Bools = (reached < 0) | (reached >= grid.shape[axis])
     return leaves

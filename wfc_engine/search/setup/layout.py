@@ -94,14 +94,8 @@ class Layout:
         return [0, 1] if axis == self.grid.cell_shape.staggered_axis else [0]
 
     def _offset(self, cell: tuple[int, ...], face: int) -> int:
-        stagger = self.grid.cell_shape.staggered_axis
-        step = self.grid.cell_shape.step(face, odd=stagger is not None and cell[stagger] % 2 == 1)
-        return sum(
-            ((at + by) % length - at if wraps else by) * stride
-            for at, by, length, wraps, stride in zip(
-                cell, step, self.grid.shape, self.grid.periodic, self.strides, strict=True
-            )
-        )
+        x, y, z = (end - start for start, end in zip(cell, self.grid.reached(cell, face), strict=True))
+        return self.slot((x, y, z))
 
     def _number_links(self, samples: list[list[int]]) -> Ints:
         numbers: Ints = np.zeros((1, 1, 1), dtype=np.uint8)
