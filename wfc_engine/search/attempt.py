@@ -46,15 +46,13 @@ class Attempt:
 
     def reroll(self, box: list[int], allowance: Allowance) -> Work[None]:
         """Decides a box of a finished grid again. If that is too hard, it stays as it was."""
-        cells = self.wave.cells
-        before = [cells[slot] for slot in box]
         self._recovery = Recovery(self.problem, self.wave, self._history, allowance, self._reopen)
-        yield from self._recovery.clear(box)
+        patch = yield from self._recovery.clear(box)
         try:
             yield from self.decide_all(self._take_reopened())
         except StartAgain:
             self._reopened.clear()
-            yield from self.wave.undo(box.copy(), before)
+            patch.restore()
 
     def follow(self, stages: Iterator[Stage]) -> Work[None]:
         for stage in stages:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from ...base.work import BATCH, Work
-from ...search.recovery.backtrack import backtrack
+from ...search.recovery.backtrack import depth_first
 from ...search.recovery.undo_and_repair import History
 from ...search.rng import Rng
 from ...search.wave import CONSISTENT, Cells
@@ -57,7 +57,7 @@ class Exhaustive:
         )
 
     def search(self, rng: Rng, history: History, budget: int, first: Sequence[int] = ()) -> Work[bool | None]:
-        """As `backtrack`. It works outwards from the cells `first`, where a proof is most likely to lie."""
+        """As `depth_first`. It works outwards from the cells `first`, where a proof is most likely to lie."""
         picks, enough = self._problem.choices.picks, self._work + budget
 
         def pick(_: int, options: int) -> int:
@@ -73,7 +73,7 @@ class Exhaustive:
             return self._work <= enough
 
         slots = yield from outwards(self._enforcers, self.cells, [self._view.slot_of[cell] for cell in first[:1]])
-        found = yield from backtrack(self._wave, slots, pick, propagate, go_on, self._approve)
+        found = yield from depth_first(self._wave, slots, pick, propagate, go_on, self._approve)
         return None if found is False and self._work > enough else found
 
     def _narrow_slot(self, slot: int, choices: int) -> None:

@@ -9,7 +9,8 @@ from functools import partial
 
 from ...base.arrays import Ints
 from ...base.work import BATCH, Work
-from ...search.recovery.backtrack import backtrack
+from ...search.recovery.backtrack import depth_first
+from ...search.recovery.patch import Patch
 from ...search.recovery.undo_and_repair import History
 from ...search.rng import Rng
 from ...search.wave import CONSISTENT, Cells
@@ -73,7 +74,7 @@ class LocalSearch:
 
     def try_patch(self, request: PatchRequest, must_gain: bool = True) -> Work[bool]:
         """Opens the cells of the request, and then ring after ring round them, until the patch has an answer."""
-        view, start, cells = self._view, self._problem.start.cells, self._wave.cells
+        view, start = self._view, self._problem.start.cells
         wanted: dict[int, int] = {}
         for cell, variants in request.items():
             slot = view.slot_of[cell]
@@ -82,37 +83,27 @@ class LocalSearch:
         yield
         if not all(wanted.values()):
             return False
-        old = {slot: cells[slot] for slot in self._problem.with_symmetric(list(wanted))}
-        rim, most, refusals = self._ring(list(old), old), (12 * len(old)) + (48 << self.effort), 0
+        patch, refusals = Patch(self._problem, self._wave), 0
+        yield from patch.take_in(self._problem.with_symmetric(list(wanted)))
+        old, most = patch.before, 12 * len(patch.before) + (48 << self.effort)
         while True:
-            self.work += len(old) + len(rim)
-            if (yield from self._solve_patch(old, rim, wanted, loosen=refusals / (refusals + 2))):
+            self.work += len(old) + len(patch.rim)
+            if (yield from patch.open(wanted)) and (yield from self._fill(old, loosen=refusals / (refusals + 2))):
                 change = self._show(old)
                 if self._approved(change, must_gain):
                     return True
                 self._board.swap(change)
                 refusals += 1
-            for slot, choice in old.items():
-                cells[slot] = choice
-            if refusals > self.effort // 2 or len(old) >= most or not rim:
+            patch.restore()
+            if refusals > self.effort // 2 or len(old) >= most or not patch.rim:
                 return False
             # A large patch grows by several rings, or the tries would cost the cube of its width.
-            for _ in range(1 + len(old) // (4 * len(rim) + 1)):
-                old |= {slot: cells[slot] for slot in rim}
-                rim = self._ring(rim, old)
+            for _ in range(1 + len(old) // (4 * len(patch.rim) + 1)):
+                yield from patch.take_in(patch.rim)
 
-    def _ring(self, slots: list[int], patch: dict[int, int]) -> list[int]:
-        cells, neighbours = self._wave.cells, self._problem.layout.neighbours
-        ring = {other: None for slot in slots for other in neighbours(slot) if other not in patch and cells[other]}
-        return self._problem.with_symmetric(list(ring))
-
-    def _solve_patch(self, old: dict[int, int], rim: list[int], wanted: dict[int, int], loosen: float) -> Work[bool]:
+    def _fill(self, old: dict[int, int], loosen: float) -> Work[bool]:
         """A slot keeps its choice where it can, but for the share `loosen` of them."""
-        wave, start, picks, random = self._wave, self._problem.start.cells, self._problem.choices.picks, self.random
-        for slot in old:
-            wave.cells[slot] = wanted.get(slot) or start[slot]
-        if (yield from wave.propagate([*wanted, *rim], [])) != CONSISTENT:
-            return False
+        wave, picks, random = self._wave, self._problem.choices.picks, self.random
 
         def pick(slot: int, options: int) -> int:
             if options & old[slot] and not (loosen and random() < loosen):
@@ -130,7 +121,7 @@ class LocalSearch:
 
         contradictions = iter(range(4 + 4 * self.effort, -1, -1))
         # From the rim inwards, so that the change stays near the request.
-        return bool((yield from backtrack(wave, list(old)[::-1], pick, propagate, lambda: next(contradictions) > 0)))
+        return bool((yield from depth_first(wave, list(old)[::-1], pick, propagate, lambda: next(contradictions) > 0)))
 
     def _show(self, old: dict[int, int]) -> Change:
         view, cells, tiles = self._view, self._wave.cells, self._board.tiles

@@ -14,14 +14,12 @@ from typing import NamedTuple
 from ...base.work import Work, in_batches
 from ..setup.prepare import Problem
 from ..wave import CONSISTENT, Cells, Wave
+from .backtrack import Trail, backtrack
+from .patch import Patch
 from .proof import cannot_fill
 
 _REPAIRS_BETWEEN_PROOFS = 3
 _LARGEST_BOX = 2**18
-_HALO = 8
-"""A repair opens at most this many cells for each one in its box."""
-
-TrailEntry = tuple[list[int], list[int]]
 
 
 class Allowance(NamedTuple):
@@ -76,7 +74,7 @@ class Recovery:
         reopen: Callable[[Sequence[int]], None],
     ) -> None:
         self._problem, self._wave, self._history, self._reopen = problem, wave, history, reopen
-        self.trail: list[TrailEntry] = []
+        self.trail: Trail = []
         """The latest choices, each with all that followed from it."""
         self._patience, self._cells_to_clear, self._gentle = allowance
         self._forgotten = 0
@@ -95,43 +93,32 @@ class Recovery:
 
     def recover(self, emptied: int) -> Work[None]:
         """Leaves the wave arc consistent again, after the last choice on the trail emptied a cell."""
-        wave, trail = self._wave, self.trail
-        if self._forgotten + len(trail) > self._deepest:
-            self._deepest, self._undone = self._forgotten + len(trail), 0
-        conflict = self._note(emptied)
+        if (depth := self._forgotten + len(self.trail)) > self._deepest:
+            self._deepest, self._undone = depth, 0
+        self._note(emptied)
         if not self._patience:
             raise StartAgain
-        while True:
-            changed, before = trail.pop()
-            slot, rest = changed[0], before[0] ^ wave.cells[changed[0]]
-            undone = changed.copy()
-            yield from wave.undo(changed, before)
-            yield from in_batches(self._reopen, undone)
-            self._history.backtracks += 1
-            self._undone += 1
-            if self._undone > self._patience:
-                break
-            changed, before = [slot], [wave.cells[slot]]
-            wave.cells[slot] = rest
-            emptied = yield from wave.propagate(changed, before)
-            if emptied == CONSISTENT:
-                yield from in_batches(self._reopen, changed)
-                if trail:
-                    trail[-1][0].extend(changed)
-                    trail[-1][1].extend(before)
-                return
-            conflict = self._note(emptied)
-            yield from wave.undo(changed, before)
-            if not trail:
-                if self._exhaustive:
-                    raise Proved(conflict)
-                break
-        yield from self._repair(conflict)
+        outcome = yield from backtrack(self._wave, self.trail, self._propagate, self._go_on)
+        if outcome is False and self._exhaustive:
+            raise Proved(self._history.conflicts[-1])
+        if not outcome:
+            yield from self._repair(self._history.conflicts[-1])
 
-    def _note(self, emptied: int) -> Conflict:
-        conflict = Conflict.at(emptied, self._wave.cells, self._problem)
-        self._history.conflicts.append(conflict)
-        return conflict
+    def _go_on(self, undone: list[int]) -> Work[bool]:
+        yield from in_batches(self._reopen, undone)
+        self._history.backtracks += 1
+        self._undone += 1
+        return self._undone <= self._patience
+
+    def _propagate(self, changed: list[int], before: list[int]) -> Work[bool]:
+        if (emptied := (yield from self._wave.propagate(changed, before))) == CONSISTENT:
+            yield from in_batches(self._reopen, changed)
+        else:
+            self._note(emptied)
+        return emptied == CONSISTENT
+
+    def _note(self, emptied: int) -> None:
+        self._history.conflicts.append(Conflict.at(emptied, self._wave.cells, self._problem))
 
     def _repair(self, conflict: Conflict) -> Work[None]:
         """Clears a box round the conflict. The box grows each time that the same place fails again."""
@@ -155,24 +142,15 @@ class Recovery:
         self._history.repairs += 1
         yield from self.clear(self._problem.with_symmetric(layout.box(conflict.slot, radius)))
 
-    def clear(self, box: list[int]) -> Work[None]:
-        """Opens those cells again, and the undecided ones round them, which they may have narrowed."""
+    def clear(self, box: list[int]) -> Work[Patch]:
+        """Opens those cells, to be decided again in the attempt's own order."""
         self.forget(keep=0)
         self._deepest, self._undone = self._forgotten, 0
-        neighbours, cells, start = self._problem.layout.neighbours, self._wave.cells, self._problem.start.cells
-        opened, seen, most = list(box), set(box), _HALO * len(box)
-        rim: list[int] = []
-        for count, slot in enumerate(opened):
-            cells[slot] = start[slot]
-            for other in neighbours(slot):
-                if other not in seen and (options := cells[other]) != start[other]:
-                    seen.add(other)
-                    (opened if options & (options - 1) and len(opened) < most else rim).append(other)
-            if count % 1024 == 0:
-                yield
-        # The wave was consistent before and has only been widened, so this cannot fail.
-        yield from self._wave.propagate(rim, [])
-        yield from in_batches(self._reopen, opened)
+        patch = Patch(self._problem, self._wave)
+        yield from patch.take_in(box)
+        yield from patch.open({})  # the wave was consistent and is only widened, so this cannot fail
+        yield from in_batches(self._reopen, list(patch.before))
+        return patch
 
     def _radius(self, failures: int) -> int:
         return 1 + (failures // 2 if self._gentle else failures * (failures + 8) // 12)
