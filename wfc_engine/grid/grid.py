@@ -78,7 +78,7 @@ class Grid:
         reached = self.reached(np.indices(self.shape, sparse=True), face)
         if self.cell_shape.staggered_axis is None:  # one axis moves, and taking along it is much the quickest
             axis = self.cell_shape.axis_of(face)[0]
-            found = values.take(reached[axis].ravel(), axis, mode="clip")
+            found: Ints = values.take(reached[axis].ravel(), axis, mode="clip")
         else:
             found = values[tuple(to.clip(0, length - 1) for to, length in zip(reached, self.shape, strict=True))]
         for to, length in zip(reached, self.shape, strict=True):
