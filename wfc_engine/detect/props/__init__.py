@@ -1,0 +1,1 @@
+"""Tells what the pieces that are no tiles are, and tags them for dressing."""
