@@ -10,6 +10,7 @@ import numpy as np
 from bpy.types import Image, Material, Object, Scene
 
 from wfc_engine.base.arrays import Floats, Ints
+from wfc_engine.base.colours import to_srgb
 from wfc_engine.geometry.surface import Paint, Surface
 from wfc_engine.grid.cell_space import transformed
 
@@ -17,6 +18,8 @@ from .evaluation import triangles_of
 from .geometry import each_part
 
 _LARGEST_TEXTURE = 1024
+_SHADES = 32
+"""Of red, green and blue in the chart that stands in as the texture of a mesh with vertex colours."""
 
 
 def read_surfaces(
@@ -31,9 +34,10 @@ def read_surfaces(
         if obj.type == "MESH":
             triangles, slots = triangles_of(obj.data)
             materials = [slot.material and slot.material.original for slot in obj.material_slots] or [None]
-            paints = np.array([palette.number(material) for material in materials]).take(slots, mode="clip")
+            tints = _vertex_colours(obj.data) if colours and not any(_look(each)[1] for each in materials) else None
+            paints = np.array([palette.number(each, tints is not None) for each in materials]).take(slots, mode="clip")
             winding = slice(None, None, -1 if np.linalg.det(matrix[:3, :3]) < 0 else 1)
-            uvs = _uvs(obj.data) if colours else np.zeros((len(slots), 3, 2))
+            uvs = _on_chart(tints) if tints is not None else _uvs(obj.data) if colours else np.zeros((len(slots), 3, 2))
             parts[owner].append((transformed(matrix, triangles)[:, winding], paints, uvs[:, winding]))
     surfaces = {obj: Surface(*map(np.concatenate, zip(*found, strict=True))) for obj, found in parts.items()}
     return surfaces, palette.paints
@@ -47,13 +51,14 @@ class _Palette:
         self._colours = colours
         self._numbers: dict[Hashable, int] = {}
 
-    def number(self, material: Material | None) -> int:
+    def number(self, material: Material | None, tinted: bool) -> int:
         name, (colour, image) = _stem(material.name) if material else "", _look(material)
         # Blender also numbers the materials that nobody named, and those do differ.
-        key = (name, _stem(image.name) if image else tuple(round(part, 2) for part in colour))
+        key = (name, tinted, _stem(image.name) if image else tuple(round(part, 2) for part in colour))
         if key not in self._numbers:
             self._numbers[key] = len(self.paints)
-            self.paints.append(Paint(name, colour, _pixels(image) if image and self._colours else None))
+            texture = _chart() if tinted else _pixels(image) if image and self._colours else None
+            self.paints.append(Paint(name, colour, texture))
         return self._numbers[key]
 
 
@@ -92,3 +97,27 @@ def _uvs(mesh: Any) -> Floats:
         layer.data.foreach_get("uv", uvs)
     by_corner: Floats = uvs.reshape(-1, 2).astype(np.float64)[corners.reshape(-1, 3)]
     return by_corner
+
+
+def _vertex_colours(mesh: Any) -> Floats | None:
+    """`[triangles, 3]` in sRGB. None if the mesh has none, or only the white that exporters fill in."""
+    layer = mesh.color_attributes.active_color or next(iter(mesh.color_attributes), None)
+    if layer is None or not len(mesh.loop_triangles):
+        return None
+    linear, corners = np.empty(4 * len(layer.data), np.float32), np.empty(3 * len(mesh.loop_triangles), np.int32)
+    layer.data.foreach_get("color", linear)
+    mesh.loop_triangles.foreach_get("loops" if layer.domain == "CORNER" else "vertices", corners)
+    colours = to_srgb(linear.reshape(-1, 4)[corners.reshape(-1, 3), :3].mean(axis=1)) / 255
+    return colours if colours.min() < 0.99 else None
+
+
+def _chart() -> Floats:
+    """A texture of every colour: blue by row, then red and green along it."""
+    blue, red, green = np.indices((_SHADES,) * 3) / (_SHADES - 1)
+    return np.stack([red, green, blue], axis=-1).reshape(_SHADES, -1, 3)
+
+
+def _on_chart(colours: Floats) -> Floats:
+    red, green, blue = np.rint(colours * (_SHADES - 1)).T
+    uvs = np.column_stack([(red * _SHADES + green + 0.5) / _SHADES**2, (blue + 0.5) / _SHADES])
+    return np.repeat(uvs[:, None], 3, axis=1)
