@@ -59,7 +59,7 @@ def detect(scene: Scene, generator: Object) -> Found:
     for view_layer in scene.view_layers:
         view_layer.update()
     candidates = Candidates(scene, generator)
-    surfaces, palette = read_surfaces(scene, candidates.pieces, settings.detect.compare == "COLORS")
+    surfaces, palette = read_surfaces(scene, candidates.pieces, colours=True)
     own = {obj: own_tags(obj) for obj in surfaces}
     geomorphs.add_codes(own, settings.tiles or scene.collection, settings.geomorph_base)
     aside = candidates.helpers | {obj: why for obj, each in surfaces.items() if (why := _unfit(obj, each, own[obj]))}
