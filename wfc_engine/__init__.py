@@ -16,7 +16,7 @@ from .formats.samples import read_samples
 from .geomorphs.coverage import coverage
 from .geomorphs.sealing import Entrance, sealed_border
 from .grid.grid import Grid
-from .problem.requirements import Demand, Kept, Zone
+from .problem.requirements import Demand, Guide, Kept, Zone
 from .problem.rules import Rules
 from .rotation.group import Rotation
 from .rotation.tile_rotation import TileRotation, TileRotationBuilder
@@ -42,6 +42,7 @@ __all__ = [
     "GaveUp",
     "Geomorph",
     "Grid",
+    "Guide",
     "HeightRange",
     "InputError",
     "Kept",

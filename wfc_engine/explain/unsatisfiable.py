@@ -10,7 +10,7 @@ from ..base.arrays import Bools, Cell
 from ..base.errors import Finding, Unsatisfiable, listing
 from ..base.work import Work
 from ..grid.grid import Grid
-from ..problem.requirements import Demand, Kept, Requirement, Zone, covers
+from ..problem.requirements import Demand, Guide, Kept, Requirement, Zone, covers
 from ..problem.rules import Rules
 from ..problem.sockets import socket_text
 from ..search.recovery.undo_and_repair import Conflict
@@ -59,7 +59,7 @@ def describe(problem: Problem, conflict: Conflict, requirements: Sequence[Requir
 def _demanded(problem: Problem, cell: Cell, requirements: Sequence[Requirement]) -> Iterator[Finding]:
     rules = problem.rules
     for each in requirements:
-        if not covers(each, cell):
+        if isinstance(each, Guide) or not covers(each, cell):
             continue
         if isinstance(each, Kept):
             request = f"holds {variant_words(rules, [int(each.cells[cell])])} here"

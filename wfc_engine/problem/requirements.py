@@ -41,10 +41,32 @@ class Kept:
     cells: Ints
 
 
-Requirement = Demand | Zone | Kept
+@dataclass(frozen=True, eq=False)
+class Guide:
+    """A wish for each cell, met as far as the rules allow. An earlier guide outranks a later one."""
+
+    name: str
+    labels: Ints
+    """`[x, y, z]`: the number of the cell's wish, or -1 for none."""
+    likes: Bools | Floats
+    """`[label, variant]`: how well the variant meets that wish, as a flag or from 0 to 1."""
+
+    @property
+    def meets(self) -> Bools:
+        """`[label, variant]`: whether the variant is liked more than half as much as the wish's favourite."""
+        flags: Bools = self.likes > self.likes.max(axis=1, keepdims=True) / 2
+        return flags
+
+    def unmet(self, cells: Ints) -> Bools:
+        """`[x, y, z]`: the decided cells whose variant does not meet their wish."""
+        flags: Bools = (self.labels >= 0) & (cells >= 0) & ~self.meets[self.labels, cells]
+        return flags
 
 
-def covers(requirement: Requirement, cell: Cell) -> bool:
+Requirement = Demand | Zone | Kept | Guide
+
+
+def covers(requirement: Demand | Zone | Kept, cell: Cell) -> bool:
     """For a requirement whose flags have been broadcast to the grid's shape."""
     if isinstance(requirement, Kept):
         return bool(requirement.cells[cell] >= 0)

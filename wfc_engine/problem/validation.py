@@ -1,4 +1,4 @@
-"""Checks the `candidates` argument: an array, or a list of demands, zones and kept cells."""
+"""Checks the `candidates` argument: an array, or a list of demands, zones, guides and kept cells."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..base.arrays import Bools
 from ..base.errors import InputError
 from ..grid.grid import Grid
-from .requirements import Demand, Kept, Requirement, Where, Zone
+from .requirements import Demand, Guide, Kept, Requirement, Where, Zone
 from .rules import Rules, number_distinct
 from .uncut import edge_demands, with_whole_tiles
 
@@ -24,8 +24,13 @@ _MOST_LISTS = 256
 
 
 def read_candidates(candidates: Any, rules: Rules, grid: Grid) -> Bools | list[Requirement]:
-    """Adds what keeps big tiles whole. An array comes back with four axes, those that only repeat cut to length 1."""
+    """All that binds: it leaves out the guides, and adds what keeps big tiles whole.
+
+    An array comes back with four axes, those that only repeat cut to length 1.
+    """
     given = _read(candidates, rules, grid)
+    if isinstance(given, list):
+        given = [each for each in given if not isinstance(each, Guide)]
     if rules.parts is None:
         return given
     if isinstance(given, list):
@@ -40,6 +45,11 @@ def read_candidates(candidates: Any, rules: Rules, grid: Grid) -> Bools | list[R
         return whole
     lists = [_as_demand(flags, numbers.reshape(flags.shape[:3]) == n, rules, grid) for n in range(len(firsts))]
     return with_whole_tiles(rules, grid, lists)
+
+
+def read_guides(candidates: Any, rules: Rules, grid: Grid) -> list[Guide]:
+    listed = candidates if isinstance(candidates, list | tuple) else [candidates]
+    return [_checked_guide(each, rules, grid) for each in listed if isinstance(each, Guide)]
 
 
 def _as_demand(flags: Bools, where: Bools, rules: Rules, grid: Grid) -> Demand:
@@ -65,6 +75,8 @@ def _read(candidates: Any, rules: Rules, grid: Grid) -> Bools | list[Requirement
 
 def _checked(requirement: Requirement, rules: Rules, grid: Grid) -> Requirement:
     name, count = requirement.name, len(rules)
+    if isinstance(requirement, Guide):
+        return _checked_guide(requirement, rules, grid)
     if isinstance(requirement, Kept):
         complaint = f"In {name}, 'cells' must have the shape {grid.shape}, and hold -1 or variants below {count}."
         cells = _array(requirement.cells, _WHOLE_NUMBERS, grid.shape, complaint)
@@ -81,6 +93,19 @@ def _checked(requirement: Requirement, rules: Rules, grid: Grid) -> Requirement:
     allowed = _array(requirement.allowed, _FLAGS, (count,), complaint).astype(np.bool_, copy=False)
     where = _cell(requirement, grid) if isinstance(requirement.where, tuple) else _region(requirement, grid)
     return replace(requirement, where=where, allowed=allowed)
+
+
+def _checked_guide(guide: Guide, rules: Rules, grid: Grid) -> Guide:
+    complaint = f"In {guide.name}, 'likes' must hold a row for each wish, of {len(rules)} flags or numbers from 0 to 1."
+    wishes = len(guide.likes) if np.iterable(guide.likes) else 0
+    likes = _array(guide.likes, _NUMBERS, (wishes, len(rules)), complaint).astype(np.float64)
+    if not ((likes >= 0) & (likes <= 1)).all():
+        raise InputError(complaint)
+    complaint = f"In {guide.name}, 'labels' must broadcast to {grid.shape}, and hold -1 or wishes below {wishes}."
+    labels = _array(guide.labels, _FLAGS, grid.shape, complaint, broadcast=True).astype(np.int32)
+    if labels.min() < -1 or labels.max() >= wishes:
+        raise InputError(complaint)
+    return Guide(guide.name, np.where(grid.inside, labels, -1), likes if wishes else np.zeros((1, len(rules))))
 
 
 def _cell(demand: Demand, grid: Grid) -> Where:

@@ -12,7 +12,7 @@ from ..explain.clash import try_out
 from ..grid.grid import Grid
 from ..problem.requirements import Kept, Requirement
 from ..problem.rules import Rules
-from ..problem.uncut import with_whole_tiles
+from ..problem.validation import read_candidates
 from ..search.setup.prepare import prepare
 from ..search.wave import CONSISTENT
 
@@ -39,7 +39,7 @@ def keep_what_fits(
         if (kept < 0).all():
             break
         rules, solved_on, requirements = problem_with([Kept("", kept)])
-        problem = finish(prepare(rules, solved_on, with_whole_tiles(rules, solved_on, requirements), merge=True))
+        problem = finish(prepare(rules, solved_on, read_candidates(requirements, rules, solved_on), merge=True))
         too_large = grid.cell_count > _MOST_CELLS_TO_SEARCH
         if problem.emptied == CONSISTENT and (too_large or finish(try_out(problem)).cells is not None):
             return kept

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from numbers import Real
 
@@ -24,7 +24,7 @@ from ..explain.unsatisfiable import describe, explain
 from ..grid.grid import Grid
 from ..problem.requirements import Requirement
 from ..problem.rules import Rules
-from ..problem.validation import Candidates, read_candidates
+from ..problem.validation import Candidates, read_candidates, read_guides
 from ..search.recovery.undo_and_repair import Proved
 from ..search.rng import Rng
 from ..search.setup.domains import slabs
@@ -32,6 +32,8 @@ from ..search.setup.prepare import Problem, prepare, require_solvable_size
 from ..search.snapshot import decided_variants, option_counts, without_broken_seams
 from ..search.strategy import ORDERS, Search
 from ..search.wave import Cells
+from .guided_search import GuidedConstrainedSearch, GuidedSearch
+from .wishes import invitations, told_apart, unmet_wishes
 
 _SECONDS_BETWEEN_REPORTS = 0.03
 # The exact orders weigh every variant for itself, unless there are too many to afford that.
@@ -47,6 +49,8 @@ class Result:
     backtracks: int
     repairs: int
     restarts: int
+    unmet: dict[str, Bools] = field(default_factory=dict)
+    """For each guide by name, `[x, y, z]`: the cells whose wish was not met."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,11 @@ class Solver:
         self.steps = 0
         self._rng = Rng(seed)
         restart = _one_of(on_contradiction, ("backtrack", "restart"), "on_contradiction") == "restart"
-        start = partial(ConstrainedSearch, self._enforcers) if self._enforcers else Search
+        start: Callable[..., Search] = partial(ConstrainedSearch, self._enforcers) if self._enforcers else Search
+        self._guides = read_guides(candidates, rules, grid)
+        if self._guides:
+            start = partial(GuidedConstrainedSearch, self._enforcers) if self._enforcers else GuidedSearch
+            start = partial(start, guides=self._guides)
         self._search: Search = start(_one_of(order, ORDERS, "order"), self._rng, restart)
         self._time_limit, self._spent = _read_time_limit(time_limit), 0.0
         self._progress, self._share_done = progress, 0.0
@@ -194,7 +202,8 @@ class Solver:
         search, enforcers = self._search, self._enforcers
         merge = search.order in ("auto", "sweep") or len(self.rules) > _MOST_KEPT_APART
         set_up = enforcers.prepare if enforcers else prepare
-        problem = self._problem = yield from set_up(rules, self.grid, candidates, merge)
+        rules, invited = told_apart(rules, self._guides), invitations(rules, self._guides)
+        problem = self._problem = yield from set_up(rules, self.grid, candidates, merge, invited)
         yield
         try:
             solved = yield from search.run(problem)
@@ -211,8 +220,8 @@ class Solver:
                     raise WfcError("The solver left a cell undecided. This is a fault in the engine: please report it.")
             if enforcers:
                 yield from enforcers.verify(cells)
-            history = search.history
-            self.result = Result(cells, search.order, history.backtracks, history.repairs, history.restarts)
+            history, unmet = search.history, unmet_wishes(self._guides, cells)
+            self.result = Result(cells, search.order, history.backtracks, history.repairs, history.restarts, unmet)
             return
         # Should time run out while the explanation is worked on, this plainer one stands.
         self._proof = describe(problem, conflict, candidates if isinstance(candidates, list) else [])

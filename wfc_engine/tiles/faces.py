@@ -216,7 +216,7 @@ class FaceReader:
         if face not in lists:
             return None
         entries = []
-        for mention in map(self._names.resolve, lists[face]):
+        for mention in (each for listed in lists[face] for each in self._names.expand(listed)):
             family = self._rotation.family(mention.tile)
             coset = mention.rotation and family.coset(family.poses[mention.tile].then(mention.rotation))
             entries.append(_Entry(family, coset, mention.tile))

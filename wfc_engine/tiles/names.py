@@ -1,4 +1,4 @@
-"""Tile names as people type them: `Door`, `Door!90`, `"Door, big"!x0`, and lists of those."""
+"""Tile names as people type them: `Door`, `Door!90`, `"Door, big"!x0`, `road*`, and lists of those."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 from ..base.errors import InputError, did_you_mean, listing
 from ..base.text import folded
@@ -93,7 +94,18 @@ class Names:
             return [Mention(text)]
         if tile in self._tiles and suffix.lower().removeprefix("x").isdecimal():
             return [self.resolve(Mention(tile, Rotation.parse(suffix)))]
-        return [self.resolve(read_mention(piece)) for piece in split_outside_quotes(text, ",;\n\r") if piece]
+        pieces = filter(None, split_outside_quotes(text, ",;\n\r"))
+        return [mention for piece in pieces for mention in self.expand(read_mention(piece))]
+
+    def expand(self, mention: Mention) -> list[Mention]:
+        """The tiles that a name stands for. A `*` in it is any run of characters, unless a tile has that very name."""
+        if "*" not in mention.tile or self.find(mention.tile):
+            return [self.resolve(mention)]
+        pattern = folded(mention.tile).replace("[", "[[]").replace("?", "[?]")
+        matches = [tile for tile in self._tiles if fnmatchcase(folded(tile), pattern)]
+        if not matches:
+            raise InputError(f"No tile's name matches '{mention.tile}'.{self._hint(mention.tile.replace('*', ''))}")
+        return [self.resolve(Mention(tile, mention.rotation)) for tile in matches]
 
     def _hint(self, unknown: str) -> str:
         for tile in self._tiles:

@@ -1,0 +1,89 @@
+"""Guides as the search sees them: for each cell, ever smaller sets of choices that it would like to be left with."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Bools, Floats, Ints, frozen
+from ..grid.grid import Grid
+from ..problem.requirements import Demand, Guide
+from ..problem.rules import Rules, number_distinct
+from ..search.setup.prepare import Problem
+
+_GRADES = 10
+"""Likes are told apart to a tenth of the favourite's. Each grade that occurs costs a pass over the cells."""
+_SMOOTHING = 2
+"""How many cells away a wish still lends support to an equal one."""
+
+
+class Round(NamedTuple):
+    """Wishes of one rank, the surest first: each slot would like to hold one of its `choices`."""
+
+    slots: list[int]
+    choices: list[int]
+
+
+def rounds_of(guides: Sequence[Guide], problem: Problem) -> Iterator[Round]:
+    """Every cell of a guide is rid of its worst variants before any cell asks for its best."""
+    layout = problem.layout
+    slot_at = layout.view(np.arange(layout.size))
+    for guide in guides:
+        grades, wished = _grades(guide), guide.labels >= 0
+        order = np.argsort(-sureness(guide.labels, layout.grid)[wished], kind="stable")
+        slots, labels = slot_at[wished][order], guide.labels[wished][order]
+        for grade in np.unique(grades[grades > 0]).tolist():
+            asks = (grades == grade).any(axis=1)
+            sets = [problem.choices.containing(row >= grade) for row in grades]
+            yield Round(slots[asks[labels]].tolist(), [sets[label] for label in labels[asks[labels]].tolist()])
+
+
+def sureness(labels: Ints, grid: Grid) -> Floats:
+    """`[x, y, z]`: near 1 deep inside a region of one wish, less at its rim, and least for a wish that stands alone."""
+    faces = [face for face in grid.cell_shape.faces if face < grid.cell_shape.sides or grid.shape[2] > 1]
+    beside = [grid.across(labels, face, -1) for face in faces]
+    sure = np.ones(grid.shape)
+    for _ in range(_SMOOTHING):
+        support = (
+            np.where(other < 0, 0.75, (other == labels) * grid.across(sure, face, 0))
+            for face, other in zip(faces, beside, strict=True)
+        )
+        sure = sum(support, sure) / (len(faces) + 1)
+    return sure
+
+
+def told_apart(rules: Rules, guides: Sequence[Guide]) -> Rules:
+    """The same rules, with variants of one kind only if every wish likes them equally."""
+    if not guides or len(rules.table[0]) == len(rules):
+        return rules
+    grades = np.concatenate([_grades(guide) for guide in guides])
+    kind_of, firsts = number_distinct(zip(rules.kind_of.tolist(), map(bytes, grades.T), strict=True))
+    kinds = rules.kind_of[firsts]
+    return rules.changed(table=frozen(rules.table.take(kinds, axis=1).take(kinds, axis=2)), kind_of=frozen(kind_of))
+
+
+def invitations(rules: Rules, guides: Sequence[Guide]) -> list[Demand]:
+    """A wish lets in variants of weight 0 if no other meets it."""
+    return [
+        Demand(guide.name, guide.labels == label, meets)
+        for guide in guides
+        for label, meets in enumerate(guide.meets)
+        if meets.any() and not rules.weights[meets].any()
+    ]
+
+
+def unmet_wishes(guides: Sequence[Guide], cells: Ints) -> dict[str, Bools]:
+    unmet: dict[str, Bools] = {}
+    for guide in guides:
+        unmet[guide.name] = guide.unmet(cells) | unmet.get(guide.name, False)
+    return unmet
+
+
+def _grades(guide: Guide) -> Ints:
+    """`[label, variant]`: 0 for what a wish likes least, and up to `_GRADES` for its favourites."""
+    best = guide.likes.max(axis=1, keepdims=True)
+    grades: Ints = np.ceil(guide.likes / np.where(best > 0, best, 1) * _GRADES - 1e-9).astype(np.uint8)
+    grades[grades == grades.min(axis=1, keepdims=True)] = 0
+    return grades
