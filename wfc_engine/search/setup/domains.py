@@ -98,7 +98,7 @@ class Domains:
             zone, bits = 1 << len(self._zones), to_bits(requirement.factors > 0)
             self._zones.append(requirement)
             yield from self._change(requirement.where, lambda old, _: narrowed(old, bits, False, zone))
-        else:
+        elif isinstance(requirement, Demand):
             bits, asks = to_bits(requirement.allowed), requirement.asks
             if not isinstance(requirement.where, tuple):
                 yield from self._change(requirement.where, lambda old, _: narrowed(old, bits, asks))
