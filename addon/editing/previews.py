@@ -14,6 +14,8 @@ from mathutils import Matrix
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Floats
 from wfc_engine.grid.cell_space import CellSpace
+from wfc_engine.pieces.forms import Form
+from wfc_engine.pieces.placements import pose_matrix
 from wfc_engine.tiles.editing.pairs import Pair, exact_name, fitting, is_allowed, read_variant
 from wfc_engine.tiles.names import Mention
 from wfc_engine.tiles.phrases import face_word
@@ -22,7 +24,7 @@ from ..generator.cell_space import space_of, world_corners
 from ..generator.objects import generators_in
 from ..placing import ownership
 from ..placing.ownership import Batch
-from ..placing.stamps import TileStamps
+from ..placing.stamps import Stamps
 from ..reading.geometry import TileShapes
 from ..reading.misfits import tile_boxes
 from ..reading.tiles import tagged_objects
@@ -119,8 +121,8 @@ def _lay_out(kit: Kit, title: str, exhibits: list[list[_Piece]]) -> Floats:
     rows, places = np.divmod(np.arange(len(exhibits)), columns)
     corners = _free_corner(kit.scene, space) + np.column_stack([places, -1 - rows, 0 * rows]) * pitch
     shifts = corners - boxes[:, 0]
-    used = sorted({piece.variant for pieces in exhibits for piece in pieces})
-    stamps = TileStamps(TileShapes(kit.scene), kit.tiles, kit.objects, space, used)
+    stamps = Stamps(TileShapes(kit.scene), kit.objects)
+    stamps.read(kit.tiles.poses[piece.variant].tile for pieces in exhibits for piece in pieces)
     clear(kit.scene)
     with Batch() as batch:
         home = batch.add(bpy.data.collections.new("WFC Lay-out"), "WFC Lay-out")
@@ -129,16 +131,18 @@ def _lay_out(kit: Kit, title: str, exhibits: list[list[_Piece]]) -> Floats:
         for shift, pieces in zip(shifts, exhibits, strict=True):
             for piece in pieces:
                 name, box = f"WFC Lay-out {len(home.objects):03}", _box(kit, space, piece.variant)
-                obj = batch.add(_copy(name, piece, shift + piece.cell, box, stamps, batch), name)
+                obj = batch.add(_copy(kit, name, piece, shift + piece.cell, box, stamps, batch), name)
                 home.objects.link(obj)
     return _bounds(list(boxes + shifts[:, None]))
 
 
-def _copy(name: str, piece: _Piece, pivot: Floats, box: Floats, stamps: TileStamps, batch: Batch) -> Object:
+def _copy(kit: Kit, name: str, piece: _Piece, pivot: Floats, box: Floats, stamps: Stamps, batch: Batch) -> Object:
     """What has no mesh, such as air, is shown as the outline of its cells."""
-    if piece.variant in stamps.solid:
-        mesh, matrix = stamps.mesh(piece.variant, batch)
-        obj = bpy.data.objects.new(name, mesh)
+    pose = kit.tiles.poses[piece.variant]
+    if stamps.geometry(pose.tile).pieces and not kit.tiles.invisible[piece.variant]:
+        mesh, own = stamps.mesh(form := Form(pose.tile, pose.rotation.mirror), batch)
+        obj, matrix = bpy.data.objects.new(name, mesh), pose_matrix(pose.rotation, space_of(kit.generator))
+        matrix = matrix @ form.matrix @ own
     else:
         obj, matrix = bpy.data.objects.new(name, None), np.diag([*np.ptp(box, axis=0) * 0.48, 1.0])
         obj.empty_display_type, matrix[:3, 3] = "CUBE", box.mean(axis=0)

@@ -16,6 +16,7 @@ from wfc_engine.base.arrays import Floats
 from wfc_engine.base.limits import require_at_most
 from wfc_engine.formats.files import whole_with_companions
 from wfc_engine.formats.gltf import with_copies
+from wfc_engine.pieces.forms import run_starts
 
 from ..host.hierarchy import ancestors
 from ..host.meshes.transfer import read_mesh, write_mesh
@@ -113,22 +114,21 @@ def _operator(exporter: Exporter) -> Any:
 def _models(
     instancer: Object, instanced: list[Instanced], scratch: list[ID], offsets: dict[str, Floats]
 ) -> list[Object]:
-    """One object for each variant, to be multiplied in the file."""
-    require_at_most(sum(len(each.pivots) for each in instanced), _MOST_NODES, "tiles in a glTF", "Use a smaller grid.")
-    models = add_copies(instancer, [each._replace(pivots=np.zeros((1, 3))) for each in instanced], "WFC Model")
-    scratch += models
+    """One object for each pose, to be multiplied in the file."""
+    count = sum(len(each.matrices) for each in instanced)
+    require_at_most(count, _MOST_NODES, "tiles in a glTF", "Use a smaller grid.")
+    runs = [Instanced(proxy, run) for proxy, at in instanced for run in np.split(at, run_starts(at[:, :3, :3])[1:-1])]
+    scratch += (models := add_copies(instancer, [Instanced(proxy, at[:1]) for proxy, at in runs], "WFC Model"))
     axes = np.array(instancer.matrix_local)[:3, :3]
-    offsets |= {model.name: each.pivots @ axes.T for model, each in zip(models, instanced, strict=True)}
+    offsets |= {model.name: (at - at[0])[:, :3, 3] @ axes.T for model, (_, at) in zip(models, runs, strict=True)}
     return models
 
 
 def _stand_ins(instancer: Object, instanced: list[Instanced], scratch: list[ID]) -> list[Object]:
-    if sum(len(each.pivots) for each in instanced) > _MOST_OBJECTS:
-        mesh = write_mesh(
-            instancer.name, in_one([(read_mesh(each.proxy).moved(each.matrix), each.pivots) for each in instanced])
-        )
+    if sum(len(each.matrices) for each in instanced) > _MOST_OBJECTS:
+        mesh = write_mesh(instancer.name, in_one([(read_mesh(each.proxy), each.matrices) for each in instanced]))
         scratch += [proxy := bpy.data.objects.new(mesh.name, mesh), mesh]
-        instanced = [Instanced(proxy, np.zeros((1, 3)))]
+        instanced = [Instanced(proxy, np.eye(4)[None])]
     objects = add_copies(instancer, instanced, tile_stem(instancer.parent or instancer))
     scratch += objects
     return objects

@@ -13,7 +13,7 @@ from . import generation
 def bake(generator: Object) -> list[Object]:
     """They stay where they stand, and in the result's collection. The generator is left with no result."""
     instanced = {obj: instanced_by(obj) for obj in ownership.require_output(generator)}
-    count = sum(1 if found is None else sum(len(each.pivots) for each in found) for found in instanced.values())
+    count = sum(1 if found is None else sum(len(each.matrices) for each in found) for found in instanced.values())
     output.require_few_objects(count, "Set Output to One Mesh, generate again, and bake that.")
     name, baked = f"{generator.name[:40]} Baked", list[Object]()
     homes = next(iter(instanced)).users_collection

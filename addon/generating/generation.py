@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from bpy.types import Object, Scene
 
 from wfc_engine import Finding, GaveUp, InputError, OverlappingModel, Result, WfcError
-from wfc_engine.base.arrays import Ints, variants_in
+from wfc_engine.base.arrays import Ints
 from wfc_engine.formats.files import blamed_on, read_text
 from wfc_engine.formats.results import read_result
 
 from ..generator import stored
 from ..generator.settings import settings_of
 from ..placing import output
-from ..placing.cubes import Cubes
-from ..placing.stamps import Stamps, TileStamps
 from ..reading.geometry import TileShapes
 from ..reading.job import Job, read_job
 from ..reading.misfits import misfits
@@ -46,10 +45,14 @@ def finish(scene: Scene, generator: Object, job: Job, result: Result, shapes: Ti
 
 def show(scene: Scene, generator: Object, job: Job, cells: Ints, shapes: TileShapes | None = None) -> str:
     """Places and stores a grid, whole or partial. Returns the method used."""
-    stamps = stamps_for(scene, job, variants_in(cells), shapes)
-    method = output.place(scene, generator, stamps, job.space, cells, settings_of(generator).output)
+    method = output.place(scene, generator, job, cells, shapes)
     stored.store(generator, job.kit, cells, job.seed, partial=bool((job.grid.inside & (cells < 0)).any()))
     return method
+
+
+def with_result_seed(generator: Object, job: Job) -> Job:
+    """For placing a result that was only partly solved again: chance, such as where props stand, stays as it was."""
+    return replace(job, seed=stored.seed_and_size(generator)[0]) if settings_of(generator).stored_result else job
 
 
 def show_partial(scene: Scene, generator: Object) -> None:
@@ -90,12 +93,6 @@ def check_tiles(scene: Scene, generator: Object) -> Report:
     report = Report(f"{counts}{'' if findings else ': fine'}", tuple(findings))
     reports.post(generator, report)
     return report
-
-
-def stamps_for(scene: Scene, job: Job, variants: list[int], shapes: TileShapes | None = None) -> Stamps:
-    if job.colours:
-        return Cubes(job.kit, job.colours, job.space, variants)
-    return TileStamps(shapes or TileShapes(scene), job.kit, job.objects(), job.space, variants)
 
 
 def _misfits(job: Job) -> list[Finding]:

@@ -11,15 +11,16 @@ import numpy as np
 from bpy.types import ID, Object, Scene
 
 from wfc_engine import GaveUp
-from wfc_engine.base.arrays import Floats, Ints, variants_in
+from wfc_engine.base.arrays import Floats, Ints
 from wfc_engine.base.limits import MAX_CELLS, require_at_most
+from wfc_engine.pieces.forms import poses_of
 
 from ..placing import ownership
 from ..placing.instances import make_instancer, set_points
+from ..placing.output import stamps_for
 from ..placing.ownership import VARIATION, Batch, variations_of
 from ..placing.voxel_mesh import flat_material
 from ..reading.job import Job
-from . import generation
 
 Grids = dict[int, Ints]
 """By seed."""
@@ -72,14 +73,16 @@ def next_seeds(generator: Object, job: Job, count: int) -> list[int]:
 
 def show(scene: Scene, generator: Object, job: Job, grids: Grids) -> Floats:
     """In rows on the grid's +Y side, in place of the last ones. Returns their corners, in the generator's space."""
-    stamps = generation.stamps_for(scene, job, variants_in(np.stack(list(grids.values()))))
+    stamps = stamps_for(scene, job)
+    placed = {seed: stamps.solid(job.task.place(cells, job.space, seed)) for seed, cells in grids.items()}
+    forms = list(dict.fromkeys(form for each in placed.values() for form in poses_of(each).forms))
     low, high = job.space.bounds()
     gap = _GAP * (high - low)[:2].max()
     columns = math.ceil(math.sqrt(len(grids)))
     places = np.array([(n % columns, 1 + n // columns, 0) for n in range(len(grids))]) * (high - low + gap)
     name, old = f"{generator.name} Variations", variations_of(generator)
     with Batch() as batch:
-        tree, home = make_instancer(name, stamps, batch), batch.add(bpy.data.collections.new(name), name)
+        tree, home = make_instancer(name, stamps, forms, batch), batch.add(bpy.data.collections.new(name), name)
 
         def add(title: str, data: ID, seed: int) -> Any:
             obj = batch.add(bpy.data.objects.new(title, batch.add(data, title)), title)
@@ -89,9 +92,9 @@ def show(scene: Scene, generator: Object, job: Job, grids: Grids) -> Floats:
 
         white = batch.add(flat_material("WFC Label", (1, 1, 1, 1)), "WFC Label")
         # Every origin is the generator's, or Blender would draw a line from there to each.
-        for (seed, cells), place in zip(grids.items(), places, strict=True):
-            pivots, indices = job.space.points_of(cells, stamps.solid)
-            set_points(points := bpy.data.meshes.new(name), pivots + place, indices)
+        for (seed, solid), place in zip(placed.items(), places, strict=True):
+            solid.matrix[:, :3, 3] += place
+            set_points(points := bpy.data.meshes.new(name), solid, poses_of(solid), forms)
             add(f"Seed {seed}", points, seed).modifiers.new("WFC Tiles", "NODES").node_group = tree
             label: Any = bpy.data.curves.new(name, "FONT")
             label.body, label.size, label.offset = f"Seed {seed}", 0.7 * gap, 0.008 * gap

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
 import bpy
@@ -11,29 +12,27 @@ from mathutils import Matrix
 
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Floats, Ints
+from wfc_engine.pieces.forms import Form, Poses, angles_and_scales, matrices_from
+from wfc_engine.pieces.placements import Placements
 
 from .ownership import Batch, instancer_tree
 from .stamps import Stamps
 
-_ATTRIBUTE = "tile_index"
+_INDEX, _ANGLES, _SCALE = "tile_index", "tile_rotation", "tile_scale"
 
 
 class Instanced(NamedTuple):
     proxy: Object
-    pivots: Floats
-
-    @property
-    def matrix(self) -> Floats:
-        """About a pivot."""
-        return np.array(self.proxy.matrix_basis)
+    matrices: Floats
+    """`[n, 4, 4]`: of the proxy's mesh."""
 
 
-def make_instancer(name: str, stamps: Stamps, batch: Batch) -> NodeTree:
-    """A point with the index n gets `stamps.solid[n]`."""
+def make_instancer(name: str, stamps: Stamps, forms: Sequence[Form], batch: Batch) -> NodeTree:
+    """A point with the index n gets `forms[n]`."""
     proxies = batch.add(bpy.data.collections.new(f"{name} Instances"), f"{name} Instances")
-    for index, variant in enumerate(stamps.solid):
+    for index, form in enumerate(forms):
         # Collection Info goes by name, so the number comes first, where a long name cannot cut it off.
-        stamp, title = stamps.mesh(variant, batch), f"{index:05} {name}"
+        stamp, title = stamps.mesh(form, batch), f"{index:05} {name}"
         proxy = batch.add(bpy.data.objects.new(title, stamp.data), title)
         proxy.matrix_basis = Matrix(stamp.matrix.tolist())
         proxies.objects.link(proxy)
@@ -42,13 +41,16 @@ def make_instancer(name: str, stamps: Stamps, batch: Batch) -> NodeTree:
     return tree
 
 
-def set_points(mesh: Mesh, pivots: Floats, indices: Ints) -> None:
+def set_points(mesh: Mesh, placed: Placements, poses: Poses, forms: Sequence[Form]) -> None:
+    """`forms` are the instancer's."""
     mesh.clear_geometry()
-    mesh.vertices.add(len(pivots))
-    mesh.vertices.foreach_set("co", pivots.astype(np.float32).ravel())
-    attribute: Any = mesh.attributes.get(_ATTRIBUTE) or mesh.attributes.new(_ATTRIBUTE, "INT", "POINT")
-    if len(pivots):
-        attribute.data.foreach_set("value", indices.astype(np.int32))
+    mesh.vertices.add(len(placed))
+    mesh.vertices.foreach_set("co", placed.matrix[:, :3, 3].ravel())
+    numbers = {form: number for number, form in enumerate(forms)}
+    angles, scales = angles_and_scales(poses.axes)
+    _set(mesh, _INDEX, poses.spread(np.array([numbers[form] for form in poses.forms], np.int32)[poses.form]))
+    _set(mesh, _ANGLES, poses.spread(angles.astype(np.float32)))
+    _set(mesh, _SCALE, poses.spread(scales.astype(np.float32)))
     mesh.update()
 
 
@@ -60,14 +62,30 @@ def instanced_by(obj: Object) -> list[Instanced] | None:
     nodes: list[Any] = [node for node in tree.nodes if node.bl_idname == "GeometryNodeCollectionInfo"]
     proxies = nodes[0].inputs["Collection"].default_value if nodes else None
     mesh: Any = obj.data
-    if proxies is None or _ATTRIBUTE not in mesh.attributes:
+    if proxies is None or _INDEX not in mesh.attributes:
         raise InputError(f"The nodes or the points of '{obj.name}' have been changed. Generate again.")
-    pivots, indices = np.empty(3 * len(mesh.vertices), np.float32), np.empty(len(mesh.vertices), np.int32)
-    mesh.vertices.foreach_get("co", pivots)
-    mesh.attributes[_ATTRIBUTE].data.foreach_get("value", indices)
-    in_order = sorted(proxies.objects, key=lambda proxy: proxy.name)
-    found = (Instanced(proxy, pivots.reshape(-1, 3)[indices == n]) for n, proxy in enumerate(in_order))
-    return [each for each in found if len(each.pivots)]
+    places, indices = np.empty(3 * len(mesh.vertices), np.float32), np.empty(len(mesh.vertices), np.int32)
+    mesh.vertices.foreach_get("co", places)
+    mesh.attributes[_INDEX].data.foreach_get("value", indices)
+    matrices = matrices_from(_vectors(mesh, _ANGLES, 0), _vectors(mesh, _SCALE, 1), places.reshape(-1, 3).astype(float))
+    in_order = enumerate(sorted(proxies.objects, key=lambda proxy: proxy.name))
+    found = (Instanced(proxy, matrices[indices == n] @ np.array(proxy.matrix_basis)) for n, proxy in in_order)
+    return [each for each in found if len(each.matrices)]
+
+
+def _set(mesh: Any, name: str, values: Ints) -> None:
+    kind, field = ("INT", "value") if values.ndim == 1 else ("FLOAT_VECTOR", "vector")
+    attribute = mesh.attributes.get(name) or mesh.attributes.new(name, kind, "POINT")
+    if len(values):
+        attribute.data.foreach_set(field, values.ravel())
+
+
+def _vectors(mesh: Any, name: str, usual: float) -> Floats:
+    """The points of 0.1.0 have an index alone."""
+    values = np.full(3 * len(mesh.vertices), usual, np.float32)
+    if name in mesh.attributes:
+        mesh.attributes[name].data.foreach_get("vector", values)
+    return values.reshape(-1, 3).astype(np.float64)
 
 
 def _wire(tree: Any, proxies: Collection) -> None:
@@ -84,14 +102,15 @@ def _wire(tree: Any, proxies: Collection) -> None:
         return made
 
     points, result = node("NodeGroupInput", -260, 120), node("NodeGroupOutput", 240, 0)
-    tiles, index = node("GeometryNodeCollectionInfo", -260, 20), node("GeometryNodeInputNamedAttribute", -260, -180)
-    instancer = node("GeometryNodeInstanceOnPoints", 0, 0)
+    tiles, instancer = node("GeometryNodeCollectionInfo", -260, 20), node("GeometryNodeInstanceOnPoints", 0, 0)
     tiles.inputs["Collection"].default_value = proxies
     tiles.inputs["Separate Children"].default_value = True
-    index.data_type = "INT"
-    index.inputs["Name"].default_value = _ATTRIBUTE
     instancer.inputs["Pick Instance"].default_value = True
     tree.links.new(points.outputs[0], instancer.inputs["Points"])
     tree.links.new(tiles.outputs[0], instancer.inputs["Instance"])
-    tree.links.new(next(socket for socket in index.outputs if socket.type == "INT"), instancer.inputs["Instance Index"])
     tree.links.new(instancer.outputs[0], result.inputs[0])
+    for row, (name, target) in enumerate({_INDEX: "Instance Index", _ANGLES: "Rotation", _SCALE: "Scale"}.items()):
+        attribute = node("GeometryNodeInputNamedAttribute", -260, -180 - 140 * row)
+        attribute.data_type, kind = ("INT", "INT") if name == _INDEX else ("FLOAT_VECTOR", "VECTOR")
+        attribute.inputs["Name"].default_value = name
+        tree.links.new(next(socket for socket in attribute.outputs if socket.type == kind), instancer.inputs[target])

@@ -10,6 +10,7 @@ from bpy.types import ID, Object
 
 from wfc_engine import Grid, InputError, TileSet
 from wfc_engine.base.arrays import Cell, Floats, Ints
+from wfc_engine.pieces.forms import MIRROR_X
 from wfc_engine.problem.big_tiles import stepped
 from wfc_engine.tiles.names import Mention
 
@@ -17,7 +18,7 @@ from ..generator.cell_space import space_of
 from ..generator.objects import was_made
 from ..generator.settings import settings_of
 from ..reading.copies import turn_in, undo_stance
-from .stamps import BAKED_FROM, BAKED_MIRRORED, MIRROR_X
+from .stamps import BAKED_FROM, BAKED_MIRRORED
 
 
 class PlacedReader:
@@ -28,7 +29,7 @@ class PlacedReader:
         self._grid = Grid(self._space.shape, tuple(settings_of(generator).periodic))
         self._to_grid = np.array(generator.matrix_world.inverted_safe())
         self._by_mesh: dict[ID | None, list[Object]] = defaultdict(list)
-        for tile in objects.values():
+        for tile in (tile for name, tile in objects.items() if name in kit.tags):
             self._by_mesh[tile.data].append(tile)
 
     def tiles_among(self, objects: Iterable[Object]) -> list[Object]:

@@ -34,7 +34,7 @@ class WFC_OT_reroll(Solving, Operator):
         if (reroll.as_it_stands(context.scene, generator) == result.cells).all():
             self.say("INFO", "The same tiles came up again. A larger part leaves more freedom")
         else:
-            super().finish(context, generator, job, result)
+            super().finish(context, generator, generation.with_result_seed(generator, job), result)
 
 
 class WFC_OT_fill_new_cells(Solving, Operator):
@@ -46,6 +46,9 @@ class WFC_OT_fill_new_cells(Solving, Operator):
         context.view_layer.update()
         job = generation.begin(context.scene, generator)
         return job, job.solver([reroll.keep_everything(context.scene, generator, job)])
+
+    def finish(self, context: Context, generator: Object, job: Job, result: Result) -> None:
+        super().finish(context, generator, generation.with_result_seed(generator, job), result)
 
 
 class WFC_OT_keep_selected(InObjectMode, GeneratorOperator, Operator):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..base.arrays import Bools, Floats, Ints, variants_in
+from ..base.arrays import Bools, Floats, Ints, tally, variants_in
 from ..grid.cell_space import CellSpace
 from ..rotation.group import Rotation
 from ..tiles.piece_tags.roles import ROLES
@@ -49,6 +49,15 @@ class Placements:
     def only(self, rows: Bools | Ints) -> Placements:
         return Placements(self.names, self.piece[rows], self.matrix[rows], self.role[rows], self.cell[rows])
 
+    def pieces_used(self) -> list[str]:
+        return [self.names[number] for number in variants_in(self.piece)]
+
+    def of_pieces(self, pieces: Iterable[str]) -> Placements:
+        wanted = set(pieces)
+        if wanted.issuperset(self.pieces_used()):
+            return self
+        return self.only(np.array([name in wanted for name in self.names])[self.piece])
+
     @staticmethod
     def of(piece: str, role: str, matrices: ArrayLike, cells: ArrayLike) -> Placements:
         """Copies of one piece."""
@@ -63,6 +72,8 @@ class Placements:
         parts = [part for part in parts if len(part)]
         if not parts:
             return Placements.of("", "tile", [], [])
+        if len(parts) == 1:
+            return parts[0]
         numbers = {name: n for n, name in enumerate(dict.fromkeys(name for part in parts for name in part.names))}
         return Placements(
             tuple(numbers),
@@ -75,15 +86,26 @@ class Placements:
 
 def place_variants(cells: Ints, space: CellSpace, pieces_of: Callable[[int], Sequence[Placed]]) -> Placements:
     """Each variant's pieces, in every cell that holds it."""
-    parts = []
-    for variant in variants_in(cells):
-        if pieces := pieces_of(variant):
-            at = np.argwhere(cells == variant)
-            for piece, matrix, role in pieces:
-                matrices = np.tile(matrix.astype(np.float32), (len(at), 1, 1))
-                matrices[:, :3, 3] = matrix[:3, 3] + space.pivots(at)
-                parts.append(Placements.of(piece, role, matrices, at))
-    return Placements.joined(parts)
+    counts, flat = tally(cells), cells.ravel()
+    kinds = [(variant, placed) for variant in variants_in(cells) for placed in pieces_of(variant)]
+    if not kinds:
+        return Placements.joined([])
+    # A stable sort of 16-bit numbers takes linear time.
+    in_order = np.argsort(flat.astype(np.int16) if len(counts) < 2**15 else flat, kind="stable")
+    ends = np.cumsum(counts) + len(flat) - counts.sum()
+    chosen = np.concatenate([in_order[ends[variant] - counts[variant] : ends[variant]] for variant, _ in kinds])
+    at = np.array(np.unravel_index(chosen, cells.shape), dtype=np.int32).T
+    copies = counts[[variant for variant, _ in kinds]]
+    names = {name: n for n, name in enumerate(dict.fromkeys(placed.piece for _, placed in kinds))}
+    matrix = np.repeat(np.array([placed.matrix for _, placed in kinds], np.float32), copies, axis=0)
+    matrix[:, :3, 3] += space.pivots(at)
+    return Placements(
+        tuple(names),
+        np.repeat(np.array([names[placed.piece] for _, placed in kinds], np.int32), copies),
+        matrix,
+        np.repeat(np.array([ROLES.index(placed.role) for _, placed in kinds], np.int8), copies),
+        at,
+    )
 
 
 def pose_matrix(rotation: Rotation, space: CellSpace) -> Floats:
