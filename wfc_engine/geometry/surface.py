@@ -23,6 +23,15 @@ class Paint:
     texture: NDArray[Any] | None = None
     """`[rows from the bottom, columns, 3]`, sRGB from 0 to 1. It stands in place of the colour."""
 
+    def colours_at(self, uvs: Floats | None) -> Floats:
+        """`[n, 3]` for `uvs[n, 2]`, or the one colour where there is no texture."""
+        if self.texture is None or uvs is None:
+            return np.array(self.colour)
+        rows, columns = self.texture.shape[:2]
+        column, row = np.floor(uvs * (columns, rows)).astype(np.intp).T
+        colours: Floats = self.texture[row % rows, column % columns]
+        return colours
+
 
 @dataclass(frozen=True, eq=False)
 class Surface:

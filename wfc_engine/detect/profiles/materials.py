@@ -100,13 +100,8 @@ def _in_dots(profile: Profile) -> Profile:
 def _colours(dots: Profile, palette: Sequence[Paint]) -> Floats:
     colours, uvs = np.zeros((len(dots), 3)), dots.uvs.mean(axis=1)
     for number in np.setdiff1d(dots.paints, [UNPAINTED]):
-        paint, own = palette[number], dots.paints == number
-        if paint.texture is None:
-            colours[own] = paint.colour
-        else:
-            rows, width = paint.texture.shape[:2]
-            row, column = np.floor([uvs[own].imag * rows, uvs[own].real * width]).astype(np.intp)
-            colours[own] = paint.texture[row % rows, column % width]
+        own = dots.paints == number
+        colours[own] = palette[number].colours_at(np.column_stack([uvs[own].real, uvs[own].imag]))
     return colours
 
 
