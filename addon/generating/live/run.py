@@ -6,19 +6,16 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
 
 import numpy as np
-from bpy.types import Mesh, Object, Scene
+from bpy.types import Object, Scene
 
 from wfc_engine import GaveUp, Kept, Solver, Unsatisfiable, WfcError
 from wfc_engine.base.arrays import Cell, Ints
 from wfc_engine.solver.resolve import keep_what_fits
 
 from ...generator import stored
-from ...placing import output
-from ...placing.instances import set_points
-from ...placing.ownership import output_of
+from ...placing.output import Preview
 from ...reading.job import Job
 from .. import generation, reports
 from ..reports import Report
@@ -43,7 +40,7 @@ class Run:
         self.steps = self._earlier_backtracks = self._earlier_restarts = 0
         self._chosen: Ints = np.full(shape, -1) if start_from is None else start_from
         """What was chosen rather than forced: all that a new anchor has to respect."""
-        self._solid: list[int] | None = None
+        self._preview = Preview()
         self.solver: Solver = self.job.solver()
         self._begin_again(scene, generator, [])
 
@@ -85,7 +82,7 @@ class Run:
             raise GaveUp(f"No answer was found in {seconds:g} s. Loosen the rules, or allow more time.")
         generation.finish(scene, generator, self.job, result)
         self.decided, self._chosen, self.counts = result.cells, result.cells.copy(), np.ones_like(self.counts)
-        self.next_cell, self._solid, self.playing, self.finished = None, None, False, True
+        self.next_cell, self._preview, self.playing, self.finished = None, Preview(), False, True
 
     def follow_anchors(self, scene: Scene, generator: Object) -> None:
         """Takes in anchors that were set or lifted, keeping the choices that still fit."""
@@ -129,14 +126,7 @@ class Run:
         job = self.job
         self.next_cell = self.solver.next_cell
         self.decided, self.counts = self.solver.decided(), self.solver.option_counts()
-        cloud = next((obj for obj in output_of(generator) if obj.modifiers), None)
-        if self._solid is None or cloud is None:
-            stamps = generation.stamps_for(scene, job, list(range(len(job.kit.variants))))
-            stamps.lit = []
-            output.place(scene, generator, stamps, job.space, self.decided, "INSTANCES")
-            self._solid = stamps.solid
-        else:
-            set_points(cast(Mesh, cloud.data), *job.space.points_of(self.decided, self._solid))
+        self._preview.show(scene, generator, job, self.decided)
         stored.store(generator, job.kit, self.decided, job.seed, partial=self.next_cell is not None)
 
 
