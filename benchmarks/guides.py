@@ -27,7 +27,8 @@ def timed_solve(problem: Problem, seed: int, *guides: Guide) -> tuple[Result, fl
     layers = [Demand(f"layer {z}", heights == z, allowed, asks=False) for z, allowed in enumerate(problem.layers)]
     start = time.process_time()
     rules, grid = Rules(problem.allowed, problem.weights), Grid(problem.shape, problem.periodic)
-    result = solve(rules, grid, seed, [*layers, *guides], time_limit=120)
+    candidates: list[Demand | Guide] = [*layers, *guides]
+    result = solve(rules, grid, seed, candidates, time_limit=20)
     seconds = time.process_time() - start
     if not problem.is_answer(result.cells):
         raise AssertionError(f"{problem.name}, seed {seed}: the result breaks a rule.")

@@ -8,14 +8,55 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats
 
+LATTICE = 4
+"""Points along each edge of a cell: enough to tell a slope from a step, and half a cell from a whole one."""
+
 
 @dataclass(frozen=True, eq=False)
 class Mass:
     solid: Bools
     """`[x, y, z, i, j, k]`: whether each point of an even lattice in each cell is solid."""
+    stated: Bools | None = None
+    """`[x, y, z]`: the cells that it speaks of, such as those that were sculpted. None for all, as with a blockout."""
+
+    @staticmethod
+    def of_cells(filled: Bools, stated: Bools | None = None) -> Mass:
+        """Each cell is all solid or all empty."""
+        return Mass(np.broadcast_to(filled[..., None, None, None], (*filled.shape, *[LATTICE] * 3)), stated)
+
+    @property
+    def known(self) -> Bools:
+        """`[x, y, z]`: the cells that are wanted solid or wanted empty. The rest are left to the level."""
+        return np.ones(self.solid.shape[:3], dtype=np.bool_) if self.stated is None else self.stated
 
     @property
     def share(self) -> Floats:
         """`[x, y, z]`: how much of each cell is solid."""
         share: Floats = np.mean(self.solid, axis=(3, 4, 5))
         return share
+
+    @property
+    def filled(self) -> Bools:
+        """`[x, y, z]`: the cells that are at least half solid."""
+        return self.share >= 0.5
+
+    def over(self, filled: Bools) -> Bools:
+        """`[x, y, z]`: the cells that a level would fill by itself, changed wherever the user said otherwise."""
+        return np.where(self.known, self.filled, filled)
+
+    @property
+    def heights(self) -> Floats:
+        """`[x, y]`: the mean height of each column's top, in cells; 0 where there is nothing."""
+        _, _, layers, _, _, points = self.solid.shape
+        tops = np.arange(1, layers * points + 1).reshape(layers, 1, 1, points) / points
+        heights: Floats = (self.solid * tops).max(axis=(2, 5)).mean(axis=(2, 3))
+        return heights
+
+    @property
+    def corners(self) -> Bools:
+        """`[x + 1, y + 1, z + 1]`, for square cells: the grid's corners that something solid touches."""
+        x, y, z = self.solid.shape[:3]
+        flags = np.zeros((x + 1, y + 1, z + 1), dtype=np.bool_)
+        for i, j, k in np.ndindex(2, 2, 2):
+            flags[i : i + x, j : j + y, k : k + z] |= self.solid[..., -i, -j, -k]
+        return flags

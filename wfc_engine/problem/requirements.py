@@ -66,9 +66,11 @@ class Guide:
 Requirement = Demand | Zone | Kept | Guide
 
 
-def covers(requirement: Demand | Zone | Kept, cell: Cell) -> bool:
+def covers(requirement: Requirement, cell: Cell) -> bool:
     """For a requirement whose flags have been broadcast to the grid's shape."""
     if isinstance(requirement, Kept):
         return bool(requirement.cells[cell] >= 0)
+    if isinstance(requirement, Guide):
+        return bool(requirement.labels[cell] >= 0)
     where = requirement.where
     return where == cell if isinstance(where, tuple) else bool(where[cell])

@@ -97,7 +97,7 @@ def _checked(requirement: Requirement, rules: Rules, grid: Grid) -> Requirement:
 
 def _checked_guide(guide: Guide, rules: Rules, grid: Grid) -> Guide:
     complaint = f"In {guide.name}, 'likes' must hold a row for each wish, of {len(rules)} flags or numbers from 0 to 1."
-    wishes = len(guide.likes) if np.iterable(guide.likes) else 0
+    wishes = len(guide.likes) if isinstance(guide.likes, list | tuple) or np.ndim(guide.likes) else 0
     likes = _array(guide.likes, _NUMBERS, (wishes, len(rules)), complaint).astype(np.float64)
     if not ((likes >= 0) & (likes <= 1)).all():
         raise InputError(complaint)
