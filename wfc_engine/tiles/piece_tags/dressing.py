@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...base.text import folded
 from .values import Readers, between, name_list, number, one_of
 
 SPOTS = ("anywhere", "middle", "side", "run", "lane")
@@ -9,6 +10,7 @@ FACINGS = ("any", "grid", "toward", "away", "along")
 READERS: Readers = {
     "wfc_density": number(0, 16),
     "wfc_clump": number(0, 1),
+    "wfc_patch": folded,
     "wfc_on": name_list,
     "wfc_beside": name_list,
     "wfc_spot": one_of(SPOTS),

@@ -1,0 +1,82 @@
+"""The room that a prop takes up, as seen from above."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ..base.arrays import Floats
+from ..geometry.surface import Surface
+
+FOOT = 0.12
+"""Of its height: the part of a prop that must be over the ground that it stands on. A tree's crown need not be."""
+_ROOTS = 0.3
+"""Of its height: a piece that reaches less far below its origin is meant to be sunk. One that reaches further has
+its origin in its middle."""
+_ANGLES = np.radians(np.arange(0, 360, 15))
+_COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+@dataclass(frozen=True, eq=False)
+class Footprint:
+    """Each outline is convex, and is held as how far it reaches from `pivot` at every 15 degrees from +X."""
+
+    pivot: Floats
+    """`[3]`: the middle of the foot, at the level of the ground, from the piece's origin."""
+    height: float
+    foot: Floats
+    body: Floats
+
+    @property
+    def radius(self) -> float:
+        return float(self.body.max())
+
+    def reach(self, angles: Floats | float) -> Floats:
+        """How far the body reaches in those directions."""
+        return np.asarray(np.interp(angles, _ANGLES, self.body, period=math.tau))
+
+    def width(self, angle: float) -> float:
+        """The body's extent along a direction."""
+        return float(self.reach(angle) + self.reach(angle + math.pi))
+
+    def front(self, stated: float | None, spot: str) -> float:
+        """From `wfc_front`, or else Blender's -Y. But a car is longer than wide, and a fence shows its broad side."""
+        if stated is not None:
+            return math.radians(90 - stated)
+        long_in_x = self.width(0) > self.width(math.pi / 2)
+        return 0.0 if spot == ("lane" if long_in_x else "run") else -math.pi / 2
+
+
+@lru_cache(maxsize=2048)
+def footprint_of(surface: Surface) -> Footprint:
+    low, high = surface.box[:, 2]
+    ground = 0.0 if 0 < -low < _ROOTS * (high - low) else low
+    corners, ankle = surface.triangles.reshape(-1, 3), ground + FOOT * (high - ground)
+    following = np.roll(surface.triangles, -1, axis=1).reshape(-1, 3)
+    crossing = (corners[:, 2] - ankle) * (following[:, 2] - ankle) < 0
+    start, step = corners[crossing], (following - corners)[crossing]
+    cuts = start + step * (ankle - start[:, 2:]) / step[:, 2:]
+    foot = np.concatenate([corners[corners[:, 2] <= ankle], cuts])[:, :2]
+    middle = (foot.min(axis=0) + foot.max(axis=0)) / 2
+    if np.abs(middle).max() < 0.15 * np.ptp(foot, axis=0).max():
+        middle = np.zeros(2)  # an origin near the middle is the author's own word for it
+    outlines = [((points - middle) @ _COMPASS.T).max(axis=0) for points in (foot, corners[:, :2])]
+    return Footprint(np.array([*middle, ground]), float(high - ground), *outlines)
+
+
+def points_within(outline: Floats, step: float, inset: float) -> Floats:
+    """`[n, 2]`: points no more than `step` apart that cover an outline, drawn in by `inset`, up to its very rim."""
+    following = np.roll(outline, -1)
+    corners = np.linalg.solve(
+        np.stack([_COMPASS, np.roll(_COMPASS, -1, axis=0)], axis=1), np.column_stack([outline, following])[..., None]
+    )[..., 0]
+    corners = np.concatenate([corners, corners[:1]]) * max(1 - inset / max(outline.max(), 1e-9), 0)
+    lengths = np.concatenate([[0], np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum()])
+    along = np.linspace(0, lengths[-1], math.ceil(lengths[-1] / step) + 1)
+    rim = np.column_stack([np.interp(along, lengths, axis) for axis in corners.T])
+    ticks = step * np.arange(-(outline.max() // step), outline.max() // step + 1)
+    lattice = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
+    return np.concatenate([rim, corners[1:], lattice[(lattice @ _COMPASS.T <= outline - inset).all(axis=1)]])

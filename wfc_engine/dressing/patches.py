@@ -1,0 +1,37 @@
+"""The patches in which props gather: woods, villages, and the districts that each team holds."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints
+from ..base.chance import chance, smooth_noise
+
+_APART = 6.5
+"""In cells, between the middles of two patches of one name. A map of 16 x 16 then has about six."""
+_AROUND = np.argwhere(np.ones((3, 3))) - 1
+_TIGHTEST = 0.15
+"""The share of the ground that patches cover when `wfc_clump` is 1."""
+
+
+def patches(seed: int, name: str, points: Floats) -> tuple[Floats, Ints]:
+    """For `points[n, 2]` in cells: about what share of the ground lies deeper in a patch, and which patch is nearest.
+
+    This is Worley noise, warped so that no patch is round.
+    """
+    warp = np.column_stack([smooth_noise(seed, f"{name} warp {axis}", points / 2.5) for axis in "xy"])
+    at = points / _APART + 0.5 * (warp - 0.5)
+    squares = np.floor(at).astype(np.intp)[:, None] + _AROUND
+    x, y, size = (chance(seed, f"{name} {what}", squares) for what in ("x", "y", "size"))
+    middles = squares + 0.15 + 0.7 * np.stack([x, y], axis=-1)
+    shares = math.pi * ((middles - at[:, None]) ** 2).sum(axis=-1) / (0.5 + size)
+    return shares.min(axis=1), squares[np.arange(len(at)), shares.argmin(axis=1)]
+
+
+def crowding(depth: Floats, clump: float) -> Floats:
+    """What a density is multiplied by, at that `depth` in a patch. It is about 1 on the whole."""
+    cover = 1 - (1 - _TIGHTEST) * clump
+    strays = (1 - clump) ** 2
+    return strays + (1 - strays) * (2 * (1.25 - depth / cover)).clip(0, 1) / cover

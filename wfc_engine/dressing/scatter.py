@@ -1,0 +1,127 @@
+"""Places one batch of props on the ground: draws which are wanted in each cell, then stands those that fit."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints
+from ..base.chance import chance, choose, smooth_noise
+from .families import Families
+from .patches import crowding, patches
+from .props import Prop
+from .site import Poses, Site, Standing, heading
+from .spots import Wanted, propose, sides_of
+
+_ATTEMPTS = 3
+_MOST_SLOTS = 24
+"""In one cell, for one batch."""
+_RUN_LENGTH = 4
+"""In cells: about how far a run goes before it stops, or another piece takes over."""
+_AT_ONCE = 2048
+"""Poses that are fitted together, which bounds the memory."""
+
+
+class Scatter:
+    def __init__(self, site: Site, families: Families, batch: list[Prop], seed: int) -> None:
+        self._site, self._families, self._batch, self._seed = site, families, batch, seed
+        self._rule = rule = batch[0].rule
+        self._purpose = repr(rule) + batch[0].name * bool(rule.count)
+        on = site.ground.named(rule.on)
+        self._grounds = {prop: families.grounds(prop, batch) for prop in batch}
+        self._allowed = {prop: on & grounds for prop, grounds in self._grounds.items()}
+
+    def place(self, columns: Ints, amount: float, in_districts: bool) -> None:
+        """In the cells `columns[n, 2]`, with every density multiplied by `amount`."""
+        if not amount or not any(allowed.any() for allowed in self._allowed.values()):
+            return
+        ground, rule = self._site.ground, self._rule
+        middles = ground.space.pivots(np.pad(columns, ((0, 0), (0, 1))))[:, :2]
+        depth, districts = patches(self._seed, rule.patch or self._purpose, middles / ground.unit)
+        weights = np.column_stack([self._grounds[prop] * prop.density for prop in self._batch])
+        weights = weights[ground.label[ground.pixels(middles)]]
+        weights *= self._families.holders(self._batch, districts * in_districts)
+        densities = amount * weights.sum(axis=1) * crowding(depth, rule.clump)
+        slots = self._slots(densities)
+        column, slot = np.divmod(np.arange(len(columns) * slots), slots)
+        keys = np.column_stack([columns[column], slot])
+        ranks = self._thresholds(keys) / np.maximum(densities[column], 1e-12)
+        least, most = rule.count or (0, len(keys))
+        for wanted, limit in ((ranks < 1, most), (ranks >= 1, least)):
+            rows = np.flatnonzero(wanted & (limit > 0))
+            rows = rows[np.argsort(ranks[rows], kind="stable")]
+            lots = keys[rows, :2] // _RUN_LENGTH if rule.spot == "run" else keys[rows]
+            picks = choose(chance(self._seed, f"{self._purpose} piece", lots), weights[column[rows]])
+            stood = self._stand(keys[rows], picks, limit)
+            least -= stood
+
+    def _slots(self, densities: Floats) -> int:
+        if self._rule.spot != "run":
+            return min(max(math.ceil(densities.max()), 1), _MOST_SLOTS)
+        lengths = sides_of(self._site)[2]
+        shortest = min(prop.footprint.width(prop.front + math.pi / 2) * prop.scale[1] for prop in self._batch)
+        return min(len(lengths) * max(int(lengths.max() / max(shortest, 1e-9) + 0.1), 1), 2 * _MOST_SLOTS)
+
+    def _thresholds(self, keys: Ints) -> Floats:
+        """The density above which each slot is filled."""
+        if self._rule.spot == "run":
+            # Value noise keeps near its mean, so it is stretched to be about uniform.
+            return (1.5 * smooth_noise(self._seed, self._purpose, keys[:, :2] / _RUN_LENGTH) - 0.25).clip(0.01, 0.99)
+        draws = chance(self._seed, self._purpose, keys)
+        if self._rule.spot == "side" and not self._rule.clump:
+            # Steps of the golden ratio space lamps evenly along any street, at any density.
+            draws = (keys[:, :2].sum(axis=1) * (math.sqrt(5) - 1) / 2 + chance(self._seed, self._purpose, [0])) % 1
+        return np.asarray(keys[:, 2] + draws)
+
+    def _stand(self, keys: Ints, picks: Ints, limit: int) -> int:
+        """The earlier keys first. Returns how many stand."""
+        waiting, count = picks >= 0, 0
+        for attempt in range(1 if self._rule.spot == "run" else _ATTEMPTS):
+            fitted = sorted(self._fitted(keys, np.where(waiting, picks, -1), attempt), key=lambda each: each[0])
+            if self._rule.spot == "run":
+                fitted = self._without_loners(fitted)
+            for row, standing, pixels in fitted:
+                if count < limit and self._site.put(standing, pixels):
+                    waiting[row], count = False, count + 1
+                    self._clear_the_front(standing)
+        return count
+
+    def _fitted(self, keys: Ints, picks: Ints, attempt: int) -> Iterator[tuple[int, Standing, Ints]]:
+        ground = self._site.ground
+        for number in np.unique(picks[picks >= 0]):
+            prop, own = self._batch[number], np.flatnonzero(picks == number)
+            for rows in np.array_split(own, math.ceil(len(own) / _AT_ONCE)):
+                poses, found = propose(Wanted(self._site, prop, keys[rows], self._seed, attempt))
+                fits, heights, pixels = self._site.fit(prop, poses.only(found), self._allowed[prop])
+                rows, poses = rows[found][fits], poses.only(found).only(fits)
+                cells = np.column_stack([keys[rows, :2], ground.layer[ground.pixels(poses.at)]]).tolist()
+                places = np.column_stack([poses.at, heights]).tolist()
+                for row, cell, at, yaw, scale, covered in zip(rows, cells, places, *poses[1:], pixels, strict=True):
+                    yield row, Standing(prop, tuple(cell), keys[row, 2], tuple(at), yaw, scale), covered
+
+    def _without_loners(self, fitted: list[tuple[int, Standing, Ints]]) -> list[tuple[int, Standing, Ints]]:
+        """One side's length of fence that meets no other is no run."""
+        space = self._site.ground.space
+        sides = len(sides_of(self._site)[0])
+        corners = [space.face_corners(side)[:2, :2] for side in range(sides)]
+        ends = {}
+        for _, each, _ in fitted:
+            points = space.pivots(np.array(each.cell))[:, :2] + corners[each.slot % sides]
+            ends[each.cell, each.slot % sides] = [tuple(end) for end in (points / space.size[0] + 0.01).round(1)]
+        met = Counter(end for pair in ends.values() for end in pair)
+        joined = {side for side, pair in ends.items() if any(met[end] > 1 for end in pair)}
+        return [each for each in fitted if (each[1].cell, each[1].slot % sides) in joined]
+
+    def _clear_the_front(self, standing: Standing) -> None:
+        """No tree or fence stands between a building and the road that it faces."""
+        if self._rule.role == "building" and self._rule.facing == "toward":
+            prop, unit = standing.prop, self._site.unit
+            forward = prop.footprint.reach(prop.front) + unit * np.linspace(0, 0.35, 9) / standing.scale
+            across = prop.footprint.width(prop.front + math.pi / 2) * np.linspace(-0.25, 0.25, 11)
+            ahead, left = heading(prop.front + np.array([0, math.pi / 2]))
+            apron = (forward[:, None, None] * ahead + across[:, None] * left).reshape(-1, 2)
+            pose = Poses(np.array([standing.at[:2]]), np.array([standing.yaw]), np.array([standing.scale]))
+            self._site.keep_clear(pose.spread(apron))
