@@ -1,7 +1,8 @@
 """WFC Tiles: builds 3D scenes from tiles by Wave Function Collapse."""
 
 import sys
-from importlib import import_module
+from importlib import import_module, reload
+from types import ModuleType
 
 bl_info = {
     "name": "WFC Tiles",
@@ -13,11 +14,28 @@ bl_info = {
     "category": "Add Mesh",
 }
 
+
+def _reload_on_next_use(module: ModuleType) -> None:
+    """Whichever module is imported first then loads what it needs, so no order has to be known."""
+
+    def look_up(name: str) -> object:
+        if name.startswith("__") and name != "__path__":
+            raise AttributeError(name)  # a tool that only glances at every module
+        getattr(sys.modules[module.__name__.rpartition(".")[0]], "__path__", None)  # its package comes first
+        if vars(module).pop("__getattr__", None):
+            reload(module)
+        return getattr(module, name)
+
+    kept = {"__name__": module.__name__, "__spec__": module.__spec__, "__getattr__": look_up}
+    vars(module).clear()
+    vars(module).update(kept)
+
+
 # Installed over an older copy, Blender runs this file again, but would keep the old copy's other modules.
 if "register" in globals():
-    for _name in [name for name in sys.modules if name.startswith(f"{__name__}.")]:
-        del sys.modules[_name]
-        globals().pop(_name.removeprefix(f"{__name__}."), None)
+    for _name, _module in list(sys.modules.items()):
+        if _name.startswith(f"{__name__}."):
+            _reload_on_next_use(_module)
 
 
 def register() -> None:

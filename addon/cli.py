@@ -15,10 +15,10 @@ from typing import NoReturn, TextIO
 import bpy
 from bpy.types import Object
 
-from wfc_engine import Unsatisfiable, WfcError
-from wfc_engine.base.limits import within_memory
+from wfc_engine import Unsatisfiable
 from wfc_engine.cli.batches import add_seed_arguments, require_file_names, run_many, run_one
-from wfc_engine.cli.values import EXIT_STATUSES, assignment, exit_status, file_ending, positive, seconds
+from wfc_engine.cli.streams import run_command
+from wfc_engine.cli.values import EXIT_STATUSES, assignment, file_ending, positive, seconds
 
 from .editing import renames
 from .exporting import files, models
@@ -37,16 +37,11 @@ _OUTPUTS = (".blend", *files.RESULT_SUFFIXES)
 
 def main(arguments: Sequence[str]) -> int:
     """Returns the exit status."""
-    try:
-        options = _parser().parse_args(arguments)
-    except SystemExit as stop:
-        return int(stop.code or 0)
-    try:
-        with within_memory():
-            return _run(the_context(), options)
-    except WfcError as error:
-        print(f"wfc: {error}", file=sys.stderr)
-        return exit_status(error)
+    context = the_context()
+    # `blender -c` leaves the context without a window, which crashes Blender as a scene is removed or exported.
+    window = context.window or next(iter(context.window_manager.windows), None)
+    with context.temp_override(window=window, scene=context.scene):
+        return run_command(lambda: _run(context, _parser().parse_args(arguments)))
 
 
 def leave_blender(status: int) -> NoReturn:

@@ -19,8 +19,9 @@ from wfc_engine.tiles.tags import read_tags
 
 from ..generator.objects import generators_in, was_made
 from ..generator.settings import BORDERS, settings_of
+from ..host.libraries import require_local
 from ..reading.tiles import read_tiles, tagged_objects
-from ..tags.properties import can_be_tagged, is_tagged, raw_tags, set_tag
+from ..tags.properties import is_tagged, raw_tags, set_tag
 from .learned_pairs import never_with
 
 
@@ -115,8 +116,7 @@ def apply_tag(scene: Scene, generator: Object | None, tiles: list[Object], tag: 
 
 
 def _write(changes: Mapping[Object, Mapping[str, Any]], check: Callable[[], object]) -> None:
-    for tile in (tile for tile in changes if not can_be_tagged(tile)):
-        raise InputError(f"'{tile.name}' is linked from another file. Make it local, or change it there.")
+    require_local(*changes)
     before = {tile: raw_tags(tile) for tile in changes}
     for tile, tags in changes.items():
         for tag, value in tags.items():

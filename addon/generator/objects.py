@@ -8,10 +8,11 @@ from bpy.types import ID, Object, Scene
 from wfc_engine import InputError
 from wfc_engine.base.errors import did_you_mean, listing
 
+from ..host.libraries import require_local
 from ..host.types import Context
 
-FORMAT_VERSION = 1
-"""Of a generator's settings and anchors. A later release that changes their meaning migrates by this number."""
+FORMAT_VERSION = 2
+"""Of a generator's settings. 2 added levels and guides, whose defaults mean what version 1 did."""
 
 # Raw properties, since merely reading `obj.wfc` would write to the user's other objects.
 _GENERATOR = "_wfc_generator"
@@ -67,7 +68,8 @@ def current_generator(context: Context) -> Object | None:
     return everyone[0] if len(everyone) == 1 else None
 
 
-def find_generator(context: Context, name: str = "") -> Object:
+def find_generator(context: Context, name: str = "", to_edit: bool = True) -> Object:
+    """One that is to be edited is marked with this release's version, so that an older one does not misread it."""
     generator = context.scene.objects.get(name) if name else current_generator(context)
     if generator is None or not is_generator(generator):
         names = [each.name for each in generators_in(context.scene)]
@@ -79,6 +81,7 @@ def find_generator(context: Context, name: str = "") -> Object:
         raise InputError(f"Select a generator, or name one. {choices}")
     if generator[_GENERATOR] > FORMAT_VERSION:
         raise InputError(f"'{generator.name}' was saved by a newer WFC Tiles. Update the add-on to use it.")
-    if generator.library:
-        raise InputError(f"'{generator.name}' is linked from another file. Make it local, or generate there.")
+    if to_edit or generator.library:
+        require_local(generator)
+        generator[_GENERATOR] = FORMAT_VERSION
     return generator

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import bpy
 
-__all__ = ["Context", "Operator", "Panel", "button", "the_context"]
+__all__ = ["Context", "Operator", "Panel", "button", "path_property", "the_context"]
 
 if TYPE_CHECKING:
 
@@ -30,6 +30,14 @@ else:
 
 def the_context() -> Context:
     return cast(Context, bpy.context)
+
+
+def path_property(name: str, description: str, subtype: Any = "FILE_PATH", default: str = "") -> Any:
+    """It may begin with `//`, of which Blender warns from 4.5 unless it is told so."""
+    options: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5, 0) else set()
+    return bpy.props.StringProperty(
+        name=name, description=description, subtype=subtype, default=default, options=options
+    )
 
 
 def button(layout: bpy.types.UILayout, operator: str, **looks: Any) -> Any:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import Any
 
+import bpy
 import numpy as np
 from bpy.types import Object
 
@@ -14,7 +16,10 @@ from wfc_engine import Rotation
 from wfc_engine.base.arrays import Floats
 from wfc_engine.rotation.group import allowed_group
 
+from ..generator.objects import is_generator, was_made
 from ..generator.settings import settings_of
+
+_PANEL_STATE = re.compile(r"name$|is_active|show_(?!render|viewport)|open_|use_pin")
 
 
 def arranged_objects(generator: Object) -> list[Object]:
@@ -31,15 +36,53 @@ def pieces_among(objects: Iterable[Object]) -> list[Object]:
 
 
 def likenesses(objects: Iterable[Object]) -> dict[Object, Hashable]:
-    """Equal for copies, whether their meshes are linked or not."""
+    """Equal for copies, whether their meshes are linked or not, and different for any two that look different."""
+    children, of_mesh = children_by_parent(), cache(_mesh_likeness)
 
-    @cache
-    def of_mesh(mesh: Any) -> Hashable:
-        points = np.empty(3 * len(mesh.vertices), dtype=np.float32)
-        mesh.vertices.foreach_get("co", points)
-        return hash(points.tobytes()), tuple(mesh.materials)
+    def of(obj: Any) -> Hashable:
+        data = of_mesh(obj.data) if obj.type == "MESH" else obj.instance_collection or stem(obj)
+        parts = Counter((of(child), _rounded(child.matrix_local)) for child in children.get(obj, ()))
+        paint = tuple(slot.material for slot in obj.material_slots), obj.color[:]
+        return data, paint, tuple(map(_modifier_likeness, obj.modifiers)), frozenset(parts.items())
 
-    return {obj: of_mesh(obj.data) if obj.type == "MESH" else obj.instance_collection or stem(obj) for obj in objects}
+    return {obj: of(obj) for obj in objects}
+
+
+def _mesh_likeness(mesh: Any) -> Hashable:
+    arrays = [
+        (mesh.vertices, "co", 3, np.float32),
+        (mesh.loops, "vertex_index", 1, np.int32),
+        (mesh.polygons, "material_index", 1, np.int32),
+        (mesh.polygons, "use_smooth", 1, np.bool_),
+        *((layer.data, "uv", 2, np.float32) for layer in mesh.uv_layers),
+        *((layer.data, "color", 4, np.float32) for layer in mesh.color_attributes),
+    ]
+    found = []
+    for items, name, width, kind in arrays:
+        items.foreach_get(name, values := np.empty(width * len(items), dtype=kind))
+        found.append(hash(values.tobytes()))
+    return tuple(found), tuple(key.value for key in (mesh.shape_keys.key_blocks if mesh.shape_keys else ()))
+
+
+def _modifier_likeness(modifier: Any) -> Hashable:
+    """What it points to is left out, since a copy's Boolean points to a copy of the cutter."""
+    fields = (each for each in modifier.bl_rna.properties if not each.is_readonly and each.type != "POINTER")
+    values = (getattr(modifier, each.identifier) for each in fields if not _PANEL_STATE.match(each.identifier))
+    settings = [value if isinstance(value, str | int | float) else tuple(map(str, value)) for value in values]
+    return modifier.type, getattr(modifier, "node_group", None), *settings
+
+
+def _rounded(matrix: Any) -> bytes:
+    return bytes((np.round(matrix, 3) + 0.0).tobytes())  # adding 0 turns -0.0 into 0.0
+
+
+def children_by_parent() -> dict[Object, list[Object]]:
+    """Without what the add-on made. `Object.children` searches the whole file on every call."""
+    children = defaultdict(list)
+    for obj in bpy.data.objects:
+        if obj.parent and not was_made(obj) and not is_generator(obj):
+            children[obj.parent].append(obj)
+    return children
 
 
 def stem(obj: Object) -> str:

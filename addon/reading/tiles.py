@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-import bpy
 from bpy.types import Object, Scene
 
 from wfc_engine import InputError, TileSet
@@ -22,7 +20,7 @@ from ..generator.settings import settings_of
 from ..host.hierarchy import ancestors
 from ..tags.properties import RawTags, raw_tags
 from . import geomorphs
-from .copies import arranged_objects, likenesses, pieces_among
+from .copies import arranged_objects, children_by_parent, likenesses, pieces_among
 
 
 def tagged_objects(scene: Scene, generator: Object) -> dict[Object, RawTags]:
@@ -78,12 +76,8 @@ def air_tile(objects: dict[str, Object]) -> str:
 
 
 def with_children(tiles: list[Object]) -> dict[Object, list[Object]]:
-    """Each tile and all that hangs from it. `Object.children` searches the whole file on every call."""
-    children = defaultdict(list)
-    for obj in bpy.data.objects:
-        if obj.parent and not was_made(obj) and not is_generator(obj):
-            children[obj.parent].append(obj)
-    parts = {tile: [tile] for tile in tiles}
+    """Each tile and all that hangs from it."""
+    children, parts = children_by_parent(), {tile: [tile] for tile in tiles}
     for family in parts.values():
         for part in family:
             family += children.get(part, [])

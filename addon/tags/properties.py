@@ -12,6 +12,7 @@ from wfc_engine.tiles.tags import is_switched_off, tag_name
 
 from ..generator.objects import is_generator, was_made
 from ..host.hierarchy import ancestors
+from ..host.libraries import is_local, require_local
 
 RawTags = dict[str, Any]
 
@@ -38,6 +39,7 @@ def get_tag(obj: Object | None, tag: str, default: Any = "") -> Any:
 
 def set_tag(obj: Object, tag: str, value: str | float | None) -> None:
     """None or no text deletes the tag. The object stays a tile."""
+    require_local(obj)
     for key in raw_tags(obj):
         if tag_name(key) == tag:
             del obj[key]
@@ -62,22 +64,29 @@ def set_side(obj: Object, count: int, side: int, text: str) -> None:
 
 def tag_objects(objects: Iterable[Object]) -> int:
     """Makes tiles of them, but for those that are part of another. Returns how many are tiles now."""
-    chosen = {obj for obj in objects if obj.type not in {"CAMERA", "LIGHT"} and can_be_tagged(obj)}
+    chosen = {obj for obj in objects if obj.type not in {"CAMERA", "LIGHT"} and not _is_ours(obj)}
     tiles = [obj for obj in chosen if not any(parent in chosen or is_tagged(parent) for parent in ancestors(obj))]
-    for obj in tiles:
-        if not is_tagged(obj):
-            set_tag(obj, "wfc_tile", 1)
+    untagged = [obj for obj in tiles if not is_tagged(obj)]
+    require_local(*untagged)
+    for obj in untagged:
+        set_tag(obj, "wfc_tile", 1)
     return len(tiles)
 
 
 def untag_objects(objects: Iterable[Object]) -> None:
     """Their other tags stay, for when they are tagged again."""
-    for obj in filter(can_be_tagged, objects):
+    tagged = [obj for obj in objects if is_tagged(obj) and not _is_ours(obj)]
+    require_local(*tagged)
+    for obj in tagged:
         if list(raw_tags(obj)) == ["wfc_tile"]:
             del obj["wfc_tile"]
-        elif raw_tags(obj):
+        else:
             set_tag(obj, "wfc_tile", 0)
 
 
 def can_be_tagged(obj: Object) -> bool:
-    return not (is_generator(obj) or was_made(obj) or obj.library)
+    return is_local(obj) and not _is_ours(obj)
+
+
+def _is_ours(obj: Object) -> bool:
+    return is_generator(obj) or was_made(obj)

@@ -54,7 +54,7 @@ class GeneratorOperator:
     def guarded(self, context: Context, action: Any) -> Status:
         generator = None
         try:
-            generator = find_generator(context, self.generator)
+            generator = find_generator(context, self.generator, to_edit="UNDO" in self.bl_options)
             if not self._has_begun:
                 self._has_begun = True
                 renames.follow()

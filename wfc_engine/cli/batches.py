@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import re
 import sys
 import time
@@ -58,7 +59,7 @@ def require_file_names(patterns: Sequence[Path], seeds: list[range] | None) -> N
 def run_one(seed: int, patterns: Sequence[Path], skip_existing: bool, make: Make) -> bool:
     """False if it was skipped."""
     paths = for_seed(patterns, seed)
-    if skip_existing and paths and all(path.is_file() for path in paths):
+    if skip_existing and paths and all(map(os.path.isfile, paths)):
         return False
     for path in paths:
         require_writable(path)

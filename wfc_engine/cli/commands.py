@@ -18,7 +18,7 @@ from ..formats.csv_maps import write_table
 from ..formats.files import whole
 from ..formats.png import pillow, write_png
 from ..formats.results import result_json, variant_colours
-from ..formats.vox import write_vox
+from ..formats.vox import require_room_in_vox, write_vox
 from ..task import Task
 from .arguments import STANDARD_OUTPUT
 from .batches import require_file_names, run_many, run_one
@@ -31,6 +31,8 @@ def generate_command(options: Namespace) -> int:
     files, piped = [path for path in options.out if path != STANDARD_OUTPUT], STANDARD_OUTPUT in options.out
     if piped and options.seeds:
         raise InputError("With --seeds, standard output gets a line for each seed. Give --out a file: map_{seed}.json")
+    if piped and sys.stdout is None:
+        raise InputError("Standard output is closed. Give --out a file.")
     require_file_names(files, options.seeds)
     task = read_task(options)
     for path in files:
@@ -82,6 +84,8 @@ def _require_format(suffix: str, task: Task) -> None:
         raise InputError(f"A {suffix} holds one layer, and the grid has {task.grid.shape[2]}. Use .vox, .json or .npy.")
     if suffix == ".png":
         pillow()
+    if suffix == ".vox":
+        require_room_in_vox(task.grid.shape)
 
 
 def _encoded(suffix: str, task: Task, cells: Ints, seed: int) -> bytes:

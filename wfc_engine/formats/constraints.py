@@ -18,6 +18,7 @@ from ..constraints.paths.supported import Supported
 from ..constraints.separation import Separation
 from ..constraints.symmetry import Symmetry
 from ..tiles.names import quoted
+from .documents import plain_keys
 
 TYPES: dict[str, Any] = {
     "connected": Connected,
@@ -49,7 +50,7 @@ def read_entries(entries: object) -> tuple[Constraint, ...]:
 
 
 def read_entry(entry: dict[str, Any]) -> Constraint:
-    given = {key.strip().lower(): value for key, value in entry.items() if value is not None}
+    given = plain_keys(entry)
     word = str(given.pop("type", ""))
     kind = next((kind for name, kind in TYPES.items() if _letters(name) == _letters(word)), None)
     if kind is None:

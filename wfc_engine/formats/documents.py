@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..base.errors import InputError
 from ..base.limits import is_whole_number
+from ..base.text import folded
 
 
 def require_format(document: Mapping[str, Any], name: str, newest: int, what: str) -> None:
@@ -37,6 +38,20 @@ def parsed(text: str) -> object:
         raise
     except (RecursionError, ValueError):
         raise InputError("It is nested too deeply, or holds too long a number.") from None
+
+
+def plain_keys(entries: Mapping[str, Any], read: Callable[[str], str] | None = None) -> dict[str, Any]:
+    """With the keys in their one spelling, or as `read` gives them. An entry that is null is left out."""
+    found: dict[str, Any] = {}
+    for key, value in entries.items():
+        name = read(key) if read else plain_key(key)
+        if value is not None and found.setdefault(name, value) != value:
+            raise InputError(f"'{key}' is a second spelling of '{name}', with another value. Delete one.")
+    return found
+
+
+def plain_key(key: str) -> str:
+    return folded(key).replace(" ", "_").replace("-", "_")
 
 
 def whole_number(document: Mapping[str, Any], key: str, default: int) -> int:

@@ -16,6 +16,10 @@ from ..base.limits import MAX_CELLS, require_at_most
 from ..samples.sample import Sample
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_INTERLACED = 28
+"""The place of the header's byte that says so."""
+_GREY, _RGB = 0, 2
+"""The kinds of PNG in which one colour, the key, may stand for clear."""
 _BEST_COMPRESSION = 1032
 """Deflate can do no better."""
 
@@ -38,7 +42,10 @@ def read_png(data: bytes) -> Sample:
     images = pillow()
     try:
         with images.open(io.BytesIO(data), formats=["PNG"]) as image:
-            pixels = _deep_grey(image) if image.mode.startswith("I") else np.asarray(image.convert("RGBA"))
+            pixels = _deep_grey(image) if image.mode.startswith("I") else np.array(image.convert("RGBA"))
+            if kind in (_GREY, _RGB) and (key := _chunks(data, b"tRNS")):
+                levels = _deep_colours(data, image) if (kind, depth) == (_RGB, 16) else _levels(image, kind, depth)
+                pixels[..., 3] = 255 * (levels != np.frombuffer(key, ">u2")).any(axis=2)
     except (OSError, ValueError, SyntaxError, EOFError, struct.error):
         raise InputError("It is cut off or damaged. Save it again from an image editor.") from None
     return Sample.of_pixels(pixels[::-1].transpose(1, 0, 2))
@@ -53,6 +60,29 @@ def write_png(cells: Ints, colours: Sequence[Colour]) -> bytes:
 
 def _deep_grey(image: Any) -> Ints:
     """Pillow would clip 16 bits of grey to 8, rather than scale them."""
-    values = np.asarray(image).astype(np.int32)
-    alpha = np.where(values == image.info.get("transparency", -1), 0, 255)
-    return np.stack([values >> 8] * 3 + [alpha], axis=2).astype(np.uint8)
+    grey = np.asarray(image).astype(np.int32) >> 8
+    return np.stack([grey, grey, grey, np.full_like(grey, 255)], axis=2).astype(np.uint8)
+
+
+def _levels(image: Any, kind: int, depth: int) -> Ints:
+    """`[y, x, channel]` as the file has them. Pillow scales them to 8 bits, but not the key."""
+    if kind == _RGB or depth == 16:
+        return np.atleast_3d(np.asarray(image))
+    return np.atleast_3d(np.asarray(image.convert("L")) >> (8 - depth))
+
+
+def _deep_colours(data: bytes, image: Any) -> Ints:
+    """As `_levels`. Pillow keeps only the high byte of 16, so the low one is decoded apart."""
+    low = pillow().frombytes("RGB", image.size, _chunks(data, b"IDAT"), "zip", "RGB;16L", data[_INTERLACED])
+    levels: Ints = np.asarray(image).astype(np.int32) << 8 | np.asarray(low)
+    return levels
+
+
+def _chunks(data: bytes, name: bytes) -> bytes:
+    """The contents of all that have this name."""
+    found, at = [], len(_SIGNATURE)
+    while at + 8 <= len(data):
+        length, kind = struct.unpack_from(">I4s", data, at)
+        found += [data[at + 8 : at + 8 + length]] if kind == name else []
+        at += length + 12
+    return b"".join(found)

@@ -18,6 +18,8 @@ from ..samples.sample import Sample
 from .vox_chunks import Fields, chunk, damaged, read_chunks
 
 _SIDE = 256
+_WORLD = (2000, 2000, 1000)
+"""MagicaVoxel has no room for a model that lies further out."""
 _MOST_CHUNKS = 200_000
 
 
@@ -66,8 +68,15 @@ def read_vox(data: bytes) -> list[Sample]:
     return [Sample(_composed(scene, *box), names) for scene, box in zip(scenes, boxes, strict=True)]
 
 
+def require_room_in_vox(shape: Sequence[int]) -> None:
+    for axis, length, most in zip("XYZ", shape, _WORLD, strict=True):
+        mend = "MagicaVoxel's world is no larger. Use a smaller grid, or save as .json."
+        require_at_most(length, most, f"cells along {axis} in a .vox", mend)
+
+
 def write_vox(cells: Ints, colours: Sequence[Colour]) -> bytes:
     """A grid that is longer than a model may be is split into several, which a scene graph puts together."""
+    require_room_in_vox(cells.shape)
     used = variants_in(cells)
     palette = list(dict.fromkeys(colours[variant] for variant in used if colours[variant][3]))
     require_at_most(len(palette), 255, "colours in a .vox", "Save as .json or .npy instead.")

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..base.arrays import Bools, Ints
 from ..base.colours import Colour, colour_of
-from ..base.errors import Finding, InputError
+from ..base.errors import Finding, InputError, listing
 from ..constraints.constraint import Constraint
 from ..constraints.search.board_view import Output
 from ..explain.check import check_for
+from ..grid.cell_shape import cell_shape
 from ..grid.grid import Grid
 from ..problem.requirements import Demand, Requirement
 from ..problem.rules import Rules
+from ..problem.validation import Candidates, read_candidates
 from ..rotation.tile_rotation import TileRotation
 from ..solver.solver import Result, Solver
 from ..tiles.tileset import TileSet
+from .ground import Ground, ground_demands, heights_in, upward_axis
 from .sample import Sample
 from .vocabulary import allowed_by_lists, numbered, tile_set_for, turned_numbers
 
@@ -28,13 +31,22 @@ class SampleModel:
 
     rules: Rules
 
-    def __init__(self, samples: Sample | Sequence[Sample], rotation: TileRotation | TileSet | None) -> None:
-        self._samples = [samples] if isinstance(samples, Sample) else list(samples)
-        if not self._samples or not all(isinstance(sample, Sample) for sample in self._samples):
+    def __init__(
+        self, samples: Sample | Sequence[Sample], rotation: TileRotation | TileSet | None, cell: str | None = None
+    ) -> None:
+        listed = list(samples) if isinstance(samples, Iterable) else [samples]
+        if not listed or not all(isinstance(sample, Sample) for sample in listed):
             raise InputError("A model learns from a Sample, or from a list of them.")
+        if not isinstance(rotation, TileRotation | TileSet | None):
+            raise InputError(f"A model turns its samples by a TileRotation or a TileSet, not by {rotation!r}.")
+        self._samples: list[Sample] = listed
         self.tiles = (
-            rotation if isinstance(rotation, TileSet) else tile_set_for(self._samples, rotation or TileRotation(1))
+            rotation if isinstance(rotation, TileSet) else tile_set_for(listed, rotation or TileRotation(1), cell)
         )
+        if cell and cell_shape(cell) != self.tiles.cell_shape:
+            raise InputError(
+                f"The tile set is for '{self.tiles.cell_shape.name}' cells, not '{cell}'. Leave 'cell' out."
+            )
         if self.tiles.rules.parts:
             raise InputError("Samples cannot hold big tiles. Delete wfc_span, or solve the tile set's own rules.")
         self._cells = [numbered(sample, self.tiles) for sample in self._samples]
@@ -42,47 +54,68 @@ class SampleModel:
         stated = {name: colour for sample in self._samples for name, colour in sample.colours.items()}
         self.colours: list[Colour] = [stated.get(name) or colour_of(name) for name in self.tiles.variants]
         """One for each of `tiles.variants`."""
+        self._up = upward_axis(self._cells)
 
-    def solver(self, grid: Grid, seed: int = 0, candidates: Sequence[Requirement] = (), **options: Any) -> Solver:
+    def solver(self, grid: Grid, seed: int = 0, candidates: Candidates = (), **options: Any) -> Solver:
         """`options` are those of `Solver`."""
-        return Solver(self.rules, grid, seed, candidates, **options)
+        rules, grid, given = self.restate(grid, candidates)
+        return Solver(rules, grid, seed, given, **options)
 
-    def solve(self, grid: Grid, seed: int = 0, candidates: Sequence[Requirement] = (), **options: Any) -> Result:
+    def solve(self, grid: Grid, seed: int = 0, candidates: Candidates = (), **options: Any) -> Result:
         return self.solver(grid, seed, candidates, **options).run()
 
-    def restate(self, grid: Grid, candidates: Sequence[Requirement]) -> tuple[Rules, Grid, list[Requirement]]:
+    def restate(self, grid: Grid, candidates: Candidates) -> tuple[Rules, Grid, Any]:
         """The problem as the solver gets it."""
-        return self.rules, grid, list(candidates)
+        raise NotImplementedError
 
-    def check(
-        self, grid: Grid, candidates: Sequence[Requirement] = (), constraints: Sequence[Constraint] = ()
-    ) -> list[Finding]:
+    def check(self, grid: Grid, candidates: Candidates = (), constraints: Sequence[Constraint] = ()) -> list[Finding]:
         """As `check`, with the constraints in terms of `tiles`."""
-        return check_for(self._output(grid), *self.restate(grid, candidates), constraints)
+        rules, inner, given = self.restate(grid, candidates)
+        return [*check_for(self._output(grid, rules, inner), rules, inner, given, constraints), *self._idle_tags()]
 
-    def _output(self, grid: Grid) -> Output:
-        return Output.plain(self.rules, grid)
+    def _output(self, grid: Grid, rules: Rules, inner: Grid) -> Output:
+        """How the result on `grid` is read from the restated problem."""
+        return Output.plain(rules, inner)
+
+    def _checked(self, grid: Grid, candidates: Candidates) -> Bools | list[Requirement]:
+        if not isinstance(grid, Grid):
+            raise InputError(f"A model fills a Grid, such as Grid((10, 10, 1)), not {grid!r}.")
+        if grid.cell_shape != self.tiles.cell_shape:
+            raise InputError(
+                f"The samples were learned as '{self.tiles.cell_shape.name}' cells, and the grid has '{grid.cell}'. "
+                f"If they are drawn on such cells, learn them with AdjacentModel(..., cell='{grid.cell}')."
+            )
+        return read_candidates(candidates, self.tiles.rules, grid)
+
+    def _idle_tags(self) -> Iterator[Finding]:
+        """Tags that the user may expect to count, and that do not."""
+        seen = {self.tiles.poses[n].tile for cells in self._cells for n in np.flatnonzero(self._with_turns(cells))}
+        if weighted := [tile for tile, tags in self.tiles.tags.items() if tile in seen and tags.weight is not None]:
+            text = (
+                f"wfc_weight does nothing on {listing(weighted)}: a tile is chosen as often as it occurs in the "
+                "samples. Change the samples, or add a zone."
+            )
+            yield Finding("idle_weight", text, tile=weighted[0])
 
     def ground(self, grid: Grid) -> list[Demand]:
         """The bottom is filled as the samples' is, and what lies only low in them rises no higher than it does there.
 
         In flat samples, such as a picture seen from the side, the bottom is the -Y row.
         """
-        axis = 2 if any(cells.shape[2] > 1 for cells in self._cells) else 1
-        highest = np.full(len(self.tiles.variants), -1)
-        at_bottom, aloft = np.zeros((2, len(highest)), dtype=np.bool_)
-        for cells in self._cells:
-            for height, layer in enumerate(np.moveaxis(cells, axis, 0)):
-                present = self._with_turns(layer) if axis == 2 else np.isin(np.arange(len(highest)), layer)
-                highest[present] = np.maximum(highest[present], height)
-                at_bottom |= present & (height == 0)
-                aloft |= present & (2 * height >= cells.shape[axis])
-        heights = np.arange(grid.shape[axis]).reshape([-1 if each == axis else 1 for each in range(3)])
-        low = at_bottom & ~aloft
-        return [Demand("the ground", heights == 0, at_bottom)] + [
-            Demand("the ground", heights > top, ~(low & (highest == top)), asks=False)
-            for top in np.unique(highest[low])
-        ]
+        self._checked(grid, None)
+        layers = [np.array(list(map(self._in_layer, np.moveaxis(cells, self._up, 0)))) for cells in self._cells]
+        return ground_demands(layers, heights_in(grid, self._up))
+
+    def _has_a_seam_to_hide(self, given: Bools | list[Requirement]) -> bool:
+        """In a sample that wraps upwards the ground lies on the sky, which is not to be learned as a place for it."""
+        grounded = isinstance(given, list) and any(isinstance(each, Ground) for each in given)
+        return grounded and any(sample.periodic[self._up] for sample in self._samples)
+
+    def _wraps(self, sample: Sample, upwards: bool) -> list[bool]:
+        return [wraps and (upwards or axis != self._up) for axis, wraps in enumerate(sample.periodic)]
+
+    def _in_layer(self, layer: Ints) -> Bools:
+        return self._with_turns(layer) if self._up == 2 else np.isin(np.arange(len(self.tiles.variants)), layer)
 
     def _with_turns(self, cells: Ints) -> Bools:
         seen = np.unique(cells)

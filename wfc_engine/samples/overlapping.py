@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from numbers import Integral
 from typing import Any
 
@@ -14,11 +14,14 @@ from ..base.errors import InputError
 from ..base.limits import MAX_VARIANTS
 from ..constraints.search.board_view import Output
 from ..grid.grid import Grid
-from ..problem.requirements import Requirement
+from ..problem.requirements import Demand
 from ..problem.rules import Labels, Rules
+from ..problem.validation import Candidates
 from ..rotation.tile_rotation import TileRotation
+from ..search.setup.prepare import require_solvable_size
 from ..solver.solver import Solver
 from ..tiles.tileset import TileSet
+from .ground import heights_in
 from .model import SampleModel
 from .pattern_grid import FramedSolver, Framing
 from .patterns import merged, row_numbers, too_many_patterns, turn_windows, windows_of
@@ -49,14 +52,27 @@ class OverlappingModel(SampleModel):
         names = [self.tiles.variants[variant] for variant in patterns[:, 0, 0, 0].tolist()]
         self.rules = Rules(self._overlaps(), counts).changed(labels=Labels(names, names, self.tiles.cell_shape))
 
-    def solver(self, grid: Grid, seed: int = 0, candidates: Sequence[Requirement] = (), **options: Any) -> Solver:
-        return FramedSolver(self.rules, self._framing(grid), seed, candidates, **options)
+    def solver(self, grid: Grid, seed: int = 0, candidates: Candidates = (), **options: Any) -> Solver:
+        given = self.restate(grid, candidates)[2]
+        return FramedSolver(self.rules, self._framing(grid), seed, given, **options)
 
-    def restate(self, grid: Grid, candidates: Sequence[Requirement]) -> tuple[Rules, Grid, list[Requirement]]:
-        framing = self._framing(grid)
-        return self.rules, framing.corners, framing.restate(candidates)
+    def restate(self, grid: Grid, candidates: Candidates) -> tuple[Rules, Grid, Any]:
+        given, framing = self._checked(grid, candidates), self._framing(grid)
+        require_solvable_size(self.rules, framing.corners)
+        if not isinstance(given, list):
+            return self.rules, framing.corners, framing.restate_flags(given)
+        seam = [self._seam_only_at_the_top(framing.corners)] if self._has_a_seam_to_hide(given) else []
+        return self.rules, framing.corners, [*framing.restate(given), *seam]
 
-    def _output(self, grid: Grid) -> Output:
+    def _seam_only_at_the_top(self, corners: Grid) -> Demand:
+        """A window that runs from a sample's top into its bottom may stand only where the result does the same."""
+        inner, up = self._find_patterns(wrap_upwards=False)[0], self._up
+        numbers = row_numbers(np.concatenate([self.patterns, inner]))
+        allowed = np.isin(numbers[: len(self.patterns)], numbers[len(self.patterns) :])
+        below = heights_in(corners, up) <= corners.shape[up] - (self.size[up] if corners.periodic[up] else 0)
+        return Demand("the ground", below, allowed, asks=False)
+
+    def _output(self, grid: Grid, rules: Rules, inner: Grid) -> Output:
         return self._framing(grid).output()
 
     def _framing(self, grid: Grid) -> Framing:
@@ -75,11 +91,11 @@ class OverlappingModel(SampleModel):
         x, y, z = (*sizes.tolist(), 1)[:3]
         return x, y, z
 
-    def _find_patterns(self) -> tuple[Ints, Ints]:
+    def _find_patterns(self, wrap_upwards: bool = True) -> tuple[Ints, Ints]:
         x, y, z = self.size
         found = []
         for sample, cells in zip(self._samples, self._cells, strict=True):
-            in_sample = cache(lambda size, cells=cells, wraps=sample.periodic: windows_of(cells, wraps, size))
+            in_sample = cache(partial(windows_of, cells, self._wraps(sample, wrap_upwards)))
             for turn, turned in self._turned.items():
                 windows, counts = in_sample((y, x, z) if turn.degrees % 180 else (x, y, z))
                 found.append((turned[turn_windows(windows, turn)], counts))

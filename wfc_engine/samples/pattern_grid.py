@@ -14,12 +14,12 @@ from typing import Any
 import numpy as np
 
 from ..base.arrays import Bools, Cell, Ints
-from ..base.errors import InputError
 from ..base.work import Memo
 from ..constraints.search.board_view import Box, Output
 from ..grid.grid import Grid
 from ..problem.requirements import Demand, Kept, Requirement, Zone
 from ..problem.rules import Rules
+from ..problem.validation import Candidates
 from ..solver.solver import Result, Solver, Step
 
 
@@ -60,9 +60,16 @@ class Framing:
         return np.where(self.grid.inside, cells, -1)
 
     def restate(self, requirements: Sequence[Requirement]) -> list[Requirement]:
-        if not all(isinstance(each, Demand | Zone | Kept) for each in requirements):
-            raise InputError("With the overlapping model, 'candidates' is a list of borders, anchors and zones.")
+        """They have been checked against the output's grid and tiles."""
         return [piece for each in requirements for piece in self._restated(each)]
+
+    def restate_flags(self, allowed: Bools) -> Bools:
+        """From `[x, y, z, variant]` to the same for the solver's cells and patterns."""
+        allowed = np.broadcast_to(allowed.astype(np.bool_), (*self.grid.shape, allowed.shape[3]))
+        flags = np.ones((*self._shape, len(self.patterns)), dtype=np.bool_)
+        for outer, inner, tiles in self.parts():
+            flags[inner] &= allowed[outer][..., tiles] | ~self.grid.inside[outer][..., None]
+        return flags
 
     def _restated(self, each: Requirement) -> Iterator[Requirement]:
         if isinstance(each, Kept):
@@ -77,11 +84,9 @@ class Framing:
                 yield from self._demands(each.name, each.where, each.factors > 0)
         elif not isinstance(each.where, tuple):
             yield from self._demands(each.name, each.where, each.allowed)
-        elif each.where in self.grid:
+        else:
             corner, tiles = self.source(each.where)
             yield Demand(each.name, corner, each.allowed[tiles])
-        else:
-            raise InputError(f"The grid has no cell for {each.name}: its size is {self.grid.shape}.")
 
     def _demands(self, name: str, where: Bools, allowed: Bools) -> Iterator[Demand]:
         where = np.broadcast_to(where, self.grid.shape) & self.grid.inside
@@ -95,11 +100,9 @@ class Framing:
 class FramedSolver(Solver):
     """It solves for patterns, and reports tiles."""
 
-    def __init__(
-        self, rules: Rules, framing: Framing, seed: int, candidates: Sequence[Requirement], **options: Any
-    ) -> None:
+    def __init__(self, rules: Rules, framing: Framing, seed: int, restated: Candidates, **options: Any) -> None:
         self._framing = framing
-        super().__init__(rules, framing.corners, seed, framing.restate(candidates), **options)
+        super().__init__(rules, framing.corners, seed, restated, **options)
 
     @property
     def result(self) -> Result | None:

@@ -20,8 +20,8 @@ from ..tiles.tileset import TileSet
 from .sample import Sample
 
 
-def tile_set_for(samples: Sequence[Sample], rotation: TileRotation) -> TileSet:
-    """One that turns its tiles just as `rotation` does."""
+def tile_set_for(samples: Sequence[Sample], rotation: TileRotation, cell: str | None) -> TileSet:
+    """One that turns its tiles just as `rotation` does. With no `cell`, 3 or 6 turns mean flat-topped hexagons."""
     tiles: dict[str, dict[str, object]] = {}
     for name in dict.fromkeys(name for sample in samples for name in sample.names):
         family = rotation.family(_drawn_tile(name, rotation))
@@ -35,7 +35,7 @@ def tile_set_for(samples: Sequence[Sample], rotation: TileRotation) -> TileSet:
                 "wfc_invisible": tile.casefold() == AIR,
             }
     turns = sum(not each.mirror for each in rotation.group)
-    return TileSet(tiles, turns, len(rotation.group) > turns, "hex_flat" if turns in (3, 6) else "square")
+    return TileSet(tiles, turns, len(rotation.group) > turns, cell or ("hex_flat" if turns in (3, 6) else "square"))
 
 
 def numbered(sample: Sample, tiles: TileSet) -> Ints:

@@ -12,6 +12,8 @@ from bpy.props import (
     StringProperty,
 )
 
+from ...host.types import path_property
+
 SIDE_ITEMS = [
     ("-Y", "-Y", "The side of least Y", 0),
     ("+Y", "+Y", "The side of greatest Y", 1),
@@ -80,7 +82,7 @@ class SampleSettings(bpy.types.PropertyGroup):
     resolution: IntProperty(
         name="Resolution", description="Voxels along the mesh's longest side", default=24, min=1, max=256
     )
-    path: StringProperty(name="File", description="A MagicaVoxel .vox file", subtype="FILE_PATH")
+    path: path_property("File", "A MagicaVoxel .vox file")
     image: PointerProperty(name="Image", description="Pixel art with few colors", type=bpy.types.Image)
     periodic: BoolVectorProperty(
         name="Wraps", description="The sample's two ends fit together along this axis", size=3, subtype="XYZ"

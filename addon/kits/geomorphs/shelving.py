@@ -11,6 +11,7 @@ from wfc_engine import InputError
 
 from ...generator.cell_space import space_of, world_corners
 from ...generator.settings import settings_of
+from ...host.libraries import require_local
 from ...reading.tiles import tagged_objects
 
 _SPACING = 1.25
@@ -20,8 +21,7 @@ def require_room_for_geomorphs(generator: Object) -> None:
     settings = settings_of(generator)
     if settings.cell != "SQUARE":
         raise InputError("Geomorphs are square. Set the grid's Shape to Square.")
-    if settings.tiles and settings.tiles.library:
-        raise InputError(f"'{settings.tiles.name}' is linked from another file. Make it local to add tiles to it.")
+    require_local(settings.tiles)
 
 
 def shelve(scene: Scene, generator: Object, collection: Collection, tiles: list[Object]) -> None:
