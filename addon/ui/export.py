@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty
 from bpy.types import Event, Object, UILayout
 
 from wfc_engine import InputError
@@ -15,7 +15,7 @@ from ..generating import baking, reports
 from ..generating.live import runs
 from ..generating.reports import Report
 from ..generator.settings import settings_of
-from ..host.types import Context, Operator, Panel
+from ..host.types import Context, Operator, Panel, path_property
 from ..placing.ownership import has_instances, require_output
 from ..reading.source import has_colours
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, Status, paragraph
@@ -38,7 +38,7 @@ class WFC_OT_export(Browsing, Operator):
     bl_description = "Save the result for a game engine: as glTF, FBX, OBJ or USD, or as a JSON list of its cells"
     bl_options = set()
 
-    filepath: StringProperty(name="File", description="Its ending says the format", subtype="FILE_PATH")
+    filepath: path_property("File", "Its ending says the format")
     format: EnumProperty(name="Format", description="The format, where the file's name has no ending", items=_FORMATS)
     check_existing: BoolProperty(
         name="Check Existing", description="Warn before replacing a file", default=True, options={"HIDDEN"}

@@ -10,7 +10,7 @@ from wfc_engine.base.errors import listing
 
 from ..generating import generation, reports
 from ..generating.live import runs
-from ..host.types import Context, Operator, Panel
+from ..host.types import Context, Operator, Panel, path_property
 from ..kits import files
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, Status
 
@@ -22,7 +22,7 @@ class Browsing(InObjectMode, GeneratorOperator):
 
 
 class JsonFile(Browsing):
-    filepath: StringProperty(name="File", description="The JSON file", subtype="FILE_PATH", default="tiles.json")
+    filepath: path_property("File", "The JSON file", default="tiles.json")
     filter_glob: StringProperty(name="Filter", description="The files shown", default="*.json", options={"HIDDEN"})
 
 
@@ -67,7 +67,7 @@ class WFC_OT_import_vox_tiles(Browsing, Operator):
     bl_label = "Import .vox Folder"
     bl_description = "Make a tile of each .vox file in a folder, with sockets from the voxels on its faces"
 
-    directory: StringProperty(name="Folder", description="A folder with a .vox file for each tile", subtype="DIR_PATH")
+    directory: path_property("Folder", "A folder with a .vox file for each tile", "DIR_PATH")
 
     def act(self, context: Context, generator: Object) -> None:
         count = files.import_voxel_tiles(context.scene, generator, Path(bpy.path.abspath(self.directory)))

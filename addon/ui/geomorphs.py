@@ -12,7 +12,7 @@ from ..generating import reports
 from ..generating.reports import Report
 from ..generator.objects import select_only
 from ..generator.settings import settings_of
-from ..host.types import Context, Operator, Panel, button
+from ..host.types import Context, Operator, Panel, button, path_property
 from ..kits.geomorphs import library, sealing, starters
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, Status, paragraph
 
@@ -30,7 +30,7 @@ class WFC_OT_import_library(InObjectMode, _Reporting, Operator):
     bl_label = "Import Library"
     bl_description = "Import a folder whose sub-folders are named by code, such as 0111, and hold models or pictures"
 
-    directory: StringProperty(name="Folder", description="The folder that holds the sub-folders", subtype="DIR_PATH")
+    directory: path_property("Folder", "The folder that holds the sub-folders", "DIR_PATH")
 
     def invoke(self, context: Context, event: Event) -> Status:
         manager: Any = context.window_manager

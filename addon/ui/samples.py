@@ -13,6 +13,7 @@ from wfc_engine.grid.cell_shape import cell_shape
 from ..editing import learned_pairs
 from ..generator.objects import current_generator
 from ..generator.settings import settings_of
+from ..host.libraries import is_local
 from ..host.types import Context, Operator, Panel, button
 from ..reading.source import SAMPLE_FIELDS
 from .base import GeneratorOperator, GeneratorSubPanel, axis_toggles
@@ -61,6 +62,7 @@ class WFC_UL_pairs(UIList):
         text.label(text=item.name, translate=False)
         generator = current_generator(context)
         if generator and settings_of(generator).source == "ARRANGED" and item.tile in bpy.data.objects:
+            row.enabled = is_local(bpy.data.objects[item.tile])
             row.prop(item, "forbidden", text="", icon="CANCEL" if item.forbidden else "CHECKMARK", emboss=False)
 
 

@@ -61,14 +61,13 @@ def write_png(cells: Ints, colours: Sequence[Colour]) -> bytes:
 def _deep_grey(image: Any) -> Ints:
     """Pillow would clip 16 bits of grey to 8, rather than scale them."""
     grey = np.asarray(image).astype(np.int32) >> 8
-    return np.stack([grey, grey, grey, np.full_like(grey, 255)], axis=2).astype(np.uint8)
+    return np.array(np.stack([grey, grey, grey, np.full_like(grey, 255)], axis=2), dtype=np.uint8)
 
 
 def _levels(image: Any, kind: int, depth: int) -> Ints:
     """`[y, x, channel]` as the file has them. Pillow scales them to 8 bits, but not the key."""
-    if kind == _RGB or depth == 16:
-        return np.atleast_3d(np.asarray(image))
-    return np.atleast_3d(np.asarray(image.convert("L")) >> (8 - depth))
+    levels: Ints = np.asarray(image) if kind == _RGB or depth == 16 else np.asarray(image.convert("L")) >> (8 - depth)
+    return levels.reshape(image.height, image.width, -1)
 
 
 def _deep_colours(data: bytes, image: Any) -> Ints:

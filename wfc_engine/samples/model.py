@@ -17,7 +17,7 @@ from ..grid.cell_shape import cell_shape
 from ..grid.grid import Grid
 from ..problem.requirements import Demand, Requirement
 from ..problem.rules import Rules
-from ..problem.validation import Candidates, read_candidates
+from ..problem.validation import Candidates, read_candidates, read_guides
 from ..rotation.tile_rotation import TileRotation
 from ..solver.solver import Result, Solver
 from ..tiles.tileset import TileSet
@@ -85,7 +85,8 @@ class SampleModel:
                 f"The samples were learned as '{self.tiles.cell_shape.name}' cells, and the grid has '{grid.cell}'. "
                 f"If they are drawn on such cells, learn them with AdjacentModel(..., cell='{grid.cell}')."
             )
-        return read_candidates(candidates, self.tiles.rules, grid)
+        given = read_candidates(candidates, self.tiles.rules, grid)
+        return [*given, *read_guides(candidates, self.tiles.rules, grid)] if isinstance(given, list) else given
 
     def _idle_tags(self) -> Iterator[Finding]:
         """Tags that the user may expect to count, and that do not."""

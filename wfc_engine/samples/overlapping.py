@@ -16,7 +16,7 @@ from ..constraints.search.board_view import Output
 from ..grid.grid import Grid
 from ..problem.requirements import Demand
 from ..problem.rules import Labels, Rules
-from ..problem.validation import Candidates
+from ..problem.validation import Candidates, read_guides
 from ..rotation.tile_rotation import TileRotation
 from ..search.setup.prepare import require_solvable_size
 from ..solver.solver import Solver
@@ -53,8 +53,8 @@ class OverlappingModel(SampleModel):
         self.rules = Rules(self._overlaps(), counts).changed(labels=Labels(names, names, self.tiles.cell_shape))
 
     def solver(self, grid: Grid, seed: int = 0, candidates: Candidates = (), **options: Any) -> Solver:
-        given = self.restate(grid, candidates)[2]
-        return FramedSolver(self.rules, self._framing(grid), seed, given, **options)
+        given, guides = self.restate(grid, candidates)[2], read_guides(candidates, self.tiles.rules, grid)
+        return FramedSolver(self.rules, self._framing(grid), seed, given, guides, **options)
 
     def restate(self, grid: Grid, candidates: Candidates) -> tuple[Rules, Grid, Any]:
         given, framing = self._checked(grid, candidates), self._framing(grid)

@@ -17,10 +17,11 @@ from ..base.arrays import Bools, Cell, Ints
 from ..base.work import Memo
 from ..constraints.search.board_view import Box, Output
 from ..grid.grid import Grid
-from ..problem.requirements import Demand, Kept, Requirement, Zone
+from ..problem.requirements import Demand, Guide, Kept, Requirement, Zone
 from ..problem.rules import Rules
 from ..problem.validation import Candidates
 from ..solver.solver import Result, Solver, Step
+from ..solver.wishes import unmet_wishes
 
 
 class Framing:
@@ -82,6 +83,11 @@ class Framing:
             yield Zone(each.name, inside, each.factors[self.patterns[:, 0, 0, 0]])
             if not each.factors.all():
                 yield from self._demands(each.name, each.where, each.factors > 0)
+        elif isinstance(each, Guide):
+            for outer, inner, tiles in self.parts():
+                labels = np.full(self._shape, -1)
+                labels[inner] = each.labels[outer]
+                yield Guide(each.name, labels, each.likes[:, tiles])
         elif not isinstance(each.where, tuple):
             yield from self._demands(each.name, each.where, each.allowed)
         else:
@@ -100,8 +106,11 @@ class Framing:
 class FramedSolver(Solver):
     """It solves for patterns, and reports tiles."""
 
-    def __init__(self, rules: Rules, framing: Framing, seed: int, restated: Candidates, **options: Any) -> None:
-        self._framing = framing
+    def __init__(
+        self, rules: Rules, framing: Framing, seed: int, restated: Candidates, guides: list[Guide], **options: Any
+    ) -> None:
+        """`restated` is in terms of patterns, and `guides` in terms of tiles."""
+        self._framing, self._tile_guides = framing, guides
         super().__init__(rules, framing.corners, seed, restated, **options)
 
     @property
@@ -110,7 +119,10 @@ class FramedSolver(Solver):
 
     @result.setter
     def result(self, solved: Result | None) -> None:
-        self._result = solved and replace(solved, cells=self._framing.tiles(solved.cells))
+        if solved:
+            cells = self._framing.tiles(solved.cells)
+            solved = replace(solved, cells=cells, unmet=unmet_wishes(self._tile_guides, cells))
+        self._result = solved
 
     def step(self) -> Step | None:
         step = super().step()
