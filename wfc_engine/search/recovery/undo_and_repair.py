@@ -130,7 +130,9 @@ class Recovery:
         )
         failures = max(near, default=0) + 1
         self._recent_repairs.append((conflict.slot, failures))
-        if failures % _REPAIRS_BETWEEN_PROOFS == 0:
+        if self._problem.give_way:
+            yield from self._problem.give_way(conflict.slot, failures)
+        elif failures % _REPAIRS_BETWEEN_PROOFS == 0:
             size = failures // _REPAIRS_BETWEEN_PROOFS
             if (yield from cannot_fill(self._problem.start, layout.box(conflict.slot, size), tries=200 * size)):
                 raise Proved(conflict)

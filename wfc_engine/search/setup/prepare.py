@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -32,11 +32,13 @@ class Problem:
     choices: Choices
     support: Support
     start: Wave
-    """What the candidates and the rules leave of each cell. It is never changed."""
+    """What the candidates and the rules leave of each cell. Only `give_way` changes it."""
     emptied: int = CONSISTENT
     """The slot that they leave with nothing, if any."""
     symmetry_links: dict[int, list[int]] = field(default_factory=dict)
     """The slots that a symmetry ties each slot to."""
+    give_way: Callable[[int, int], Work[None]] | None = None
+    """Where `start` holds wishes: widens it round a slot at which the search has failed so many times."""
 
     def with_symmetric(self, slots: list[int]) -> list[int]:
         if not self.symmetry_links:
