@@ -32,7 +32,10 @@ def _put_stairs(site: Site, kit: HouseKit, house: House, storey: int, well: Colu
     if not (places and kit.stairs):
         return None
     column, side = max(
-        places, key=lambda place: house.heights.get(beside(*place, -1), 0) > storey and beside(*place, -1) != well
+        places,
+        key=lambda place: (
+            house.heights.get(beside(place[0], place[1], -1), 0) > storey and beside(place[0], place[1], -1) != well
+        ),
     )
     stairs = site.pick(kit.stairs, "stairs", *house.key)
     site.put(stairs, (*column, storey), side, (0, kit.thickness / 2, 0), (1, (1 - kit.thickness) / stairs.size[1], 1))

@@ -36,7 +36,8 @@ def stance(side: int = 0, shift: ArrayLike = (0, 0, 0), scale: ArrayLike = (1, 1
     """`[4, 4]`: scales, then shifts, then turns +Y to that side."""
     turn, move = np.eye(4), np.diag([*np.asarray(scale, dtype=np.float64), 1])
     turn[:2, :2], move[:3, 3] = _TURNS[side % 4], shift
-    return turn @ move
+    matrix: Floats = turn @ move
+    return matrix
 
 
 _TURNS = [Rotation(90 * side).matrix() for side in range(4)]

@@ -74,7 +74,7 @@ class Village:
 
     def _lane(self, column: Column, heading: int, main: bool) -> None:
         """It runs to the edge or to another road, and steps aside now and then."""
-        since_step, to_fork, forks = 0, int(_BLOCK * (0.8 + 0.4 * self._random())), []
+        since_step, to_fork, forks = 0, int(_BLOCK * (0.8 + 0.4 * self._random())), list[Column]()
         while self._holds(column):
             self._pave([column])
             since_step, to_fork = since_step + 1, to_fork - 1
