@@ -10,6 +10,7 @@ from ..generator import stored
 from ..generator.cell_space import space_of
 from ..generator.objects import current_generator, generators_in
 from ..generator.settings import BORDERS, settings_of
+from ..host.libraries import MAKE_LOCAL, why_not_local
 from ..host.types import Context, Panel, button
 from ..reading.misfits import misfits
 from ..reading.source import has_colours
@@ -32,6 +33,8 @@ class WFC_PT_generator(SidebarPanel, Panel):
         row.prop(generator, "name", text="", icon="MOD_BUILD")
         row.operator("wfc.add_generator", text="", icon="ADD")
         row.operator_menu_enum("wfc.add_example", "kit", text="", icon="ASSET_MANAGER")
+        if why := why_not_local(generator):
+            paragraph(context, layout.box(), f"This generator is {why}. {MAKE_LOCAL}", "LINKED")
         settings = settings_of(generator)
         for name in ("source",) if has_colours(generator) else ("source", "tiles"):
             split = layout.split(factor=0.27)

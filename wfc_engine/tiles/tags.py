@@ -94,8 +94,8 @@ def read_tags(tile: str, raw: Mapping[str, Any], shape: CellShape) -> Tags:
     for key, value in sorted(raw.items(), key=lambda item: tag_name(item[0]) != "wfc_span"):
         name = tag_name(key)
         if name is None:
-            if f"wfc_{key}" in TAG_NAMES:
-                raise tag_error(tile, key, f"there is no such tag. Did you mean 'wfc_{key}'?")
+            if (meant := tag_name(f"wfc_{folded(str(key))}")) in TAG_NAMES:
+                raise tag_error(tile, key, f"there is no such tag. Did you mean '{meant}'?")
             continue
         if name not in TAG_NAMES:
             hint = did_you_mean(name, TAG_NAMES) or f" The tags are {listing(TAG_NAMES, most=20)}."
