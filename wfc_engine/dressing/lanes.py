@@ -40,4 +40,4 @@ def find_lanes(ground: HeightMap, road: Bools, points: Floats) -> tuple[Floats, 
 def keep_right(points: Floats, angles: Floats, road_widths: Floats, own_widths: Floats) -> Floats:
     """On a road that is wide enough for two."""
     aside = np.where(2 * own_widths < road_widths, road_widths / 4 - (road_widths / 2 - own_widths) / 6, 0)
-    return points + aside[:, None] * heading(angles - math.pi / 2)
+    return np.asarray(points + aside[:, None] * heading(angles - math.pi / 2))

@@ -34,4 +34,4 @@ def crowding(depth: Floats, clump: float) -> Floats:
     """What a density is multiplied by, at that `depth` in a patch. It is about 1 on the whole."""
     cover = 1 - (1 - _TIGHTEST) * clump
     strays = (1 - clump) ** 2
-    return strays + (1 - strays) * (2 * (1.25 - depth / cover)).clip(0, 1) / cover
+    return np.asarray(strays + (1 - strays) * (2 * (1.25 - depth / cover)).clip(0, 1) / cover)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass, fields, replace
 
 from ..base.errors import Finding, did_you_mean
 from ..base.text import folded
@@ -24,7 +23,7 @@ class Rule:
     """The tags that say where a piece goes. Pieces that agree in all of them take turns at the same places."""
 
     role: str
-    on: tuple[str, ...] = (LAND,)
+    on: tuple[str, ...]
     beside: tuple[str, ...] = ()
     spot: str = "anywhere"
     facing: str = "any"
@@ -92,9 +91,9 @@ def _prop(pieces: PieceSet, name: str) -> Prop:
     tags, footprint = pieces.tags[name].piece, footprint_of(pieces.surfaces[name])
     spot = tags.get("spot", "middle" if tags["role"] == "building" else "anywhere")
     facing = {"anywhere": "any", "lane": "along"}.get(spot, "toward" if tags.get("beside") or spot == "run" else "grid")
-    stated: dict[str, Any] = {each.name: tags[each.name] for each in fields(Rule) if tags.get(each.name, ()) != ()}
-    usual = {"spot": spot, "facing": facing, "offset": float(spot == "anywhere")}
-    rule = Rule(**usual | ({"on": ("road", "track")} if spot == "lane" else {}) | stated)
+    on = ("road", "track") if spot == "lane" else (LAND,)
+    usual = Rule(tags["role"], on, spot=spot, facing=facing, offset=float(spot == "anywhere"))
+    rule = replace(usual, **{each.name: tags[each.name] for each in fields(Rule) if tags.get(each.name, ()) != ()})
     density, scale = tags.get("density", _USUAL_DENSITY), tags.get("scale", (1.0, 1.0))
     front = footprint.front(tags.get("front"), spot)
     return Prop(name, rule, footprint, density, scale, tags.get("lift", 0.0), tags.get("family", ""), front)

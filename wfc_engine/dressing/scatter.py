@@ -48,15 +48,14 @@ class Scatter:
         slots = self._slots(densities)
         column, slot = np.divmod(np.arange(len(columns) * slots), slots)
         keys = np.column_stack([columns[column], slot])
-        ranks = self._thresholds(keys) / np.maximum(densities[column], 1e-12)
-        least, most = rule.count or (0, len(keys))
+        ranks = self._thresholds(keys, densities[column]) / np.maximum(densities[column], 1e-12)
+        (least, most), stood = rule.count or (0, len(keys)), 0
         for wanted, limit in ((ranks < 1, most), (ranks >= 1, least)):
-            rows = np.flatnonzero(wanted & (limit > 0))
+            rows = np.flatnonzero(wanted & (limit > stood))
             rows = rows[np.argsort(ranks[rows], kind="stable")]
             lots = keys[rows, :2] // _RUN_LENGTH if rule.spot == "run" else keys[rows]
             picks = choose(chance(self._seed, f"{self._purpose} piece", lots), weights[column[rows]])
-            stood = self._stand(keys[rows], picks, limit)
-            least -= stood
+            stood += self._stand(keys[rows], picks, limit - stood)
 
     def _slots(self, densities: Floats) -> int:
         if self._rule.spot != "run":
@@ -65,15 +64,15 @@ class Scatter:
         shortest = min(prop.footprint.width(prop.front + math.pi / 2) * prop.scale[1] for prop in self._batch)
         return min(len(lengths) * max(int(lengths.max() / max(shortest, 1e-9) + 0.1), 1), 2 * _MOST_SLOTS)
 
-    def _thresholds(self, keys: Ints) -> Floats:
+    def _thresholds(self, keys: Ints, densities: Floats) -> Floats:
         """The density above which each slot is filled."""
         if self._rule.spot == "run":
             # Value noise keeps near its mean, so it is stretched to be about uniform.
             return (1.5 * smooth_noise(self._seed, self._purpose, keys[:, :2] / _RUN_LENGTH) - 0.25).clip(0.01, 0.99)
         draws = chance(self._seed, self._purpose, keys)
         if self._rule.spot == "side" and not self._rule.clump:
-            # Steps of the golden ratio space lamps evenly along any street, at any density.
-            draws = (keys[:, :2].sum(axis=1) * (math.sqrt(5) - 1) / 2 + chance(self._seed, self._purpose, [0])) % 1
+            # As in error diffusion, this spaces lamps evenly along any street.
+            draws = (keys[:, :2].sum(axis=1) * densities + chance(self._seed, self._purpose, [0])) % 1
         return np.asarray(keys[:, 2] + draws)
 
     def _stand(self, keys: Ints, picks: Ints, limit: int) -> int:

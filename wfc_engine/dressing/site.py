@@ -19,8 +19,6 @@ _BUMP = 0.03
 """Of a cell's width: how uneven the ground under a foot may be."""
 _DROP = 0.18
 """Of a cell's width: ground that lies further below is past an edge, and is beside nothing."""
-_CLEAR = -1
-"""Holds a pixel that is kept empty."""
 
 
 class Poses(NamedTuple):
@@ -57,6 +55,7 @@ class Site:
         self._numbers = {prop: number for number, prop in enumerate(props, 1)}
         self._holder = np.zeros(len(ground.top), np.int32)
         """The number of the prop that is over each pixel, or 0."""
+        self._for_buildings = np.zeros(len(ground.top), np.bool_)
         self._points: dict[Prop, tuple[Floats, Floats]] = {}
 
     def fit(self, prop: Prop, poses: Poses, allowed: Bools) -> tuple[Ints, Floats, Ints]:
@@ -74,6 +73,8 @@ class Site:
         fits = allowed[ground.label[foot]].all(axis=1) & (ground.peak[foot].max(axis=1) <= height + bump)
         fits &= (ground.peak[body].max(axis=1) <= height + np.maximum(ankle, bump)) & ground.label[body].all(axis=1)
         fits &= ~self._holder[body].any(axis=1)
+        if prop.rule.role != "building":
+            fits &= ~self._for_buildings[foot].any(axis=1)
         return rows[fits], height[fits].astype(np.float64), body[fits]
 
     def put(self, standing: Standing, pixels: Ints) -> bool:
@@ -85,8 +86,8 @@ class Site:
         return True
 
     def keep_clear(self, points: Floats) -> None:
-        pixels = self.ground.pixels(points)
-        self._holder[pixels[self._holder[pixels] == 0]] = _CLEAR
+        """Of all but buildings."""
+        self._for_buildings[self.ground.pixels(points)] = True
 
     def distances(self, listed: Sequence[str], points: Floats, angles: Floats, reach: float) -> Floats:
         """`[n, k]`: how far it is from `points[n, 2]` to something that is listed, along `angles[k]` or `[n, k]`.
@@ -97,7 +98,7 @@ class Site:
         heights, here = ground.top[pixels], ground.top[ground.pixels(points)][:, None, None]
         dropped = heights < here - _DROP * self.unit
         props = [matches(listed, {folded(prop.name), prop.rule.role}) for prop in self._numbers]
-        found = ground.named(listed)[ground.label[pixels]] | np.array([False, *props, False])[self._holder[pixels]]
+        found = ground.named(listed)[ground.label[pixels]] | np.array([False, *props])[self._holder[pixels]]
         found &= ~dropped
         if matches(listed, {EDGE}):
             found |= dropped

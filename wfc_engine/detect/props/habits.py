@@ -34,7 +34,7 @@ _HABITS: dict[str, Habit] = {
     "lily": {"on": "water, river", "beside": "land, coast, verge", "clump": 0.5, "scale": "0.9 to 1.4", "density": 0.9},
     "boat": {"on": "water", "density": 0.03},
     "car": {"spot": "lane", "density": 0.25},
-    "lamp": {"spot": "side", "on": "land, verge", "beside": _ROADS, "density": 0.45},
+    "lamp": {"spot": "side", "on": "land, verge", "beside": _ROADS, "density": 0.5},
     "furniture": {"spot": "side", "on": "land, verge", "beside": _ROADS, "offset": 0.7, "density": 0.15},
     "sign": {"spot": "side", "beside": _ROADS, "offset": 0.6, "turn": 20, "density": 0.05},
     "fence": {"spot": "run", "beside": _ROADS, "density": 0.28},

@@ -44,9 +44,9 @@ _NOUNS = {
 }
 _VAGUE_NOUNS = {"plant": "grass", "rock": "stone dirt", "building": "building"}
 """They count only if the name has no other noun: `fence_stone` is a fence."""
-_PARTS = frozenset(
+_PARTS = (
     "wall walls roof door doorway window gate stairs steps ladder bridge ramp platform corner curved wheel blade "
-    "blades lid floor road path river cliff tile block slope ceiling pillar column saw".split()
+    "blades lid floor road path river cliff tile block slope ceiling pillar column saw"
 )
 _SORT_OF, _VAGUE_SORT_OF = (
     {noun: sort for sort, nouns in each.items() for noun in nouns.split()} for each in (_NOUNS, _VAGUE_NOUNS)
@@ -95,7 +95,7 @@ def _named(words: Sequence[str]) -> str:
     """The first noun is the thing, and later ones describe it: `mountain_trees`, `bucket_arrows`."""
     nouns = ("".join(words[at : at + length]) for at in range(len(words)) for length in (2, 1))
     sort = next((_SORT_OF[noun] for noun in nouns if noun in _SORT_OF), "")
-    if sort not in REASONS and _PARTS.intersection(words) and sort not in ("lamp", "sign", "car", "goods"):
+    if sort not in REASONS and set(words) & set(_PARTS.split()) and sort not in ("lamp", "sign", "car", "goods"):
         return "part"
     if sort == "plant" and "water" in words:
         return "lily"

@@ -34,7 +34,7 @@ def find_stacks(names: Sequence[str], weapons: Sequence[str]) -> tuple[list[str]
         decks += parts["top"] + stands
         for storey, chance in _CHANCES.items():
             on = _listed(bottoms, names) + (_listed(parts["middle"], names) if storey != "middle" else [])
-            share = chance * (1 if parts["top"] and parts["roof"] or storey == "middle" else 2)
+            share = chance * (1 if (parts["top"] and parts["roof"]) or storey == "middle" else 2)
             for name in parts[storey]:
                 riders[name] = {"role": "building", "on": ", ".join(on), "density": share / len(parts[storey])}
     on_decks = ", ".join(_listed(decks, names))
@@ -45,7 +45,7 @@ def find_stacks(names: Sequence[str], weapons: Sequence[str]) -> tuple[list[str]
 
 def _listed(names: Sequence[str], kit: Collection[str]) -> list[str]:
     """With a wildcard, if one means just these."""
-    start = os.path.commonprefix(list(names))
+    start = os.path.commonprefix(list(names))  # noqa: RUF071 (they are no paths)
     if len(names) > 1 and sum(folded(name).startswith(folded(start)) for name in kit) == len(names):
         return [quoted(f"{start}*")]
     return [quoted(name) for name in names]
