@@ -26,7 +26,10 @@ class Demand:
 
 @dataclass(frozen=True, eq=False)
 class Zone:
-    """In the cells `where`, each variant's weight is multiplied by its factor. A factor of 0 keeps it out."""
+    """In the cells `where`, each variant's weight is multiplied by its factor. A factor of 0 keeps it out.
+
+    Factors that differ more than tenfold also steer, as a guide does.
+    """
 
     name: str
     where: Bools
@@ -55,6 +58,12 @@ class Guide:
     def meets(self) -> Bools:
         """`[label, variant]`: whether the variant is liked more than half as much as the wish's favourite."""
         flags: Bools = self.likes > self.likes.max(axis=1, keepdims=True) / 2
+        return flags
+
+    def invites(self, weights: Floats) -> Bools:
+        """`[label, variant]`: a wish lets in variants of weight 0 if no other meets it."""
+        meets = self.meets
+        flags: Bools = meets & ~(meets & (weights > 0)).any(axis=1, keepdims=True)
         return flags
 
     def unmet(self, cells: Ints) -> Bools:

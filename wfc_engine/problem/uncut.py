@@ -9,7 +9,7 @@ import numpy as np
 from ..base.arrays import Bools
 from ..grid.grid import Grid
 from .big_tiles import Parts, stepped
-from .requirements import Demand, Kept, Requirement
+from .requirements import Demand, Guide, Kept, Requirement
 from .rules import Rules
 
 _EDGE = "the grid's edge (which may cut no big tile)"
@@ -45,7 +45,7 @@ def _weightless(rules: Rules, parts: Parts, grid: Grid, requirements: Sequence[R
         siblings, steps = parts.siblings(lead)
         wanted = np.zeros(grid.shape, dtype=np.bool_)
         for part, step in zip(siblings.tolist(), steps, strict=True):
-            reached, exists = stepped(grid, np.argwhere(_asked(part, grid, requirements)), -step)
+            reached, exists = stepped(grid, np.argwhere(_asked(part, rules, grid, requirements)), -step)
             wanted[tuple(reached[exists].T)] = True
         if wanted.any():
             yield Demand(_WEIGHTLESS, ~wanted, np.arange(len(rules)) != lead, asks=False)
@@ -54,11 +54,13 @@ def _weightless(rules: Rules, parts: Parts, grid: Grid, requirements: Sequence[R
     yield Demand(_WEIGHTLESS, grid.inside, ~unasked, asks=False)
 
 
-def _asked(variant: int, grid: Grid, requirements: Sequence[Requirement]) -> Bools:
+def _asked(variant: int, rules: Rules, grid: Grid, requirements: Sequence[Requirement]) -> Bools:
     asked = np.zeros(grid.shape, dtype=np.bool_)
     for each in requirements:
         if isinstance(each, Kept):
             asked |= each.cells == variant
+        elif isinstance(each, Guide):
+            asked |= np.append(each.invites(rules.weights)[:, variant], False)[each.labels]
         elif isinstance(each, Demand) and each.asks and each.allowed[variant]:
             asked[each.where if isinstance(each.where, tuple) else np.broadcast_to(each.where, grid.shape)] = True
     return asked

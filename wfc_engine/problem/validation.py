@@ -24,17 +24,15 @@ _MOST_LISTS = 256
 
 
 def read_candidates(candidates: Any, rules: Rules, grid: Grid) -> Bools | list[Requirement]:
-    """All that binds: it leaves out the guides, and adds what keeps big tiles whole.
+    """Adds what keeps big tiles whole, and leaves out guides and the zones that change nothing.
 
     An array comes back with four axes, those that only repeat cut to length 1.
     """
     given = _read(candidates, rules, grid)
     if isinstance(given, list):
-        given = [each for each in given if not isinstance(each, Guide)]
+        return [each for each in with_whole_tiles(rules, grid, given) if _bears_on_domains(each)]
     if rules.parts is None:
         return given
-    if isinstance(given, list):
-        return with_whole_tiles(rules, grid, given)
     flags = given.astype(np.bool_, copy=False)
     numbers, firsts = number_distinct(map(bytes, np.packbits(flags, axis=-1).reshape(-1, (len(rules) + 7) // 8)))
     if len(firsts) > _MOST_LISTS and rules.weights.all():
@@ -48,8 +46,23 @@ def read_candidates(candidates: Any, rules: Rules, grid: Grid) -> Bools | list[R
 
 
 def read_guides(candidates: Any, rules: Rules, grid: Grid) -> list[Guide]:
-    listed = candidates if isinstance(candidates, list | tuple) else [candidates]
-    return [_checked_guide(each, rules, grid) for each in listed if isinstance(each, Guide)]
+    return [_checked_guide(each, rules, grid) for each in _listed(candidates) if isinstance(each, Guide)]
+
+
+def read_steering(candidates: Any, rules: Rules, grid: Grid) -> list[Guide | Zone]:
+    """The guides and the zones, in their order."""
+    checked = (_checked(each, rules, grid) for each in _listed(candidates) if isinstance(each, Guide | Zone))
+    return [each for each in checked if isinstance(each, Guide | Zone)]
+
+
+def _listed(candidates: Any) -> Sequence[Any]:
+    return candidates if isinstance(candidates, list | tuple) else [candidates]
+
+
+def _bears_on_domains(requirement: Requirement) -> bool:
+    if isinstance(requirement, Zone):
+        return bool(requirement.where.any() and (np.ptp(requirement.factors) or not requirement.factors[0]))
+    return not isinstance(requirement, Guide)
 
 
 def _as_demand(flags: Bools, where: Bools, rules: Rules, grid: Grid) -> Demand:

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ..base.work import Work
 from ..constraints.search.constraint_set import ConstraintSet
 from ..constraints.search.local_search import LocalSearch
 from ..constraints.search.strategy import ConstrainedSearch
 from ..problem.requirements import Guide
-from ..search.numpy_wave import PackedCells
 from ..search.recovery.undo_and_repair import Proved
 from ..search.rng import Rng
 from ..search.setup.prepare import Problem
 from ..search.strategy import Search
 from ..search.wave import CONSISTENT, Cells
-from .imposing import impose
+from .imposing import WishedProblem, as_list
+from .winning_back import win_back
 from .wishes import rounds_of
 
 _GUIDED_FILLS = 4
@@ -34,33 +33,30 @@ class GuidedSearch(Search):
         """The problem with the wishes that stand."""
 
     def run(self, problem: Problem) -> Work[Cells]:
-        rounds = list(rounds_of(self._guides, problem)) if problem.emptied == CONSISTENT else []
-        wished = {slot for each in rounds for slot in each.slots}
-        given_up: set[int] = set()
-        failures = 0
-        while not wished <= given_up:
-            cells = yield from impose(problem, rounds, given_up)
-            self.narrowed = replace(problem, start=problem.start.over(cells))
-            stuck = yield from self._try(self.narrowed)
+        wished = WishedProblem(problem)
+        if problem.emptied == CONSISTENT:
+            yield from wished.impose(rounds_of(guide, problem) for guide in self._guides)
+        failures = 1
+        while any(wished.standing):
+            stuck = yield from self._try(wished.problem)
             if stuck is None:
                 assert self.journal.cells is not None
-                return self.journal.cells
-            failures += 1
-            known, radius = len(given_up), 1 + failures * failures // 32
-            while len(given_up) == known:
-                given_up.update(wished.intersection(problem.layout.box(stuck, radius)))
-                radius += 1 + radius // 2
-        self.narrowed = problem
+                cells = self.journal.cells = yield from as_list(self.journal.cells)
+                yield from win_back(wished, cells, self._rng)
+                self.narrowed = wished.problem
+                return cells
+            failures += 1 + failures // 4
+            yield from wished.give_way(stuck, failures)
         return (yield from super().run(problem))
 
     def _try(self, problem: Problem) -> Work[int | None]:
-        """One attempt. Returns the slot where it got stuck, if it did."""
+        """Searches until it has to start again. Returns the slot where it got stuck, if it did."""
         history = self.history
-        restarts = history.restarts
+        restarts = history.restarts + self._plain_restarts
         try:
             for _ in super().run(problem):
                 if history.restarts > restarts:
-                    return history.conflicts[-1].slot if history.conflicts else 0
+                    return history.conflicts[-1].slot
                 yield
         except Proved as proof:
             return proof.conflict.slot
@@ -84,7 +80,7 @@ class GuidedConstrainedSearch(ConstrainedSearch):
         search.history = self.history
         cells = yield from search.run(problem)
         self.order, enforcers = search.order, self._enforcers
-        self.journal.cells = cells = (yield from cells.unpack()) if isinstance(cells, PackedCells) else cells
+        self.journal.cells = cells = yield from as_list(cells)
         enforcers.problem = search.narrowed or problem
         yield from LocalSearch(enforcers, cells, self._rng, self.history).run(_PATIENCE_WITHIN_WISHES)
         enforcers.problem = problem

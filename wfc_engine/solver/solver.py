@@ -22,9 +22,9 @@ from ..explain.constraints import explain_refuted, refutation
 from ..explain.gave_up import trouble_spots, unmet_constraints
 from ..explain.unsatisfiable import describe, explain
 from ..grid.grid import Grid
-from ..problem.requirements import Requirement
+from ..problem.requirements import Guide, Requirement
 from ..problem.rules import Rules
-from ..problem.validation import Candidates, read_candidates, read_guides
+from ..problem.validation import Candidates, read_candidates, read_steering
 from ..search.recovery.undo_and_repair import Proved
 from ..search.rng import Rng
 from ..search.setup.domains import slabs
@@ -33,6 +33,7 @@ from ..search.snapshot import decided_variants, option_counts, without_broken_se
 from ..search.strategy import ORDERS, Search
 from ..search.wave import Cells
 from .guided_search import GuidedConstrainedSearch, GuidedSearch
+from .strong_zones import with_zones_as_guides
 from .wishes import invitations, told_apart, unmet_wishes
 
 _SECONDS_BETWEEN_REPORTS = 0.03
@@ -94,7 +95,9 @@ class Solver:
         self._rng = Rng(seed)
         restart = _one_of(on_contradiction, ("backtrack", "restart"), "on_contradiction") == "restart"
         start: Callable[..., Search] = partial(ConstrainedSearch, self._enforcers) if self._enforcers else Search
-        self._guides = read_guides(candidates, rules, grid)
+        steering = read_steering(candidates, rules, grid)
+        self._stated_guides = [each for each in steering if isinstance(each, Guide)]
+        self._guides = with_zones_as_guides(steering, rules, grid)
         if self._guides:
             start = partial(GuidedConstrainedSearch, self._enforcers) if self._enforcers else GuidedSearch
             start = partial(start, guides=self._guides)
@@ -202,7 +205,7 @@ class Solver:
         search, enforcers = self._search, self._enforcers
         merge = search.order in ("auto", "sweep") or len(self.rules) > _MOST_KEPT_APART
         set_up = enforcers.prepare if enforcers else prepare
-        rules, invited = told_apart(rules, self._guides), invitations(rules, self._guides)
+        rules, invited = told_apart(rules, self._guides), invitations(rules, self._stated_guides)
         problem = self._problem = yield from set_up(rules, self.grid, candidates, merge, invited)
         yield
         try:
@@ -220,7 +223,7 @@ class Solver:
                     raise WfcError("The solver left a cell undecided. This is a fault in the engine: please report it.")
             if enforcers:
                 yield from enforcers.verify(cells)
-            history, unmet = search.history, unmet_wishes(self._guides, cells)
+            history, unmet = search.history, unmet_wishes(self._stated_guides, cells)
             self.result = Result(cells, search.order, history.backtracks, history.repairs, history.restarts, unmet)
             return
         # Should time run out while the explanation is worked on, this plainer one stands.

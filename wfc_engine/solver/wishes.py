@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints, frozen
+from ..base.arrays import Bools, Floats, Ints, frozen, variants_in
 from ..grid.grid import Grid
 from ..problem.requirements import Demand, Guide
 from ..problem.rules import Rules, number_distinct
@@ -17,27 +17,22 @@ _GRADES = 10
 """Likes are told apart to a tenth of the favourite's. Each grade that occurs costs a pass over the cells."""
 _SMOOTHING = 2
 """How many cells away a wish still lends support to an equal one."""
+_PAST_THE_EDGE = -2
 
 
-class Round(NamedTuple):
-    """Wishes of one rank, the surest first: each slot would like to hold one of its `choices`."""
-
-    slots: list[int]
-    choices: list[int]
+Wishes = dict[int, int]
+"""From a slot to the choices that it would like to hold one of."""
 
 
-def rounds_of(guides: Sequence[Guide], problem: Problem) -> Iterator[Round]:
-    """Every cell of a guide is rid of its worst variants before any cell asks for its best."""
-    layout = problem.layout
-    slot_at = layout.view(np.arange(layout.size))
-    for guide in guides:
-        grades, wished = _grades(guide), guide.labels >= 0
-        order = np.argsort(-sureness(guide.labels, layout.grid)[wished], kind="stable")
-        slots, labels = slot_at[wished][order], guide.labels[wished][order]
-        for grade in np.unique(grades[grades > 0]).tolist():
-            asks = (grades == grade).any(axis=1)
-            sets = [problem.choices.containing(row >= grade) for row in grades]
-            yield Round(slots[asks[labels]].tolist(), [sets[label] for label in labels[asks[labels]].tolist()])
+def rounds_of(guide: Guide, problem: Problem) -> Iterator[Wishes]:
+    """The surest wishes come first in each. Every cell is rid of its worst variants before any asks for its best."""
+    layout, grades, wished = problem.layout, _grades(guide), guide.labels >= 0
+    order = np.argsort(-sureness(guide.labels, layout.grid)[wished], kind="stable")
+    slots, labels = layout.view(np.arange(layout.size))[wished][order], guide.labels[wished][order]
+    for grade in np.unique(grades[grades > 0]).tolist():
+        asking = (grades == grade).any(axis=1)[labels]
+        sets = {label: problem.choices.containing(grades[label] >= grade) for label in set(labels[asking].tolist())}
+        yield dict(zip(slots[asking].tolist(), map(sets.__getitem__, labels[asking].tolist()), strict=True))
 
 
 def sureness(labels: Ints, grid: Grid) -> Floats:
@@ -54,6 +49,23 @@ def sureness(labels: Ints, grid: Grid) -> Floats:
     return sure
 
 
+def innermost(labels: Ints, grid: Grid, share: float) -> Bools:
+    """`[x, y, z]`: for each wish, that share of its cells which lie furthest from any other wish, or from none."""
+    core, depth = labels >= 0, sureness(labels, grid)
+    while share < 1 and core.any():
+        inner = np.where(core, labels, -1)
+        beside = (grid.across(inner, face, _PAST_THE_EDGE) for face in grid.cell_shape.faces)
+        smaller = core & np.all([(other == inner) | (other == _PAST_THE_EDGE) for other in beside], axis=0)
+        if np.array_equal(smaller, core):
+            break
+        core, depth = smaller, depth + smaller
+    chosen = np.zeros(grid.shape, dtype=np.bool_)
+    for label in variants_in(labels):
+        places = np.flatnonzero(labels == label)
+        chosen.flat[places[np.argsort(-depth.ravel()[places], kind="stable")[: math.ceil(share * len(places))]]] = True
+    return chosen
+
+
 def told_apart(rules: Rules, guides: Sequence[Guide]) -> Rules:
     """The same rules, with variants of one kind only if every wish likes them equally."""
     if not guides or len(rules.table[0]) == len(rules):
@@ -65,12 +77,12 @@ def told_apart(rules: Rules, guides: Sequence[Guide]) -> Rules:
 
 
 def invitations(rules: Rules, guides: Sequence[Guide]) -> list[Demand]:
-    """A wish lets in variants of weight 0 if no other meets it."""
+    """The variants of weight 0 that wishes let in, as demands that are to forbid nothing."""
     return [
-        Demand(guide.name, guide.labels == label, meets)
+        Demand(guide.name, guide.labels == label, invited)
         for guide in guides
-        for label, meets in enumerate(guide.meets)
-        if meets.any() and not rules.weights[meets].any()
+        for label, invited in enumerate(guide.invites(rules.weights))
+        if invited.any()
     ]
 
 
