@@ -2,8 +2,112 @@
 
 from __future__ import annotations
 
-from ..level import Level
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from ...base.arrays import Bools, Ints
+from ...base.errors import Finding, InputError
+from ...grid.grid import Grid
+from ...guides.mass import Mass
+from ...pieces.placements import Placed, Placements
+from ...problem.requirements import Demand, Guide, Requirement
+from ...tiles.tileset import TileSet
+from ..level import Level, Plan
+from ..walls.seats import Seated
+from .block_walls import build_blocks
+from .floor_plan import CORRIDOR, FloorPlan
+from .floors import hang_ceilings, lay_floors, lay_stairs
+from .furnishing import Furnisher
+from .furniture import Prop, read_furniture
+from .kit import RoomKit
+from .masks import cells_of
+from .options import RoomsOptions
+from .plan_tiles import PlanTiles
+from .planner import propose
+from .stock import Stock, plain_box
+from .storeys import Storeys
+from .thin_walls import ThinWalls
+from .wishes import Wishes
+
+LACKS = {
+    "floor": "The kit has no floor, so plain slabs stand in.",
+    "wall": "The kit has no wall, so plain ones stand in.",
+    "doorway": "The kit has no doorway, so rooms are joined by gaps in the walls.",
+    "stairs": "The kit has no stairs, so plain steps join the storeys.",
+    "ceiling": "The kit has no ceiling, so its floor is used, upside down.",
+}
 
 
 class Rooms(Level):
-    pass
+    Options = RoomsOptions
+
+    def compile(self) -> TileSet:
+        width, depth, _ = self.space.size
+        if self.space.cell != "square" or not np.isclose(width, depth, rtol=1e-4):
+            raise InputError("Rooms need square cells. Set the Shape to Square, and make the Cell Size's X and Y equal.")
+        self.kit, self.furniture = RoomKit(self.pieces), read_furniture(self.pieces)
+        self._furniture_for = cache(self._suited)
+        self._tiles = PlanTiles(self.pieces, self.kit.blocks, self.kit.run)
+        lacks = [role for role in self.kit.lacks if role != "ceiling" or self.options.ceilings]
+        self.notes += [Finding("lacks", f"{LACKS[role]} To use a piece of yours, set its wfc_role to {role}.") for role in lacks]
+        return self._tiles.tiles
+
+    def plan(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
+        wishes = Wishes(self._tiles, grid, given, mass)
+        labels, likes = self._tiles.write(propose(self._tiles, wishes, self.options, seed))
+        # The plan has followed the user's guides but for doors, stairs and corridors, without which no one could walk it.
+        needed = np.zeros(grid.shape, np.bool_)
+        for guide in (each for each in given if isinstance(each, Guide)):
+            theirs = np.broadcast_to(guide.labels, grid.shape).astype(np.intp)
+            needed |= (theirs >= 0) & ~(likes[:, None] >= guide.meets).all(axis=2)[labels, theirs]
+        needed &= (wishes.allowed & likes[labels]).any(axis=3) & grid.inside
+        demands = [Demand("the floor plan", needed & (labels == n), likes[n], asks=False) for n in np.unique(labels[needed])]
+        return Plan([*demands, Guide("the floor plan", labels, likes)])
+
+    def floor_plan(self, cells: Ints) -> FloorPlan:
+        return self._tiles.read(cells)
+
+    def pieces_of(self, variant: int) -> Sequence[Placed]:
+        """All that is placed depends on the neighbours."""
+        return ()
+
+    def build(self, grid: Grid, cells: Ints, seed: int) -> Placements:
+        is_named: Bools = np.array([*map(bool, self._tiles.piece), False])[cells]
+        asked = {cell: self._tiles.piece[cells[cell]] for cell in cells_of(is_named)}
+        storeys = Storeys(self.kit, self.floor_plan(cells), self.space, self.options, seed, asked)
+        if self.kit.blocks:
+            build_blocks(storeys)
+        else:
+            ThinWalls(storeys).build()
+        lay_floors(storeys)
+        hang_ceilings(storeys)
+        for stairs in storeys.plan.stairs:
+            lay_stairs(storeys, stairs)
+        if (cells >= 0)[grid.inside].all():
+            for room in storeys.rooms:
+                first = room.cells[0]
+                if storeys.plan.use[first] >= CORRIDOR and not (self.kit.blocks and storeys.plan.door[first] >= 0):
+                    Furnisher(storeys, room, self._furniture_for(room.use), self.dressing.props).furnish()
+            _mark_ends(storeys)
+        return storeys.site.placements()
+
+    def _suited(self, use: str) -> dict[str, Stock[Prop]]:
+        """A room for which the kit has nothing to stand against its walls borrows from the others."""
+        stocks = {stands: stock.for_use(use) for stands, stock in self.furniture.items()}
+        return stocks if use == "corridor" else stocks | {"against": stocks["against"] or self.furniture["against"]}
+
+
+def _mark_ends(storeys: Storeys) -> None:
+    """The start is just inside the entrance, and the goal is the furthest cell whose middle is clear."""
+    plan, kit = storeys.plan, storeys.kit
+    for start in (cells_of(plan.entrances()) or cells_of(plan.floor))[:1]:
+        goal = start
+        for cell in (cell for cell in reversed(plan.walk(start)) if plan.floor[cell] and plan.door[cell] < 0):
+            x, y, reach = cell[0] * kit.cell, cell[1] * kit.cell, kit.lane / 2
+            if not any(x0 - reach < x < x1 + reach and y0 - reach < y < y1 + reach for x0, y0, x1, y1, _ in storeys.room_at[cell].taken):
+                goal = cell
+                break
+        for name, cell in (("start", start), ("goal", goal)):
+            storeys.site.add(Seated.of(name, plain_box(1, 1, 1).surface), "marker", cell, (0, 0, kit.lift))

@@ -1,0 +1,154 @@
+"""A floor plan in the making: what is pinned, and the rooms of each storey."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...base.arrays import Bools, Cell, Ints
+from ...tiles.piece_tags.walls import ROOM_USES
+from .floor_plan import CORRIDOR, FIRST_ROOM, OUTSIDE, ROOMS, FloorPlan, Stairs
+from .masks import beside, cells_of, groups, grown, patches, step, wide
+from .partition import HALLWAY, Cut, Partition
+from .wishes import Wishes
+
+VAULT = FIRST_ROOM + ROOM_USES.index("vault")
+
+
+class Draft:
+    def __init__(self, wishes: Wishes, blocks: bool, dice: np.random.RandomState) -> None:
+        self.wishes, self.dice, self.plan = wishes, dice, FloorPlan.empty(wishes.use.shape, blocks)  # type: ignore[arg-type]
+        self.needed: Bools = wishes.floor.copy()
+        """Floor that has to stay: what the user asked for, and both sides of each door and of each flight."""
+        self.barred: Bools = ~wishes.room_for_floor | ~wishes.may[CORRIDOR : ROOMS.stop].any(axis=0)
+        """Where no floor may be added."""
+        self.dug: Bools = np.zeros_like(self.needed)
+        self.plan.use[:] = wishes.use
+        for ways in wishes.stairs:
+            self._pin_stairs(ways)
+        for cell, (is_entrance, sides) in wishes.doors.items():
+            self._pin_door(cell, is_entrance, sides)
+
+    def can_be_floor(self, cell: Cell) -> bool:
+        return self.plan.holds(cell) and bool(self.needed[cell] or self.plan.floor[cell] or not self.barred[cell])
+
+    def bar(self, cell: Cell) -> None:
+        if self.plan.holds(cell) and not self.plan.use[cell]:
+            self.barred[cell] = True
+
+    def add_stairs(self, stairs: Stairs) -> None:
+        self.plan.add_stairs(stairs)
+        for cell in (*stairs.cells, *stairs.wells):
+            self.barred[cell], self.needed[cell] = True, False
+        for cell in filter(self.plan.holds, (stairs.foot, stairs.head)):
+            self.needed[cell] = True
+        for cell in filter(self.plan.holds, walls_round(stairs) if self.plan.blocks else ()):
+            if self.wishes.may[OUTSIDE][cell] and self.plan.floor[cell]:
+                self.plan.use[cell], self.needed[cell] = OUTSIDE, False
+            self.bar(cell)
+
+    def add_door(self, cell: Cell, side: int, is_entrance: bool = False) -> None:
+        self.plan.door[cell] = side
+        for each in filter(self.plan.holds, (cell, step(cell, side, -1), *[step(cell, side)] * (not is_entrance))):
+            self.needed[each] = True
+        for flank in (1, 3) if self.plan.blocks else ():
+            self.bar(step(cell, side + flank))
+        for count in range(1, max(self.needed.shape)) if is_entrance else ():
+            for aside in (-1, 0, 1) if self.plan.blocks else (0,):
+                self.bar(step(step(cell, side, count), side + 1, aside))
+
+    def _pin_stairs(self, ways: list[Stairs]) -> None:
+        fitting = [each for each in ways if self.can_be_floor(each.foot) and self.can_be_floor(each.head)]
+        if fitting:
+            self.add_stairs(fitting[self.dice.randint(len(fitting))])
+
+    def _pin_door(self, cell: Cell, is_entrance: bool, sides: list[int]) -> None:
+        def room_behind(side: int) -> float:
+            reach = sum(self.can_be_floor(step(cell, side, count)) for count in (-2, -1, 1, 2))
+            ahead = sum(self.plan.holds(step(cell, side, count)) for count in range(max(self.needed.shape)))
+            return (-ahead if is_entrance else reach) + 99 * self.can_be_floor(step(cell, side, -1)) + self.dice.rand()
+
+        self.add_door(cell, max(sides, key=room_behind), is_entrance)
+
+    def add_rooms(self, partition: Partition) -> None:
+        wishes, plan = self.wishes, self.plan
+        self._widen_slivers()
+        for z in range(plan.use.shape[2]):
+            taken, needed, doors = plan.use[..., z] > 0, self.needed[..., z], plan.door[..., z]
+            area = ~self.barred[..., z] & ~wishes.void[..., z]
+            if wishes.is_whole:
+                area &= wishes.floor[..., z]
+            elif z:
+                below = plan.use[..., z - 1] > 0
+                area &= needed | (~grown(~grown(below), beyond=True) if plan.blocks else below)
+            area = (area | needed) & ~(grown(taken) if plan.blocks else taken)
+            partition.cuts = [
+                Cut(1 - side % 2, (y, x)[side % 2] + (side < 2 and not plan.blocks), (x, y)[side % 2])
+                for (x, y), side in zip(np.argwhere(doors >= 0).tolist(), doors[doors >= 0].tolist(), strict=True)
+            ]
+            labels = partition.of(area, needed)
+            self._cover(labels, needed & ~taken & ~(wide(area) & plan.blocks & wishes.is_whole), area)
+            self._name_rooms(np.where(taken, 0, labels), z)
+        self.cover_needed()
+        plan.settle(wishes.unsettled | (plan.door >= 0))
+
+    def cover_needed(self) -> None:
+        """Makes a corridor of each cell that a door or a flight leads into, if it is nothing yet."""
+        walls = self.wishes.floor & ~self._ends() & self.wishes.may[OUTSIDE] & self.plan.blocks
+        self.plan.use[self.needed & (self.plan.use == OUTSIDE) & ~walls] = CORRIDOR
+
+    def _ends(self) -> Bools:
+        ends: Bools = np.any([beside(self.plan.door % 2 == side % 2, side) & beside(self.plan.door >= 0, side) for side in range(4)], axis=0)
+        for stairs in self.plan.stairs:
+            ends[stairs.foot] = ends[stairs.head] = True
+        return ends
+
+    def _widen_slivers(self) -> None:
+        """Such as one anchored cell, or what a reroll has left of a room."""
+        use = self.plan.use
+        for cells in groups(patches(np.where((use >= FIRST_ROOM) & ~wide(use), use, 0))).values():
+            sliver = np.zeros_like(self.needed)
+            sliver[tuple(np.transpose(cells))] = True
+            free = (use == OUTSIDE) & ~self.barred & ~self.wishes.void & ~self.needed
+            use[grown(sliver) & free & (not self.wishes.is_whole)] = use[cells[0]]
+
+    def _cover(self, labels: Ints, needed: Bools, area: Bools) -> None:
+        """Needed cells that no room took become a corridor where they are narrow, or join a room."""
+        left = needed & (labels == 0)
+        if self.wishes.is_whole:
+            labels[left & ~wide(area)] = HALLWAY
+        for _ in range(3):
+            near = np.max([beside(labels, side) for side in range(4)], axis=0)
+            labels[needed & (labels == 0)] = near[needed & (labels == 0)]
+        labels[needed & (labels == 0)] = HALLWAY
+
+    def _name_rooms(self, labels: Ints, z: int) -> None:
+        """Each room gets a use that none next to it has, and the rarest so far is the likeliest."""
+        use, rooms = self.plan.use[..., z], patches(np.where(labels > HALLWAY, labels, 0))
+        use[labels == HALLWAY] = CORRIDOR
+        counts = np.zeros(len(ROOMS))
+        for number in np.unique(rooms[rooms >= 0]):
+            room = rooms == number
+            near = grown(grown(room)) if self.plan.blocks else grown(room)
+            unwished = ~self.wishes.liked[ROOMS.start : ROOMS.stop, ..., z][:, room & (self.plan.door[..., z] < 0)]
+            costs = counts + 2 * self.dice.rand(len(ROOMS)) + 1e4 * unwished.sum(axis=1)
+            costs[VAULT - FIRST_ROOM] += 2 + counts[VAULT - FIRST_ROOM] + room.sum() / 4
+            costs[ROOM_USES.index("shrine")] += 3 if room.sum() < 9 else -1
+            costs[ROOM_USES.index("dining")] += 2 if room.sum() < 9 else -1
+            costs[use[near & (use >= FIRST_ROOM)] - FIRST_ROOM] += 1e3
+            use[room] = FIRST_ROOM + costs.argmin()
+            counts[costs.argmin()] += 1
+
+    def hide_the_vault(self) -> None:
+        """The room that is furthest from the entrance holds the treasure."""
+        plan, rooms = self.plan, self.plan.rooms()
+        for entrance in cells_of(plan.entrances())[:1]:
+            last = next((cell for cell in reversed(plan.walk(entrance)) if plan.use[cell] >= FIRST_ROOM), entrance)
+            room = (rooms == rooms[last]) & (plan.use >= FIRST_ROOM)
+            if self.wishes.liked[VAULT][room].all() and not (plan.use[grown(room)] == VAULT).any():
+                plan.use[room] = VAULT
+
+
+def walls_round(stairs: Stairs) -> list[Cell]:
+    """Where blocks must stand, so that no one falls off the stairs or into their well."""
+    flanks = [step(cell, stairs.side + flank) for cell in (*stairs.cells, *stairs.wells) for flank in (1, 3)]
+    return [*flanks, step(stairs.cells[-1], stairs.side), step(stairs.wells[0], stairs.side, -1)]

@@ -1,0 +1,54 @@
+"""Proposes a floor plan."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from . import ways
+from .draft import Draft
+from .floor_plan import CORRIDOR, FloorPlan
+from .masks import cells_of, step
+from .options import RoomsOptions
+from .partition import Partition
+from .plan_tiles import PlanTiles
+from .wishes import Wishes
+
+_DRAFTS = 4, 12
+"""How many are drawn to get near the share of corridors, and how many at most to get one with no fault."""
+_NEAR_ENOUGH = 0.03
+
+
+def propose(tiles: PlanTiles, wishes: Wishes, options: RoomsOptions, seed: int) -> FloorPlan:
+    """The best of a few drafts. Each cuts its wings shorter or longer, as the last had too few corridors or too many."""
+    # Only RandomState is promised to give the same numbers in every numpy.
+    dice = np.random.RandomState([seed % 2**32, seed // 2**32 % 2**32])
+    wing = 1.6 / options.corridors if options.corridors else np.inf
+    ragged = 0 if wishes.is_whole else 0.25 + options.corridors
+    drafts: list[tuple[int, float, FloorPlan]] = []
+    for number in range(1, _DRAFTS[1] + 1):
+        draft = Draft(wishes, tiles.blocks, dice)
+        draft.add_rooms(Partition(dice, options.room_size, wing, int(tiles.blocks), ragged))
+        ways.add_stairs(draft, tiles.run)
+        ways.connect(draft)
+        ways.add_entrance(draft)
+        ways.add_doors(draft, options.loops)
+        ways.tidy_up(draft)
+        ways.frame_openings(draft)
+        draft.hide_the_vault()
+        plan = draft.plan
+        share = (plan.use == CORRIDOR).sum() / max(1, plan.floor.sum())
+        drafts.append((_faults(draft), 0 if wishes.is_whole else abs(share - options.corridors), plan))
+        faults, miss, best = min(drafts, key=lambda each: each[:2])
+        if not faults and (miss < _NEAR_ENOUGH or number >= _DRAFTS[0]):
+            break
+        wing *= np.clip((share + 0.05) / (options.corridors + 0.05), 0.6, 1.5)
+    return best
+
+
+def _faults(draft: Draft) -> int:
+    """Regions that are cut off, a missing entrance or storey, and pinned doors that lead from a room into itself."""
+    plan, regions, rooms = draft.plan, draft.plan.regions(), draft.plan.rooms()
+    pinned = [(cell, int(plan.door[cell])) for cell in cells_of((plan.door >= 0) & ~plan.entrances() & draft.wishes.floor)]
+    idle = sum(rooms[step(cell, side, -1)] == rooms[step(cell, side)] for cell, side in pinned if plan.holds(step(cell, side, -1)))
+    bare = 0 if draft.wishes.is_whole else int((~plan.floor.any(axis=(0, 1))).sum())
+    return 4 * abs(len(np.unique(regions[regions >= 0])) - 1) + 2 * (not plan.entrances().any()) + int(idle) + bare

@@ -1,0 +1,112 @@
+"""A floor plan that is being built: its rooms, the look of each, and the faces of its walls."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from ...base.arrays import Cell
+from ...base.chance import chance
+from ...grid.cell_space import CellSpace
+from ...tiles.piece_tags.walls import ROOM_USES
+from ..walls.seats import STEPS, Site
+from ..walls.slab import Slab
+from ..walls.wall import Wall
+from .floor_plan import FIRST_ROOM, FloorPlan
+from .kit import RoomKit
+from .masks import groups
+from .options import RoomsOptions
+from .stock import Stock
+
+
+class Face(NamedTuple):
+    """A length of wall, as seen from a room."""
+
+    x: float
+    y: float
+    """The middle of its line, from the middle of the grid's first cell."""
+    side: int
+    """Of the room."""
+    length: float
+    wall: Wall | None
+    """None where nothing can hang."""
+    behind: bool = False
+    """Whether the room sees the wall's back."""
+    offset: float = 0.0
+    """From the line to the wall's own middle, into the room."""
+
+    def point(self, along: float, out: float) -> tuple[float, float]:
+        """To the right of its middle, for one who faces it, and out into the room."""
+        x, y = STEPS[self.side]
+        return self.x + along * y - out * x, self.y - along * x - out * y
+
+    def plot(self, cell: float, along: float, half_width: float, depth: float) -> Plot:
+        """The floor in front of a part of it."""
+        (x0, x1), (y0, y1) = map(sorted, zip(self.point(along - half_width, 0), self.point(along + half_width, depth), strict=True))
+        inside = self.point(0, cell / 2)
+        return Plot(x0, y0, x1, y1, (self.side, round(inside[1 - self.side % 2] / cell)))
+
+
+class Plot(NamedTuple):
+    """A rectangle of floor that is taken."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    line: tuple[int, int] | None = None
+    """If it stands against a wall: the side, and that wall's number along the side."""
+
+
+@dataclass(eq=False)
+class Room:
+    """Or a corridor, or a flight of stairs."""
+
+    cells: list[Cell]
+    use: str
+    family: str
+    wall: Wall
+    floor: Slab
+    accents: Stock[Wall]
+    faces: list[Face] = field(default_factory=list)
+    taken: list[Plot] = field(default_factory=list)
+
+
+class Storeys:
+    def __init__(
+        self, kit: RoomKit, plan: FloorPlan, space: CellSpace, options: RoomsOptions, seed: int, asked: dict[Cell, str]
+    ) -> None:
+        """`asked` are the cells whose tile names a piece."""
+        self.kit, self.plan, self.options, self.seed, self.asked = kit, plan, options, seed, asked
+        self.site, self.ways = Site(space, plan.use.shape), plan.ways()  # type: ignore[arg-type]
+        self.rooms = [self._room(cells) for cells in groups(plan.rooms()).values()]
+        self.room_at: dict[Cell, Room] = {cell: room for room in self.rooms for cell in room.cells}
+        self.sills: dict[Cell, set[int]] = defaultdict(set)
+        """The sides on which a doorway has no floor of its own."""
+
+    def dice(self, purpose: str, cell: Cell) -> Random:
+        """Use `random()` alone: no other method is promised to give the same numbers in every Python."""
+        return Random(int(chance(self.seed, purpose, cell) * 2**53))
+
+    def draws(self, purpose: str, count: int, scale: int = 1) -> list[list[list[list[float]]]]:
+        """`[x][y][z][count]`, on a lattice `scale` times as fine, with a margin for cells just outside the grid."""
+        x, y, z = self.plan.use.shape
+        keys = np.moveaxis(np.indices((scale * (x + 2), scale * (y + 2), z, count)), 0, -1)
+        draws: list[list[list[list[float]]]] = chance(self.seed, purpose, keys).tolist()
+        return draws
+
+    def _room(self, cells: list[Cell]) -> Room:
+        kit, number = self.kit, int(self.plan.use[cells[0]]) - FIRST_ROOM
+        use = ROOM_USES[number] if number >= 0 else "corridor"
+        dice = self.dice("room", cells[0] if number >= 0 else (-1, -1, -1))
+        walls, floors = kit.walls.main(), kit.floors.where(lambda _, tags: not tags.trim).main()
+        wall = (walls.for_use(use) or walls).pick(dice.random()) if number >= 0 else kit.plain
+        family = kit.walls.label(wall).family
+        accents = kit.walls.where(lambda each, tags: tags.family == family and each not in walls).for_use(use)
+        few = [accents.pick(dice.random()) for _ in range(2 * bool(accents))]
+        floor = (floors.for_use(use) or floors).pick(dice.random())
+        return Room(cells, use, family, wall, floor, accents.where(lambda each, _: each in few))
