@@ -20,7 +20,8 @@ _POSTS, _STAIRS = frozenset(["pillar", "post", "column"]), frozenset(["stairs", 
 STRUCTURAL = frozenset(["wall", "roof", "overhang", "poles", "fountain", "chimney", "blade", "watermill", "balcony"])
 STRUCTURAL |= _FENCES | _FLOORS | _ROADS | _POSTS | _STAIRS
 """A piece with one of these words is part of something, and is never strewn about as a prop."""
-_LATTICE = (np.indices((7, 7)).reshape(2, -1).T + 0.5) / 7
+_SPOTS = np.outer(np.arange(100), (0.7549, 0.5698)) % 1
+"""Evenly spread, but on no lattice that boards could line up with."""
 
 
 def tag_fixtures(pieces: Sequence[Piece], cell: KitCell) -> dict[Piece, dict[str, Any]]:
@@ -61,5 +62,5 @@ def _tags(piece: Piece, cell: KitCell) -> dict[str, Any]:
 def _is_level(piece: Piece, cell: KitCell) -> bool:
     """But for the joints between boards or stones."""
     low, high = piece.surface.box
-    heights = seen_from_above(piece.surface, low[:2] + _LATTICE * (high - low)[:2])[0]
-    return bool(np.isfinite(heights).all() and np.mean(heights > high[2] - 0.01 * cell.size[0]) > 0.85)
+    heights = seen_from_above(piece.surface, low[:2] + _SPOTS * (high - low)[:2])[0]
+    return bool(np.mean(heights > high[2] - 0.01 * cell.size[0]) > 0.85)

@@ -25,6 +25,8 @@ Found = dict[Piece, dict[str, Any]]
 _OPENINGS = {"window": "window", "windows": "window", "door": "doorway", "doorway": "doorway", "entrance": "doorway"}
 _MATERIALS = ("wood", "timber", "stone", "brick", "plaster", "metal", "thatch", "straw", "tiles", "slate")
 _RUINED = {"broken", "ruined", "damaged", "cracked"}
+_LUSHNESS = 3.5
+"""Little ground is left between the houses, so trees and rocks stand closer than in a landscape."""
 _FAIR_FIT = 0.012
 """In cells: how much further from its ideal a roof piece may lie than the best of its form."""
 
@@ -56,6 +58,9 @@ def detect(request: Request) -> Detection:
         piece.name: {tag: value for tag, value in each.items() if tag not in piece.own and value != ""}
         for piece, each in kept.items()
     }
+    for each in props.tags.values():
+        if each.get("wfc_clump") and each["wfc_role"] == "prop" and "wfc_density" in each and "wfc_beside" not in each:
+            each["wfc_density"] = round(_LUSHNESS * float(each["wfc_density"]), 4)
     aside = {piece.name: "A part for a shape that Houses does not build" for piece in spare} | props.aside
     return Detection(cell, "outline", props.tags | tags, set(), aside, {}, [], "HOUSES", {"size[2]": 3})
 
@@ -84,7 +89,9 @@ def _walls(pieces: Sequence[Piece], cell: KitCell, palette: Sequence[Paint]) -> 
         if _RUINED.isdisjoint(words_of(piece.name)) and (panel := panel_of(piece.surface, width))
     }
     roles = {piece: role for piece, panel in panels.items() if (role := _wall_role(piece, panel))}
-    families = _families({piece: panels[piece].paint for piece in roles}, palette)
+    families = _families(
+        {piece: panels[piece].paint for piece in roles}, [piece for piece in roles if roles[piece] == "wall"], palette
+    )
     return {piece: {"wfc_role": role, "wfc_family": families[piece]} for piece, role in roles.items()}
 
 
@@ -101,11 +108,15 @@ def _roofs(pieces: Sequence[Piece], cell: KitCell, palette: Sequence[Paint]) -> 
     width, shapes = cell.size[0], dict[Piece, RoofShape]()
     for piece in pieces:
         if "roof" in words_of(piece.name) and len(piece.surface):
+            form = "dormer" if {"window", "dormer"} & set(words_of(piece.name)) else ""
             across = np.ptp(piece.surface.box, axis=0)[:2] / width
-            if across.min() > 0.95 and across.max() < 1.5 and (shape := roof_shape(piece.surface, width)):
+            if across.min() > 0.95 and across.max() < 1.5 and (shape := roof_shape(piece.surface, width, form)):
                 shapes[piece] = shape
     paints = {piece: _top_paint(piece) for piece in shapes}
-    families, best = _families(paints, palette), defaultdict[tuple[str, str], float](lambda: 0.05)
+    families, best = (
+        _families(paints, [piece for piece in shapes if shapes[piece].form == "slope"], palette),
+        defaultdict[tuple[str, str], float](lambda: 0.05),
+    )
     if len(set(families.values())) == 1:  # on one texture, the pitch is all that tells two sets of roofs apart
         families = _by_pitch(shapes)
     for piece, shape in shapes.items():
@@ -123,26 +134,18 @@ def _top_paint(piece: Piece) -> int:
     return int(np.bincount(piece.surface.paints[seen_from_above(piece.surface, points)[1]]).argmax())
 
 
-def _families(paints: dict[Piece, int], palette: Sequence[Paint]) -> dict[Piece, str]:
-    """By the commonest material; or where all have the same, by the first material in the name."""
-    counts = Counter(paints.values())
-    common = [paint for paint, count in counts.items() if count >= 3]
-    if len(common) > 1:
-        words = {piece: set(words_of(piece.name)) for piece in paints}
-        # One that is mostly frame or shutter goes with the piece whose name is most like its own.
-        alike = {
-            piece: paint
-            if paint in common
-            else paints[
-                max(
-                    (other for other in paints if paints[other] in common),
-                    key=lambda other: len(words[piece] & words[other]) - len(words[other] - words[piece]),
-                )
-            ]
-            for piece, paint in paints.items()
-        }
-        return {piece: " ".join(words_of(palette[paint].name)) or str(paint) for piece, paint in alike.items()}
-    return {piece: next((word for word in words_of(piece.name)[:2] if word in _MATERIALS), "") for piece in paints}
+def _families(paints: dict[Piece, int], plain: Sequence[Piece], palette: Sequence[Paint]) -> dict[Piece, str]:
+    """One for each of the `plain` pieces' `paints`; or where those are all one, by a material in the name."""
+    common = sorted({paints[piece] for piece in plain})
+    if len(common) < 2:
+        return {piece: next((word for word in words_of(piece.name)[:2] if word in _MATERIALS), "") for piece in paints}
+    found = {}
+    for piece, paint in paints.items():
+        if paint not in common:  # it is mostly frame or shutter
+            areas = np.linalg.norm(piece.surface.normals, axis=1)
+            paint = common[np.bincount(piece.surface.paints, areas, len(palette))[common].argmax()]
+        found[piece] = " ".join(words_of(palette[paint].name)) or str(paint)
+    return found
 
 
 def _by_pitch(shapes: dict[Piece, RoofShape]) -> dict[Piece, str]:

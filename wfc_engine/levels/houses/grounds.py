@@ -8,14 +8,16 @@ from ...base.arrays import Ints
 from .house import patches_in
 from .kit import HouseKit
 from .site import Column, Seated, Site, beside, stance
-from .village import GARDEN, GRASS, HOUSE, ROAD, SQUARE
+from .village import GARDEN, HOUSE, ROAD, SQUARE
 
 _PLAIN = {"ground": ("#86b566", 0.2), "road": ("#c2a578", 0.015), "paving": ("#a9a49c", 0.02)}
 """For a kit that has none: a colour, and a thickness in cells."""
 _STALLS = 0.45
 
 
-def build_grounds(site: Site, kit: HouseKit, uses: Ints, size: tuple[float, float, float]) -> None:
+def build_grounds(
+    site: Site, kit: HouseKit, uses: Ints, doorsteps: set[Column], size: tuple[float, float, float]
+) -> None:
     """`uses[x, y]` is -1 where there is no cell."""
     found = {use: kit.fixtures.get(use) or [_plain(use, size)] for use in _PLAIN}
     found["paving"] = kit.fixtures.get("paving") or kit.fixtures.get("road") or found["paving"]
@@ -25,7 +27,7 @@ def build_grounds(site: Site, kit: HouseKit, uses: Ints, size: tuple[float, floa
         if use := {ROAD: "road", SQUARE: "paving"}.get(uses[x, y]):
             site.put(site.pick(found[use], use, x, y), (x, y, 0))
     for square in patches_in(uses == SQUARE):
-        _furnish_square(site, kit, uses, square, found["paving"][0].size[2])
+        _furnish_square(site, kit, uses, square, doorsteps, found["paving"][0].size[2])
     for garden in patches_in(uses == GARDEN) if "fence" in kit.fixtures else ():
         _fence(site, kit, uses, garden)
 
@@ -33,14 +35,16 @@ def build_grounds(site: Site, kit: HouseKit, uses: Ints, size: tuple[float, floa
 def _plain(use: str, size: tuple[float, float, float]) -> Seated:
     (colour, thickness), (width, depth, height) = _PLAIN[use], size
     matrix = stance(scale=(width, depth, thickness * width))
-    return Seated(colour, "tile" if use == "ground" else "pillar", matrix, np.array([1, 1, thickness * width / height]))
+    return Seated(colour, "tile" if use == "ground" else "floor", matrix, np.array([1, 1, thickness * width / height]))
 
 
 def _use_at(uses: Ints, column: Column) -> int:
     return int(uses[column]) if all(0 <= at < length for at, length in zip(column, uses.shape, strict=True)) else -1
 
 
-def _furnish_square(site: Site, kit: HouseKit, uses: Ints, square: list[Column], height: float) -> None:
+def _furnish_square(
+    site: Site, kit: HouseKit, uses: Ints, square: list[Column], doorsteps: set[Column], height: float
+) -> None:
     """A centrepiece if there is room to walk round it, and stalls with their backs to the rim."""
     low, high = np.min(square, axis=0), np.max(square, axis=0)
     room = (high - low + 1).min() - 1.5 if len(square) == np.prod(high - low + 1) else 0
@@ -49,11 +53,17 @@ def _furnish_square(site: Site, kit: HouseKit, uses: Ints, square: list[Column],
         site.put(site.pick(fitting, "centrepiece", *square[0]), (x, y, 0), 0, (*(low + high) % 2 / 2, height))
     for column in square if "stall" in kit.fixtures and room >= 2 else ():
         around = [_use_at(uses, beside(column, side)) for side in range(4)]
-        if set(around) == {SQUARE, GRASS} and site.draw("stall", *column) < 2 * _STALLS and sum(column) % 2:
+        if (
+            around.count(SQUARE) == 3
+            and ROAD not in around
+            and column not in doorsteps
+            and site.draw("stall", *column) < 2 * _STALLS
+            and sum(column) % 2
+        ):
             site.put(
                 site.pick(kit.fixtures["stall"], "which stall", *column),
                 (*column, 0),
-                around.index(GRASS) + 2,
+                next(side + 2 for side in range(4) if around[side] != SQUARE),
                 (0, 0, height),
             )
 

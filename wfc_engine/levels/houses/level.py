@@ -94,7 +94,7 @@ class Houses(Level):
 
     def build(self, grid: Grid, cells: Ints, seed: int) -> Placements:
         site, kit, uses, doors = Site(self.space, seed), self._kit, self._uses[cells[:, :, 0]], self._doors(cells)
-        build_grounds(site, kit, uses, self.space.size)
+        build_grounds(site, kit, uses, {beside(*door) for door in doors.items()}, self.space.size)
         for house in houses_in(self._heights(cells)):
             build_walls(site, kit, house, doors if doors.keys() & house.heights else _any_door(house, uses))
             build_floors(site, kit, house)

@@ -34,7 +34,7 @@ def build_roofs(site: Site, kit: HouseKit, house: House, gable_wall: Seated) -> 
         columns = {column for column, height in house.heights.items() if height == top}
         higher = {column for column, height in house.heights.items() if height > top}
         parts: dict[Column, list[_Part]] = defaultdict(list)
-        for wing in wings_of(columns, higher):
+        for wing in wings_of(columns, higher, lean_tos=family.closed):
             tower = wing.length == 1 == wing.width and not wing.joined
             wants_hips = tower or wing.width > _WIDEST_GABLE or site.draw("hips", *house.key) < _HIPPED
             hipped = "hip" in family.pieces and (wants_hips or not family.closed)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...base.arrays import Cell, Floats
-from ...base.chance import chance, choose
+from ...base.chance import chance
 from ...grid.cell_shape import SQUARE
 from ...grid.cell_space import CellSpace
 from ...pieces.placements import Placements
@@ -65,8 +67,8 @@ class Site:
 
     def pick(self, options: Sequence[Option], purpose: str, *keys: int) -> Option:
         """Pieces are picked by their weights."""
-        weights = [getattr(option, "weight", 1) for option in options]
-        return options[int(choose(chance(self._seed, purpose, [keys]), weights)[0])]
+        *ends, total = accumulate(getattr(option, "weight", 1) for option in options)
+        return options[bisect(ends, total * self.draw(purpose, *keys)) if ends else 0]
 
     def placements(self) -> Placements:
         parts = []

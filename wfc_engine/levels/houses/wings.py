@@ -30,20 +30,20 @@ class Wing(NamedTuple):
         return Wing(self.at(self.length - 1, 0), (self.side + 1) % 4, self.width, self.length)
 
 
-def wings_of(columns: set[Column], higher: set[Column]) -> Iterator[Wing]:
+def wings_of(columns: set[Column], higher: set[Column], lean_tos: bool) -> Iterator[Wing]:
     """The largest first. A later one reaches into the roof that it joins, as far as its own ridge needs."""
     left, widths = set(columns), dict[Column, int]()
     while left:
         ways = [_largest_rectangle(left)]
         ways += (ways[-1].turned() for _ in range(3))
         cells = set().union(*map(ways[0].row, range(ways[0].length)))
-        wing = _best_way(ways, widths, higher)
+        wing = _best_way(ways, widths, higher, lean_tos)
         yield wing
         left -= cells
         widths |= dict.fromkeys(cells, wing.width)
 
 
-def _best_way(ways: list[Wing], widths: dict[Column, int], higher: set[Column]) -> Wing:
+def _best_way(ways: list[Wing], widths: dict[Column, int], higher: set[Column], lean_tos: bool) -> Wing:
     for wing in ways:
         if all(widths.get(column, 0) >= wing.width for column in wing.row(-1)):
             reach = max(
@@ -53,7 +53,11 @@ def _best_way(ways: list[Wing], widths: dict[Column, int], higher: set[Column]) 
             )
             return wing._replace(corner=wing.at(-reach, 0), length=wing.length + reach, joined=True)
     for wing in ways:
-        if wing.width == 1 < wing.length and all(wing.at(along, -1) in higher for along in range(wing.length)):
+        if (
+            lean_tos
+            and wing.width == 1 < wing.length
+            and all(wing.at(along, -1) in higher for along in range(wing.length))
+        ):
             return wing._replace(lean_to=True)
     lengthwise = [wing._replace(joined=wing.row(-1) <= higher) for wing in ways if wing.length >= wing.width]
     return max(lengthwise, key=lambda wing: wing.joined)
