@@ -6,7 +6,7 @@ import bpy
 
 from wfc_engine import Border, InputError
 
-from . import level
+from . import guides, level
 from .constraints import ConstraintSettings, PathSettings
 from .detect import DetectSettings
 from .generator import GeneratorSettings
@@ -58,5 +58,6 @@ CLASSES = (
     ConstraintSettings,
     PathSettings,
     *level.CLASSES,
+    *guides.CLASSES,
     GeneratorSettings,
 )

@@ -21,6 +21,7 @@ from wfc_engine.tiles.tags import tag_name
 
 from .constraints import ConstraintSettings, PathSettings
 from .detect import DetectSettings
+from .guides import GuideSettings, SculptSettings
 from .level import LevelSettings
 from .parts import Anchor, BorderSettings, EntranceSettings, SampleSettings, ZoneSettings, has_volume
 
@@ -233,6 +234,17 @@ class GeneratorSettings(bpy.types.PropertyGroup):
     )
 
     anchors: CollectionProperty(name="Anchors", description="Cells that are pinned to a tile, or ban one", type=Anchor)
+    guides: CollectionProperty(name="Guides", description="Sketches that the tiles follow", type=GuideSettings)
+    sculpt: PointerProperty(name="Sculpt", description="What was sculpted, and the brush", type=SculptSettings)
+    auto_update: BoolProperty(
+        name="Auto Update", description="Solve again when a guide or a setting changes, keeping what still fits"
+    )
+    show_unmet: BoolProperty(
+        name="Show Unmet Wishes",
+        description="Mark the cells that could not follow a guide",
+        default=True,
+        update=_redraw,
+    )
     zones: CollectionProperty(name="Zones", description="Volumes in which weights differ", type=ZoneSettings)
     constraints: CollectionProperty(
         name="Constraints", description="Promises about the whole result", type=ConstraintSettings
