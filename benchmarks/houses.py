@@ -58,7 +58,7 @@ def main() -> int:
     settings.size, height = options.size, settings.cell_size[2]
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, f"{seed}.glb") for seed in range(options.seeds)]
-        for settings.seed, path in enumerate(paths):  # noqa: B020
+        for settings.seed, path in enumerate(paths):
             start = time.perf_counter()
             bpy.ops.wfc.generate()
             times.append(time.perf_counter() - start)

@@ -12,7 +12,7 @@ from .village import GARDEN, HOUSE, ROAD, SQUARE
 
 _PLAIN = {"ground": ("#86b566", 0.2), "road": ("#c2a578", 0.015), "paving": ("#a9a49c", 0.02)}
 """For a kit that has none: a colour, and a thickness in cells."""
-_STALLS = 0.45
+_STALLS = 0.7
 
 
 def build_grounds(
@@ -57,8 +57,7 @@ def _furnish_square(
             around.count(SQUARE) == 3
             and ROAD not in around
             and column not in doorsteps
-            and site.draw("stall", *column) < 2 * _STALLS
-            and sum(column) % 2
+            and site.draw("stall", *column) < _STALLS
         ):
             site.put(
                 site.pick(kit.fixtures["stall"], "which stall", *column),
