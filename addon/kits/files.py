@@ -20,6 +20,7 @@ from wfc_engine.tiles.tags import tag_name
 
 from ..generator.objects import was_made
 from ..generator.settings import get_borders, set_borders, settings_of
+from ..host.libraries import require_local
 from ..host.meshes.transfer import write_mesh
 from ..placing.voxel_mesh import voxel_mesh
 from ..reading.constraints import get_constraints, set_constraints
@@ -51,6 +52,7 @@ def import_tile_set(scene: Scene, generator: Object, path: Path) -> list[str]:
         names = list(dict.fromkeys([*stated.tiles, *stated.compiled().tags]))
         home = settings.tiles or scene.collection
         found = {obj.name: obj for obj in home.all_objects if not was_made(obj)}
+        require_local(*(found.get(name, home) for name in names))
         for name in names:
             if (name in found and not can_be_tagged(found[name])) or (name not in found and name in bpy.data.objects):
                 raise InputError(f"The object '{name}' cannot take its tags. Make it local, in '{home.name}'.")

@@ -14,6 +14,7 @@ from ..editing.renames import rename_in_settings
 from ..generator.cell_space import space_of, world_corners
 from ..generator.objects import add_generator, generators_in
 from ..generator.settings import set_borders, settings_of
+from ..host.libraries import is_local
 from ..host.types import Context
 from ..reading.constraints import set_constraints
 from ..reading.copies import arranged_objects
@@ -61,7 +62,7 @@ def _use_as_sample(generator: Object, mesh: Object, values: Mapping[str, object]
 def lay_out(scene: Scene, generator: Object) -> int:
     """Puts the tiles in rows on the grid's -Y side. Only their locations change."""
     arranged = set(arranged_objects(generator))
-    tiles = [tile for tile in tagged_objects(scene, generator) if not tile.library and tile not in arranged]
+    tiles = [tile for tile in tagged_objects(scene, generator) if is_local(tile) and tile not in arranged]
     if not tiles:
         raise InputError("There are no tiles to lay out. Press Detect, or select some meshes and press Tag Selected.")
     space, corners = space_of(generator), world_corners(generator)

@@ -19,6 +19,7 @@ from ..editing.edit_tags import generator_with
 from ..generator.objects import is_generator
 from ..generator.settings import settings_of
 from ..host.hierarchy import ancestors
+from ..host.libraries import MAKE_LOCAL, why_not_local
 from ..host.types import Context, Operator, Panel, button, the_context
 from ..reading.tiles import read_tiles
 from ..tags.properties import (
@@ -143,9 +144,11 @@ class WFC_OT_tag_selected(Operator):
     bl_options = {"UNDO"}
 
     def execute(self, context: Context) -> Status:
-        count = tag_objects(context.selected_objects)
-        if not count:
-            self.report({"ERROR"}, "Select the meshes that are to be tiles first.")
+        try:
+            if not (count := tag_objects(context.selected_objects)):
+                raise InputError("Select the meshes that are to be tiles first.")
+        except InputError as error:
+            self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         self.report({"INFO"}, f"{count} tile{'s' * (count > 1)} tagged")
         return {"FINISHED"}
@@ -158,7 +161,11 @@ class WFC_OT_untag_selected(Operator):
     bl_options = {"UNDO"}
 
     def execute(self, context: Context) -> Status:
-        untag_objects(context.selected_objects)
+        try:
+            untag_objects(context.selected_objects)
+        except InputError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
         return {"FINISHED"}
 
 
@@ -179,6 +186,8 @@ class WFC_PT_tile(SidebarPanel, Panel):
             paragraph(context, layout, "Select a tile to edit its sockets.")
         else:
             layout.label(text=tile.name, icon="MESH_CUBE", translate=False)
+            if why := why_not_local(tile):
+                paragraph(context, layout.box(), f"It is {why}. {MAKE_LOCAL}", "LINKED")
             shape = cell_shape(settings_of(generator).cell) if generator else SQUARE
             kit = _draw_meaning(context, layout.box(), tile, generator)
             _draw_tags(layout.column(), cast(Any, scene).wfc_tile_editor, tile, shape, kit)

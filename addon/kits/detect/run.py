@@ -20,6 +20,7 @@ from wfc_engine.grid.cell_shape import SQUARE, cell_shape
 
 from ...generator.cell_space import space_of
 from ...generator.settings import get_borders, settings_of
+from ...host.libraries import is_local, require_local, why_not_local
 from ...reading import geomorphs
 from ...reading.job import read_job
 from ...reading.surfaces import read_surfaces
@@ -78,6 +79,8 @@ def detect(scene: Scene, generator: Object) -> Found:
     has_air = any(not len(piece.surface) and piece.name in detection.tags for piece in pieces)
     reasons = {obj.name: why for obj, why in aside.items()} | detection.aside
     notes = [*detection.notes, *_left_behind(scene, generator)]
+    if foreign := next((obj for obj in candidates.pieces if not is_local(obj)), None):
+        notes.append(f"'{foreign.name}' is {why_not_local(foreign)}. Such pieces keep the tags that they have.")
     bare_stack = detection.level == "NONE" and not detection.cell.flat
     if bare_stack and settings.size[2] == 1:
         notes.append(
@@ -93,13 +96,13 @@ def take_in(scene: Scene, generator: Object, name: str) -> Found:
     obj = bpy.data.objects.get(name)
     if obj is None:
         raise InputError(f"There is no object '{name}' any more. Press Detect again.")
-    if obj.library:
-        raise InputError(f"'{name}' is linked from another file. Make it local first.")
+    require_local(obj)
     claim_as_tile(obj)
     return detect(scene, generator)
 
 
 def add_air(scene: Scene, generator: Object) -> Found:
+    require_local(settings_of(generator).tiles)
     air = bpy.data.objects.new("Air", None)
     air.empty_display_size = 0.25 * settings_of(generator).cell_size[0]
     (settings_of(generator).tiles or scene.collection).objects.link(air)
@@ -130,7 +133,7 @@ def _apply(scene: Scene, generator: Object, detection: Detection, candidates: Ca
     settings.cell_size, settings.origin = cell.size, cell.origin
     if cell.shape is SQUARE and cell.size[0] != cell.size[1]:
         settings.rotations = min(settings.rotations, 2)
-    local = [obj for obj in candidates.pool if not obj.library]
+    local = [obj for obj in candidates.pool if is_local(obj)]
     for obj in local:
         if obj.name in detection.origins:
             move_origin(obj, detection.origins[obj.name])
