@@ -114,7 +114,8 @@ def _vertex_colours(mesh: Any) -> Floats | None:
 def _chart() -> Floats:
     """A texture of every colour: blue by row, then red and green along it."""
     blue, red, green = np.indices((_SHADES,) * 3) / (_SHADES - 1)
-    return np.stack([red, green, blue], axis=-1).reshape(_SHADES, -1, 3)
+    chart: Floats = np.stack([red, green, blue], axis=-1).reshape(_SHADES, -1, 3)
+    return chart
 
 
 def _on_chart(colours: Floats) -> Floats:

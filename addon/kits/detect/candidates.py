@@ -14,6 +14,7 @@ from wfc_engine.tiles.tags import is_switched_off
 
 from ...generator.objects import generators_in, is_generator, was_made
 from ...generator.settings import settings_of
+from ...host.libraries import why_not_local
 from ...reading.geomorphs import TILE_TYPES
 from ...tags.detect_record import own_tags
 
@@ -50,8 +51,8 @@ class Candidates:
     def _why_helper(self, obj: Object) -> str:
         if is_switched_off(own_tags(obj)):
             return "Switched off with wfc_tile"
-        if obj.library:
-            return "Linked from another file, so it cannot be tagged"
+        if why := why_not_local(obj):
+            return f"It is {why}, so its tags would be lost. Make it local"
         shapes = self._shapes(obj)
         if shapes and all(part.display_type in {"WIRE", "BOUNDS"} for part in shapes):
             return "A helper: it is shown as wire"

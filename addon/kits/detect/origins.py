@@ -9,11 +9,13 @@ from mathutils import Matrix, Vector
 
 from wfc_engine.base.arrays import Floats
 
+from ...host.libraries import is_local
+
 
 def can_move_origin(obj: Any) -> bool:
     """A modifier may work about the origin, and a constraint or an animation would put it back."""
-    plain = obj.type == "MESH" and not obj.data.library if obj.data else not obj.instance_collection
-    return bool(plain and obj.matrix_world.determinant()) and not (
+    plain = obj.type == "MESH" and is_local(obj.data) if obj.data else not obj.instance_collection
+    return bool(plain and is_local(obj) and obj.matrix_world.determinant()) and not (
         obj.modifiers or obj.constraints or obj.animation_data
     )
 

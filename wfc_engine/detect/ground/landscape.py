@@ -1,16 +1,74 @@
-"""Ground kits: tiles that lie side by side, and what lies or stands on them."""
+"""Detects a kit for landscapes: ground tiles with roads, rivers, coasts and slopes, and what stands on them."""
 
 from __future__ import annotations
 
+from collections import Counter
+from dataclasses import replace
+
+from ...base.errors import InputError, listing
+from ...tiles.tags import read_tags
 from ..detection import Detection, Request
-from ..pipeline import detect_kit
+from ..families import is_lack
+from ..props.tagging import tag_props
+from ..tagging import Written
+from .covers import WATER
+from .measure import SOILS, Ground, measure_ground
+from .sections import RARE, users_of
+from .tagging import tag_ground
+
+_FEWEST_TILES = 12
+"""With plain ground at a side. A handful makes no landscape, and does better by its sockets alone."""
 
 
 def evidence(request: Request) -> float:
-    return 0.0
+    """Open country with water is a strong sign, and with roads alone a weak one."""
+    if 2 * sum("wfc_sides" in piece.own for piece in request.pieces) > len(request.pieces):
+        return 0.0  # the user has made the rules
+    if len(request.pieces) < _FEWEST_TILES or request.method == "outline":
+        return 0.0
+    ground = measure_ground(request)
+    if not ground.plain or ground.soil.middle not in SOILS or users_of(ground.sides)[ground.soil] < _FEWEST_TILES:
+        return 0.0
+    common = [section for section, users in users_of(ground.sides).items() if users > RARE]
+    if any(WATER in section.covers for section in common):
+        return 0.85
+    return 0.6 * any(section.is_way and len(set(section.covers.tolist())) > 1 for section in common)
 
 
 def detect(request: Request) -> Detection:
-    return detect_kit(
-        request.pieces, request.palette, request.method, request.compare, request.cell, request.geomorph_base
-    )
+    ground = measure_ground(request)
+    if ground.plain is None:
+        raise InputError(
+            "A landscape needs a tile of plain ground that fills its cell, and this kit has none. "
+            "Add one, or set Detect's Level to Auto."
+        )
+    tags = tag_ground(ground)
+    tags |= _lacking_twins(ground, tags)
+    tags |= {p.name: {"wfc_role": "tile"} for p in request.pieces if "wfc_sides" in p.own and p.name not in tags}
+    aside = dict.fromkeys(ground.scraps - set(tags), "Part of the ground, but it makes no whole tile")
+    left = [piece for piece in request.pieces if piece.name not in tags and piece.name not in aside]
+    props = tag_props(left, ground.cell, request.palette, "LAND")
+    labels = {word.rstrip("<>") for each in tags.values() for word in each.get("wfc_sides", "").split()}
+    families = Counter(t["wfc_family"] for t in tags.values() if "wfc_family" in t and t["wfc_terrain"] != "bridge")
+    used = [family for family, _ in families.most_common() if not is_lack(family)]
+    for piece in request.pieces:
+        if piece.name in tags:
+            # A fault in the user's own tags is reported before anything is written.
+            read_tags(piece.name, tags[piece.name] | dict(piece.own), ground.cell.shape)
+            tags[piece.name] = {tag: value for tag, value in tags[piece.name].items() if tag not in piece.own}
+    notes = []
+    if len(families) > 1:
+        notes.append(f"The ground comes in the families {listing(families)}. List those that you want under Families.")
+    settings = {"level.land.families": ", ".join(used), "size[2]": 1}
+    cell = replace(ground.cell, flat=True)
+    return Detection(cell, "height", props.tags | tags, labels, props.aside | aside, {}, notes, "LAND", settings)
+
+
+def _lacking_twins(ground: Ground, tags: dict[str, Written]) -> dict[str, Written]:
+    """A coast without its water goes wherever its whole twin does, should the user ask for that family."""
+    whole = {member.stem: tags[name] for name, member in ground.families.items() if name in tags}
+    return {
+        name: whole[member.stem] | {"wfc_family": member.family}
+        for name, member in ground.families.items()
+        if is_lack(member.family) and member.stem in whole
+    }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -18,8 +19,10 @@ LEVEL = 0.011
 """Of a cell's width: heights this near are one. Real kerbs are as low as 1.5%."""
 _STRAYS = 2
 """Samples that may differ, as at a nicked corner or a painted line."""
-_RARE = 2
+RARE = 2
 """Pieces. A section that so few have may be a common one under a branch or a railing."""
+_LEAST_RISE = 0.07
+"""Of a cell's width. A verge may be as high as 5%."""
 _STEEP = 0.12
 """Of a cell's width, between two samples: a cliff and no slope."""
 
@@ -31,27 +34,30 @@ class Section:
     covers: Ints
     symmetric: bool
 
-    @property
+    @cached_property
     def is_plain(self) -> bool:
         """Level, and of one cover."""
         inner = slice(_STRAYS // 2, -_STRAYS // 2)
         return len(set(self.covers[inner].tolist())) == 1 and np.ptp(self.heights[inner]) <= 2 * LEVEL
 
-    @property
+    @cached_property
     def is_way(self) -> bool:
         """A road or a river, between two verges."""
         return self.symmetric and not self.is_plain
 
-    @property
+    @cached_property
     def middle(self) -> int:
         """The commonest cover of its middle third."""
         return int(Counter(self.covers[SAMPLES // 3 : -SAMPLES // 3].tolist()).most_common(1)[0][0])
 
-    @property
-    def rise(self) -> float:
-        return float(abs(self.heights[-1] - self.heights[0]))
+    @cached_property
+    def is_slope(self) -> bool:
+        return self.word in ("slope", "cliff")
 
-    @property
+    def facing(self, hand: int) -> Samples:
+        return Samples(self.heights[:: hand or 1], self.covers[:: hand or 1])
+
+    @cached_property
     def word(self) -> str:
         """What a person would call it."""
         wet, ends = (self.covers == WATER).sum() > _STRAYS, set(self.covers[[1, -2]].tolist())
@@ -61,7 +67,7 @@ class Section:
             return "river" if wet else "path" if self.middle in (DIRT, SAND) else "road"
         if wet or (SAND in ends and len(ends) > 1):
             return "beach" if SAND in self.covers else "shore"
-        if self.rise > 0.07 and TARMAC not in ends:
+        if abs(self.heights[-1] - self.heights[0]) > _LEAST_RISE and TARMAC not in ends:
             return "cliff" if np.abs(np.diff(self.heights)).max() > _STEEP else "slope"
         return "kerb" if TARMAC in ends else "verge"
 
@@ -91,7 +97,7 @@ def sort_sides(surveys: Iterable[Survey], known: Sequence[Section] = ()) -> Side
         for survey, rows in read.items()
     }
     users = users_of(found)
-    common = [section for section in sections if section in known or users[section] > _RARE]
+    common = [section for section in sections if section in known or users[section] > RARE]
     return {
         survey: [
             side if side.section in common else _uncovered(survey, number, common) or side
@@ -106,10 +112,13 @@ def users_of(sides: Mapping[Survey, Sequence[Side]]) -> Counter[Section]:
     return Counter(section for each in sides.values() for section in dict.fromkeys(side.section for side in each))
 
 
-def name_sections(sides: Mapping[Survey, Sequence[Side]], chosen: Mapping[Section, str]) -> dict[Section, str]:
-    """Those that have been `chosen` keep their names. Of several roads, the commonest is `road` and the next `road_2`."""
+def name_sections(
+    sides: Mapping[Survey, Sequence[Side]], chosen: Mapping[Section, str], soil: int
+) -> dict[Section, str]:
+    """The `chosen` names stay. The commonest road through the `soil` is `road`, and the next `road_2`."""
     names, sections = dict(chosen), [section for section, _ in users_of(sides).most_common()]
-    paved = any(section.word == "road" and users_of(sides)[section] > _RARE for section in sections)
+    sections.sort(key=lambda section: soil not in section.covers[[1, -2]])
+    paved = any(section.word == "road" and users > 2 * RARE for section, users in users_of(sides).items())
     for section in sections:
         if section not in names:
             word = "road" if section.word == "path" and not paved else section.word
@@ -146,6 +155,13 @@ def _match(row: Samples, sections: list[Section]) -> tuple[Section, int]:
     hand = 1 if _key(row) >= _key(backwards) else -1
     sections.append(Section(*(row if hand > 0 else backwards), symmetric))
     return sections[-1], 0 if symmetric else hand
+
+
+def differences(first: Samples, second: Samples) -> tuple[int, int]:
+    """How many samples differ in height, and how many in cover."""
+    flat, bare = np.zeros(SAMPLES), np.zeros(SAMPLES, np.intp)
+    heights = _misses(first._replace(covers=bare), second._replace(covers=bare))
+    return int(heights), int(_misses(first._replace(heights=flat), second._replace(heights=flat)))
 
 
 def _misses(first: Samples, second: Samples) -> Ints:

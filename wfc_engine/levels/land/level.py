@@ -2,8 +2,92 @@
 
 from __future__ import annotations
 
-from ..level import Level
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...base.errors import Finding, did_you_mean
+from ...base.text import folded
+from ...grid.cell_shape import cell_shape
+from ...grid.grid import Grid
+from ...guides.mass import Mass
+from ...pieces.placements import Placed
+from ...problem.requirements import Demand, Requirement
+from ...rotation.group import allowed_group
+from ...tiles.piece_tags.ground import SCENERY
+from ...tiles.spans import ORIGIN
+from ...tiles.tileset import TileSet
+from ..level import Level, Plan
+from .options import LandOptions
+from .relief import Chances, add_hills, add_water
+from .repertoire import Repertoire
+from .scenery import add_fields, add_scenery, family_regions
+from .sketch import Sketch
+from .stacks import Stacker
+from .tiles import GroundTile, read_ground
+from .variants import Terraced
+from .ways import add_rivers, add_roads
+from .wishes import Wishes
+
+_LOW_TERRACE = 0.3
+"""Of a cell's width. There are three terraces of less than this, and two of more."""
 
 
 class Land(Level):
-    pass
+    """It sketches the sides of every cell, from the large shapes to the small, and the solver picks the tiles."""
+
+    Options = LandOptions
+
+    def compile(self) -> TileSet:
+        pieces = self.pieces
+        tiles, ground, step = read_ground(pieces)
+        self._families = self._chosen_families(tiles)
+        self._stacker = Stacker(pieces, tiles, step, self._families)
+        top = (6 if 2 * step < _LOW_TERRACE * self.space.size[0] else 4) * bool(self._stacker.fillers)
+        turns = allowed_group(pieces.rotations, pieces.mirror)
+        self._kit = Repertoire(tiles, ground, cell_shape(self.space.cell), turns, top)
+        self._terraced = Terraced(pieces, tiles, self._kit)
+        self._wishes = Wishes(self._terraced, self._kit, self._families)
+        with_scenery = {tile.ring[0].socket for tile in tiles if tile.terrain in SCENERY}
+        self._varied = {terrain for socket, terrain in self._kit.fields.items() if socket in with_scenery}
+        self._stacks: dict[int, list[Placed]] = {}
+        return self._terraced
+
+    def plan(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
+        sketch = Sketch(grid, self._kit)
+        chances, options = Chances(sketch, seed), self.options
+        add_water(sketch, chances, options, np.zeros(len(sketch.rings), np.bool_))
+        add_hills(sketch, chances, options, None)
+        add_rivers(sketch, chances, options.rivers)
+        villages = add_roads(sketch, chances, options.roads)
+        add_fields(sketch, chances, self._varied)
+        add_scenery(sketch, chances, options.scenery, villages)
+        regions = family_regions(sketch, chances, len(self._families))
+        guides = [self._wishes.guide(sketch, chances, regions)]
+        if given and len(self._families) > 1:
+            guides.append(self._wishes.families_guide(sketch, regions))
+        sky = np.array([tile is None for tile in self._wishes.ground])
+        above = [Demand("the sky", np.arange(grid.shape[2])[None, None] > 0, sky)] * (grid.shape[2] > 1)
+        return Plan([*above, *guides])
+
+    def pieces_of(self, variant: int) -> Sequence[Placed]:
+        if variant not in self._stacks:
+            tile, shown = self._wishes.ground[variant], self.tiles.drawn_cells[variant] == ORIGIN
+            self._stacks[variant] = (
+                self._stacker.stack(tile, self.tiles.poses[variant].rotation) if tile and shown else []
+            )
+        return self._stacks[variant]
+
+    def _chosen_families(self, tiles: Sequence[GroundTile]) -> list[str]:
+        """One that is not there, perhaps because it has been switched off, is passed over with a note."""
+        known = [family for family, _ in Counter(tile.family for tile in tiles if tile.family).most_common()]
+        asked = list(
+            dict.fromkeys(filter(None, map(str.strip, folded(self.options.families).replace(";", ",").split(","))))
+        )
+        for family in asked:
+            if family not in known:
+                self.notes.append(
+                    Finding("level", f"No ground is of the family '{family}'.{did_you_mean(family, known)}")
+                )
+        return [family for family in asked if family in known] or known[:1] or [""]

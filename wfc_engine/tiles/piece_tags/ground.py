@@ -2,9 +2,35 @@
 
 from __future__ import annotations
 
-from .values import Readers, one_of
+import re
+
+from ...base.errors import InputError
+from ...problem.sockets import socket_words
+from .values import Readers, flag, number, one_of
 
 PLAIN = ("grass", "snow", "sand", "dirt", "stone", "pavement")
 """Open ground, with nothing running through it."""
-TERRAINS = (*PLAIN, "road", "track", "river", "water", "coast", "bridge", "slope", "cliff")
-READERS: Readers = {"wfc_terrain": one_of(TERRAINS)}
+SCENERY = ("forest", "rocks", "village")
+"""Open ground, with trees, rocks or buildings as part of the tile."""
+TERRAINS = (*PLAIN, "road", "track", "river", "water", "coast", "bridge", "slope", "cliff", *SCENERY)
+
+
+def _lengths(text: str) -> tuple[float, ...]:
+    """With spaces between. A comma is a decimal one, unless a space follows it or there are no spaces."""
+    words = re.split(r"[,;]?\s+|;" if " " in text.strip() else "[,;]", text.strip("()[] "))
+    return tuple(map(number(), words))
+
+
+def _point(text: str) -> tuple[float, ...]:
+    if len(point := _lengths(text)) != 3:
+        raise InputError(f"'{text}' is not a point. Give x, y and z, as in '0.5 0.5 0'.")
+    return point
+
+
+READERS: Readers = {
+    "wfc_terrain": one_of(TERRAINS),
+    "wfc_heights": _lengths,
+    "wfc_seat": _point,
+    "wfc_under": lambda text: tuple(socket_words(text)),
+    "wfc_filler": flag,
+}

@@ -1,0 +1,59 @@
+"""What fills the open ground: woods, rocks and villages, patches of sand, and the regions of the families."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from ...base.arrays import Ints
+from .relief import Chances, ranks
+from .sketch import Sketch
+from .tiles import Side
+
+_SHARES = {"forest": 0.5, "rocks": 0.12, "water": 0.025, "dirt": 0.02}
+"""Of the open ground, with the slider at its end. Water and dirt are ponds and bare patches within one tile."""
+_FIELD_SHARE = 0.12
+_FIRST_FAMILY = 1.7
+"""How much larger the first family's region is than each other's."""
+
+
+def add_fields(sketch: Sketch, chances: Chances, varied: Collection[str]) -> None:
+    """Ground that has no rim. Sand makes beaches, and a terrain that has `varied` tiles makes patches."""
+    fields = sketch.kit.fields
+    water = sketch.having(*(socket for socket, terrain in fields.items() if terrain == "water"))
+    for socket, terrain in fields.items():
+        free, patchy = sketch.plain() & (sketch.levels == 0), chances.noise(f"field {terrain}", 3.5)
+        if terrain == "sand" and water.any():
+            sketch.fill(free & sketch.grown(water) & (patchy > 0.25), Side(socket))
+        elif terrain != "water" and terrain in varied:
+            sketch.fill(free & (patchy > 1 - _FIELD_SHARE), Side(socket))
+
+
+def add_scenery(sketch: Sketch, chances: Chances, amount: float, villages: Sequence[int]) -> None:
+    """Room is left beside the roads, for what dressing stands there."""
+    count, levels = len(sketch.rings), sketch.levels
+    middles = np.zeros(count, np.bool_)
+    middles[list(villages)] = True
+    from_village, roadside = sketch.steps_from(middles, 3), sketch.grown(sketch.having(*sketch.kit.roads))
+    field = sketch.inside & np.array([len(set(ring)) == 1 for ring in sketch.rings])
+    jitter = {terrain: chances.each(terrain, count) for terrain in (*_SHARES, "village")}
+    appeal = {
+        "forest": chances.noise("forest", 3.0) + 0.45 * jitter["forest"] - 0.25 * roadside,
+        "rocks": chances.noise("rocks", 2.0) + 0.7 * jitter["rocks"] + 0.12 * levels - 0.4 * roadside,
+    }
+    for terrain, share in _SHARES.items():
+        wanted = field & (from_village > 1) & (ranks(appeal.get(terrain, jitter[terrain]), field) > 1 - share * amount)
+        sketch.scenery |= dict.fromkeys(np.flatnonzero(wanted).tolist(), terrain)
+    built = jitter["village"] < amount * np.select(
+        [from_village <= 1, roadside & (from_village == 2), roadside], [1.7, 1, 0.15]
+    )
+    sketch.scenery |= dict.fromkeys(np.flatnonzero(field & built).tolist(), "village")
+
+
+def family_regions(sketch: Sketch, chances: Chances, count: int) -> Ints:
+    """For each cell, the number of its family. The later ones lie higher and further inland, as snow would."""
+    field = chances.inland + 0.3 * chances.noise("families", max(chances.breadth / 4, 3)) + 0.1 * sketch.levels
+    bounds = np.cumsum([_FIRST_FAMILY, *[1] * (count - 1)])
+    regions: Ints = (bounds[:-1] / bounds[-1]).searchsorted(ranks(field, sketch.inside))
+    return regions

@@ -1,0 +1,110 @@
+"""A landscape in the making: the sides of every cell, which always match some tile of the kit."""
+
+from __future__ import annotations
+
+from itertools import product
+
+import numpy as np
+
+from ...base.arrays import Bools, Floats, Ints
+from ...grid.grid import Grid
+from ...problem.sockets import Socket
+from .repertoire import Repertoire, Rim
+from .tiles import Ring, Side, raised
+
+
+class Sketch:
+    """Cells are numbered as `[x, y]` is flattened. Corner `k` of a cell is where its side `k` starts, clockwise."""
+
+    def __init__(self, grid: Grid, kit: Repertoire) -> None:
+        self.kit, self.sides = kit, grid.cell_shape.sides
+        width, depth, _ = grid.shape
+        inside = grid.inside[:, :, :1]
+        self.grid = Grid((width, depth, 1), (*grid.periodic[:2], False), inside, grid.cell)
+        self.inside: Bools = inside.ravel()
+        numbers = np.where(inside, np.arange(inside.size).reshape(inside.shape), -1)
+        self.beside: Ints = np.column_stack([self.grid.across(numbers, side, -1).ravel() for side in range(self.sides)])
+        """`[cell, side]`, and -1 past the edge."""
+        self.beside[~self.inside] = -1
+        self.places: Floats = grid.positions(np.argwhere(numbers >= -1), (1, 1, 1))[:, :2]
+        self.corners: Ints = self._number_corners()
+        self.rings: list[Ring] = [(Side(kit.ground),) * self.sides] * inside.size
+        self.scenery: dict[int, str] = {}
+        """The terrain that is wanted on a plain cell, if it is not to be bare."""
+
+    @property
+    def levels(self) -> Floats:
+        return np.array([min(side.level for side in ring) for ring in self.rings])
+
+    def plain(self) -> Bools:
+        """The cells that hold nothing but level ground."""
+        ground, sides = self.kit.ground, self.sides
+        return self.inside & np.array(
+            [ring[0].socket == ground and ring.count(ring[0]) == sides for ring in self.rings]
+        )
+
+    def having(self, *sockets: Socket) -> Bools:
+        return np.array([any(side.socket in sockets for side in ring) for ring in self.rings])
+
+    def grown(self, cells: Bools) -> Bools:
+        grown: Bools = cells | np.append(cells, False)[self.beside].any(axis=1)
+        return grown
+
+    def steps_from(self, cells: Bools, most: int) -> Ints:
+        """How far each cell is from the nearest of those, up to `most`."""
+        steps = np.zeros(len(cells), np.intp)
+        for _ in range(most):
+            steps += ~cells
+            cells = self.grown(cells)
+        return steps
+
+    def at_corners(self, values: Floats | Bools) -> Floats:
+        """The mean of the cells round each corner."""
+        corners = self.corners.ravel()
+        mean: Floats = np.bincount(corners, np.repeat(values, self.sides)) / np.bincount(corners)
+        return mean
+
+    def patches(self, corners: Bools) -> Ints:
+        """For each of those corners a number that it shares with all that a chain of cells joins it to."""
+        none = len(corners)
+        patch = np.where(corners, np.arange(none), none)
+        while True:
+            least = np.full(none, none)
+            np.minimum.at(least, self.corners, patch[self.corners].min(axis=1, keepdims=True))
+            least = np.where(corners, np.append(least, none)[least], none)
+            if (least == patch).all():
+                return patch
+            patch = least
+
+    def enclose(self, rim: Rim, wanted: Floats, level: float = 0) -> Bools:
+        """Puts the rim round the corners where `wanted` is above 0, on plain cells of that level. Where the kit has no
+        tile for a cell, its least wanted corner is left out. Returns the corners that are enclosed."""
+        flags = product((False, True), repeat=self.sides)
+        rings = [raised(rim.ring(each[::-1], self.kit.ground), level) for each in flags]
+        possible = np.array([self.kit.has(ring) for ring in rings])
+        inside = wanted > 0
+        inside[self.corners[self.inside & ~(self.plain() & (self.levels == level))]] = False
+        while True:
+            patterns = (inside[self.corners] @ (1 << np.arange(self.sides))) * self.inside
+            wrong = self.corners[~possible[patterns] & (patterns > 0)]
+            if not len(wrong):
+                break
+            inside[wrong[np.arange(len(wrong)), np.where(inside[wrong], wanted[wrong], np.inf).argmin(axis=1)]] = False
+        for cell in np.flatnonzero(patterns).tolist():
+            self.rings[cell] = rings[patterns[cell]]
+        return inside
+
+    def fill(self, cells: Bools, side: Side) -> None:
+        for cell in np.flatnonzero(cells).tolist():
+            self.rings[cell] = (side,) * self.sides
+
+    def _number_corners(self) -> Ints:
+        count, half = self.beside.size, self.sides // 2
+        numbers = np.arange(count).reshape(-1, self.sides)
+        sides = np.arange(self.sides)
+        for _ in range(3):  # at most four cells meet at a corner
+            # The side's start is the end of the neighbour's side, and the other way round.
+            starts = np.where(self.beside >= 0, numbers[self.beside, (sides + half + 1) % self.sides], count)
+            ends = np.where(self.beside >= 0, numbers[self.beside, (sides + half) % self.sides], count)
+            numbers = np.minimum(numbers, np.minimum(starts, np.roll(ends, 1, axis=1)))
+        return np.unique(numbers, return_inverse=True)[1].reshape(-1, self.sides)

@@ -1,0 +1,92 @@
+"""The pieces of one variant: the piece itself, the tile under an overlay, and the filler under raised ground."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...base.arrays import Floats
+from ...grid.cell_shape import cell_shape
+from ...pieces.piece_set import PieceSet
+from ...pieces.placements import Placed
+from ...rotation.group import IDENTITY, Rotation, allowed_group
+from ...tiles.spans import ONE_CELL
+from .tiles import GroundTile, Ring, turned_ring
+
+_CLEAR = 0.002
+"""Of a cell's width: how far below a tile with no thickness its filler stops, so that the two do not flicker."""
+
+
+class Stacker:
+    def __init__(self, pieces: PieceSet, tiles: Sequence[GroundTile], step: float, families: Sequence[str]) -> None:
+        self._pieces, self._step, self._families = pieces, step, families
+        self._shape, self._width = cell_shape(pieces.space.cell), pieces.space.size[0]
+        self._tiles = [tile for tile in tiles if tile.under is None and tile.span == ONE_CELL]
+        solid = [tile for tile in self._tiles if tile.piece in pieces.surfaces]
+        self.fillers = [t for t in solid if pieces.tags[t.piece].piece.get("filler") and np.ptp(self._heights(t)) > 0]
+        bottoms = [self._heights(tile)[0] for tile in solid if tile.is_field and not tile.base]
+        self._bedrock = float(np.median(bottoms)) if bottoms else 0.0
+
+    def stack(self, tile: GroundTile, rotation: Rotation) -> list[Placed]:
+        """About the pivot of the tile's first cell."""
+        lift, placed = tile.lift * self._step, []
+        lowest, role = tile, self._pieces.tags[tile.piece].role
+        placed.append(Placed(tile.piece, self._matrix(tile, rotation, lift), role))
+        cells = np.array(tile.span.cells())[:, :2] @ rotation.matrix().T * self._width
+        if tile.under and (beneath := self._beneath(tile.under, tile.family)):
+            lowest, turn = beneath
+            placed += [Placed(lowest.piece, self._matrix(lowest, turn.then(rotation), lift, at)) for at in cells]
+        if lift > 0 and self.fillers and lowest.piece in self._pieces.surfaces:
+            placed += [each for at in cells for each in self._fill(lowest, lift, tile.family, at)]
+        return placed
+
+    def _beneath(self, ring: Ring, family: str) -> tuple[GroundTile, Rotation] | None:
+        """The commonest tile that has those sides."""
+        turns = allowed_group(self._shape.sides, False)
+        alike = [tile for tile in self._tiles if set(tile.ring) == set(ring)]
+        fitting = [
+            (t, turn) for t in alike for turn in turns if turned_ring(t.ring, ONE_CELL, self._shape, turn) == ring
+        ]
+
+        def rank(tile: GroundTile) -> tuple[float, ...]:
+            busy = len(self._pieces.surfaces.get(tile.piece, ()))
+            return self._strangeness(tile, family), -min(tile.weight, 1), busy
+
+        return min(fitting, key=lambda each: rank(each[0]), default=None)
+
+    def _fill(self, above: GroundTile, lift: float, family: str, at: Floats) -> list[Placed]:
+        """From the top down, with the filler that overshoots least."""
+        bottom, top = self._heights(above)
+        thin = top - bottom < 0.1 * self._width and bottom <= self._bedrock + _CLEAR * self._width
+        ceiling = lift + bottom - thin * _CLEAR * self._width * (abs(self._bedrock - top) < 0.1 * self._width)
+
+        def needed(filler: GroundTile) -> tuple[int, float]:
+            height = float(np.ptp(self._heights(filler)))
+            return max(math.ceil((ceiling - self._bedrock) / height - 0.02), 1), height
+
+        filler = min(
+            self.fillers,
+            key=lambda t: (round(math.prod(needed(t)) / self._width, 2), self._strangeness(t, family), needed(t)),
+        )
+        (count, height), own_top = needed(filler), self._heights(filler)[1]
+        lifts = (ceiling - own_top - number * height for number in range(count))
+        return [Placed(filler.piece, self._matrix(filler, IDENTITY, each, at)) for each in lifts]
+
+    def _strangeness(self, tile: GroundTile, family: str) -> int:
+        return 0 if tile.family == family else 1 if tile.family in ("", self._families[0]) else 2
+
+    def _seat(self, tile: GroundTile) -> Floats:
+        return np.array(self._pieces.tags[tile.piece].piece.get("seat", -self._pieces.space.tile_offset))
+
+    def _heights(self, tile: GroundTile) -> Floats:
+        """Of its bottom and its top, when it is seated."""
+        heights: Floats = self._pieces.surfaces[tile.piece].box[:, 2] - self._seat(tile)[2]
+        return heights
+
+    def _matrix(self, tile: GroundTile, rotation: Rotation, lift: float, at: Floats | None = None) -> Floats:
+        matrix = np.eye(4)
+        matrix[:2, :2] = rotation.matrix()
+        matrix[:3, 3] = matrix[:3, :3] @ -self._seat(tile) + (*((0, 0) if at is None else at), lift)
+        return matrix
