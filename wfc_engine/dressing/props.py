@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
 
 from ..base.errors import Finding, did_you_mean
 from ..base.text import folded
@@ -14,7 +16,8 @@ from .footprint import Footprint, footprint_of
 from .words import EDGE, LAND, VERGE, matches
 
 DRESSED_ROLES = ("building", "prop")
-_USUAL_DENSITY = 0.05
+_USUAL: dict[str, Any] = {"density": 0.05, "clump": 0.0, "patch": "", "beside": (), "count": None, "front": None}
+_USUAL |= {"turn": 0.0, "scale": (1.0, 1.0), "lift": 0.0, "family": ""}
 _SPOTS_IN_ORDER = ("lane", "side", "run", "middle", "anywhere")
 
 
@@ -24,14 +27,14 @@ class Rule:
 
     role: str
     on: tuple[str, ...]
-    beside: tuple[str, ...] = ()
-    spot: str = "anywhere"
-    facing: str = "any"
-    clump: float = 0.0
-    patch: str = ""
-    turn: float = 0.0
-    offset: float = 0.0
-    count: tuple[int, int] | None = None
+    beside: tuple[str, ...]
+    spot: str
+    facing: str
+    clump: float
+    patch: str
+    turn: float
+    offset: float
+    count: tuple[int, int] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +56,7 @@ class Prop:
 def read_props(pieces: PieceSet) -> list[Prop]:
     """Those that dressing may place, by name."""
     names = sorted(name for name in pieces.of_role(*DRESSED_ROLES) if len(pieces.surfaces.get(name, ())))
-    return [_prop(pieces, name) for name in names if pieces.tags[name].piece.get("density") != 0]
+    return [prop for name in names if (prop := _prop(pieces, name)).density]
 
 
 def in_batches(props: list[Prop]) -> list[list[Prop]]:
@@ -87,16 +90,25 @@ def check_dressing(pieces: PieceSet) -> list[Finding]:
     ]
 
 
+def dressing_tags(stated: Mapping[str, Any]) -> dict[str, Any]:
+    """With a value for each that is not set."""
+    stated = {name: value for name, value in stated.items() if value != ()}
+    spot = stated.get("spot", "middle" if stated.get("role") == "building" else "anywhere")
+    facing = "toward" if "beside" in stated or spot == "run" else "grid"
+    by_spot = {
+        "spot": spot,
+        "on": ("road", "track") if spot == "lane" else (LAND,),
+        "facing": {"anywhere": "any", "lane": "along"}.get(spot, facing),
+        "offset": float(spot == "anywhere"),
+    }
+    return _USUAL | by_spot | dict(stated)
+
+
 def _prop(pieces: PieceSet, name: str) -> Prop:
-    tags, footprint = pieces.tags[name].piece, footprint_of(pieces.surfaces[name])
-    spot = tags.get("spot", "middle" if tags["role"] == "building" else "anywhere")
-    facing = {"anywhere": "any", "lane": "along"}.get(spot, "toward" if tags.get("beside") or spot == "run" else "grid")
-    on = ("road", "track") if spot == "lane" else (LAND,)
-    usual = Rule(tags["role"], on, spot=spot, facing=facing, offset=float(spot == "anywhere"))
-    rule = replace(usual, **{each.name: tags[each.name] for each in fields(Rule) if tags.get(each.name, ()) != ()})
-    density, scale = tags.get("density", _USUAL_DENSITY), tags.get("scale", (1.0, 1.0))
-    front = footprint.front(tags.get("front"), spot)
-    return Prop(name, rule, footprint, density, scale, tags.get("lift", 0.0), tags.get("family", ""), front)
+    tags, weight = dressing_tags(pieces.tags[name].piece), pieces.tags[name].weight
+    rule, footprint = Rule(*(tags[each.name] for each in fields(Rule))), footprint_of(pieces.surfaces[name])
+    density, front = tags["density"] * (1 if weight is None else weight), footprint.front(tags["front"], rule.spot)
+    return Prop(name, rule, footprint, density, tags["scale"], tags["lift"], tags["family"], front)
 
 
 def _precedence(batch: list[Prop]) -> tuple[bool, bool, int, float]:

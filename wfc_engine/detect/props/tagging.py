@@ -71,9 +71,9 @@ def tag_props(
 
 
 def _stated(piece: Piece, sort: str) -> str:
-    """What the user calls a prop or a building is one."""
+    """What the user has given a role, or has taken in, is not set aside."""
     role = folded(str(piece.own.get("wfc_role", "")))
-    if sort in REASONS and sort != "empty" and role in ("prop", "building"):
+    if sort in REASONS and sort != "empty" and (role or "wfc_tile" in piece.own):
         return "outpost" if role == "building" else "trap"
     return sort
 

@@ -7,17 +7,21 @@ from collections.abc import Callable
 
 from ...base.errors import InputError
 from ..names import quoted, read_mention
+from ..piece_tags.ground import TERRAINS
+from ..piece_tags.roles import ROLES
 
 NewName = Callable[[str], str | None]
 """Gives None for a name that stays."""
 
-TAGS_THAT_NAME_TILES = ("wfc_neighbors", "wfc_never", "wfc_becomes")
+TAGS_THAT_NAME_TILES = ("wfc_neighbors", "wfc_never", "wfc_becomes", "wfc_on", "wfc_beside")
 
 _PIECE = re.compile(r'((?:"[^"]*"|[\u201c\u201e][^\u201c\u201d"]*[\u201c\u201d"]|[^,;:\n\r])*)([,;:\n\r]?)')
 
 
 def renamed_in_tag(tag: str, text: str, new_name: NewName) -> str:
     """What stands before a colon is a face or a turn. In `x, y: Door`, so is the `x`."""
+    if tag in ("wfc_on", "wfc_beside"):  # a terrain is meant, though a tile may have had its name
+        return renamed_in_tag("", text, lambda name: None if name in (*TERRAINS, *ROLES) else new_name(name))
     pieces, changed, is_heading = _PIECE.findall(text), [], False
     for piece, separator in reversed(pieces):
         is_heading = separator == ":" or (is_heading and separator == "," and tag != "wfc_becomes")

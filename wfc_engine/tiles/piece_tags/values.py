@@ -35,7 +35,9 @@ def flag(text: str) -> bool:
     return FLAGS[word]
 
 
-def number(least: float = -math.inf, most: float = math.inf, whole: bool = False) -> Callable[[str], float]:
+def number(
+    least: float = -math.inf, most: float = math.inf, whole: bool = False, what: str = ""
+) -> Callable[[str], float]:
     """It may have a decimal comma."""
 
     def read(text: str) -> float:
@@ -46,7 +48,8 @@ def number(least: float = -math.inf, most: float = math.inf, whole: bool = False
         value = float(plain.replace(",", ".")) if re.fullmatch(_DECIMAL, plain.removesuffix(".")) else math.nan
         if not (math.isfinite(value) and least <= value <= most) or (whole and value % 1):
             bounds = f" from {least:g} to {most:g}" if most < math.inf else f" of {least:g} or more"
-            raise InputError(f"'{text}' is not a {'whole ' * whole}number{bounds * (least > -math.inf)}.")
+            kind = f"{'whole ' * whole}number{bounds * (least > -math.inf)}"
+            raise InputError(f"'{text}' is not a {what}. Use a {kind}." if what else f"'{text}' is not a {kind}.")
         return int(value) if whole else value
 
     return read
