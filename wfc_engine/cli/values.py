@@ -8,7 +8,7 @@ from argparse import ArgumentTypeError
 from pathlib import Path
 
 from ..base.errors import GaveUp, Unsatisfiable, WfcError, listing
-from ..tiles.tags import FLAGS
+from ..tiles.piece_tags.values import FLAGS
 
 EXIT_STATUSES = "Exit status: 0 done, 2 bad input or usage, 3 no answer exists, 4 out of time."
 _LARGEST = 2**31 - 1

@@ -10,6 +10,7 @@ from ..base.arrays import Ints
 from ..base.errors import Finding
 from ..constraints.constraint import Constraint
 from ..dressing.dress import DressingOptions, dress
+from ..dressing.props import check_dressing
 from ..grid.grid import Grid
 from ..guides.mass import Mass
 from ..pieces.piece_set import PieceSet
@@ -40,7 +41,7 @@ class Level:
     def __init__(self, pieces: PieceSet, options: Any = None, dressing: DressingOptions | None = None) -> None:
         self.pieces, self.space = pieces, pieces.space
         self.options, self.dressing = options or self.Options(), dressing or DressingOptions()
-        self.notes: list[Finding] = []
+        self.notes: list[Finding] = check_dressing(pieces)
         """What the kit lacks for this kind of level."""
         self.tiles = self.compile()
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -22,6 +21,7 @@ from ..rotation.tile_rotation import read_treatment
 from .geomorph_codes import TypedCode, read_code
 from .names import Mention, read_mention, split_outside_quotes
 from .piece_tags import blocks, dressing, ground, roles, roofs, streets, walls
+from .piece_tags.values import FLAGS, flag, number
 from .socket_tags import read_end, read_sides
 from .spans import ONE_CELL, Span, read_span
 
@@ -29,8 +29,6 @@ FaceLists = dict[int, list[Mention]]
 
 _ALIASES = {"wfc_neighbours": "wfc_neighbors"}
 _FACE_ALIASES = {"top": "+z", "bottom": "-z", "x": "+x", "y": "+y", "z": "+z"}
-FLAGS = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(["0", "false", "no", "off"], False)
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 
 
 @dataclass(frozen=True)
@@ -105,8 +103,8 @@ def read_tags(tile: str, raw: Mapping[str, Any], shape: CellShape) -> Tags:
         try:
             if name in _SOCKET_READERS:
                 read = _SOCKET_READERS[name](_text(value), shape, values.get("span", ONE_CELL))
-            elif name in _PIECE_READERS:
-                read = _PIECE_READERS[name](_text(value))
+            elif name in PIECE_READERS:
+                read = PIECE_READERS[name](_text(value))
             else:
                 read = _READERS[name](_text(value), shape)
             if name == "wfc_symmetry" and shape.sides != 4 and LETTERS[read]:
@@ -119,7 +117,7 @@ def read_tags(tile: str, raw: Mapping[str, Any], shape: CellShape) -> Tags:
         raise tag_error(tile, "wfc_geomorph", "a code stands in place of wfc_sides. Delete one of the two.")
     if "geomorph" in values and values.get("span", ONE_CELL) != ONE_CELL:
         raise tag_error(tile, "wfc_geomorph", "a code is for a tile of one cell. Give a big tile wfc_sides instead.")
-    piece = {name: values.pop(name) for name in list(values) if f"wfc_{name}" in _PIECE_READERS}
+    piece = {name: values.pop(name) for name in list(values) if f"wfc_{name}" in PIECE_READERS}
     return Tags(**values, piece=piece)
 
 
@@ -135,26 +133,6 @@ def _text(value: object) -> str:
     if isinstance(value, Real):
         return str(value).removesuffix(".0")
     raise InputError(f"a tag holds text or one number, not {type(value).__name__}. Type it as one line of text.")
-
-
-def _flag(text: str, _: CellShape) -> bool:
-    if _plain(text) not in FLAGS:
-        raise InputError(f"'{text}' is neither on nor off. Use 1 or 0.")
-    return FLAGS[_plain(text)]
-
-
-def _weight(text: str, _: CellShape) -> float:
-    text = folded(text)
-    if _THOUSANDS.fullmatch(text):
-        small, large = float(text.replace(",", ".")), text.replace(",", "")
-        raise InputError(f"'{text}' could be {small:g} or {large}. Write it without the comma.")
-    try:
-        weight = float(text.replace(",", "."))
-    except ValueError:
-        weight = math.nan
-    if not 0 <= weight < math.inf:
-        raise InputError(f"'{text}' is not a weight. Use a number of 0 or more, such as 0.5.")
-    return weight
 
 
 def read_face_lists(text: str, shape: CellShape) -> FaceLists:
@@ -205,8 +183,8 @@ def _geomorph(text: str, shape: CellShape) -> TypedCode:
 
 
 _READERS: dict[str, Callable[[str, CellShape], Any]] = {
-    "wfc_tile": _flag,
-    "wfc_weight": _weight,
+    "wfc_tile": lambda text, _: flag(text),
+    "wfc_weight": lambda text, _: number(0, what="weight")(text),
     "wfc_neighbors": read_face_lists,
     "wfc_never": read_face_lists,
     "wfc_symmetry": lambda text, _: read_letter(text),
@@ -214,14 +192,14 @@ _READERS: dict[str, Callable[[str, CellShape], Any]] = {
     "wfc_treatment": lambda text, _: read_treatment(text),
     "wfc_geomorph": _geomorph,
     "wfc_span": read_span,
-    "wfc_invisible": _flag,
+    "wfc_invisible": lambda text, _: flag(text),
 }
 _SOCKET_READERS: dict[str, Callable[[str, CellShape, Span], Any]] = {
     "wfc_sides": read_sides,
     "wfc_top": read_end,
     "wfc_bottom": read_end,
 }
-_PIECE_READERS = {
+PIECE_READERS = {
     tag: read for each in (roles, dressing, ground, streets, walls, roofs, blocks) for tag, read in each.READERS.items()
 }
-TAG_NAMES = (*_READERS, *_SOCKET_READERS, *_PIECE_READERS)
+TAG_NAMES = (*_READERS, *_SOCKET_READERS, *PIECE_READERS)
