@@ -40,7 +40,9 @@ def is_slab(piece: Piece, length: float) -> bool:
     """Whether it is flat and square, and a few of it fill a cell."""
     long, short, height = size_of(piece)
     parts = length / long if long else 0
-    return bool(short > 0.97 * long and height < FLAT * long and 1 <= round(parts) <= 4 and abs(parts / round(parts) - 1) < 0.03)
+    return bool(
+        short > 0.97 * long and height < FLAT * long and 1 <= round(parts) <= 4 and abs(parts / round(parts) - 1) < 0.03
+    )
 
 
 def find_module(pieces: Sequence[Piece]) -> Module | None:
@@ -51,11 +53,19 @@ def find_module(pieces: Sequence[Piece]) -> Module | None:
     thin = [size for size in sizes if size[1] < 0.4 * size[0]]
     blocks = [size for size in sizes if named and size[1] >= BLOCK * size[0]]
     are_blocks = len(blocks) > 2 * len(thin)
-    votes = Counter((tidy(round(long, 4)), round(height / long, 1)) for long, _, height in (blocks if are_blocks else thin))
+    votes = Counter(
+        (tidy(round(long, 4)), round(height / long, 1)) for long, _, height in (blocks if are_blocks else thin)
+    )
     floors = [piece for piece in solid if says(piece.name, FLOOR)] or solid
     fits = {length: sum(is_slab(piece, length) for piece in floors) for length, _ in votes}
     if not votes:
         return None
     length, shape = max(votes, key=lambda each: (votes[each] * (3 if fits[each[0]] else 1), each))
-    heights = [height for long, _, height in (blocks if are_blocks else thin) if abs(long / length - 1) < 0.01 and abs(height / long - shape) < 0.051]
-    return Module(float(length), float(tidy(float(np.median(heights)))), are_blocks, len(heights), fits[length], bool(named))
+    heights = [
+        height
+        for long, _, height in (blocks if are_blocks else thin)
+        if abs(long / length - 1) < 0.01 and abs(height / long - shape) < 0.051
+    ]
+    return Module(
+        float(length), float(tidy(float(np.median(heights)))), are_blocks, len(heights), fits[length], bool(named)
+    )

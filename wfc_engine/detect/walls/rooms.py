@@ -28,10 +28,12 @@ def evidence(request: Request) -> float:
     if module is None or not module.floors or any(tag in piece.own for piece in pieces for tag in _TILE_TAGS):
         return 0.0
     roofs = sum(says(piece.name, ["roof"]) and size_of(piece)[2] > FLAT * size_of(piece)[0] for piece in pieces)
-    if roofs >= 3 or sum(says(piece.name, words.OUTDOORS) for piece in pieces) > module.walls + module.floors:
+    if roofs >= 3 or sum(says(piece.name, words.OUTDOORS) for piece in pieces) > max(2, 0.1 * len(pieces)):
         return 0.3
     # Pieces that fill a cell from above are tiles, unless they are the walls themselves.
-    tiles = sum(min(size_of(piece)[1] / module.length, size_of(piece)[2] / module.height / 0.5) > 0.97 for piece in pieces)
+    tiles = sum(
+        min(size_of(piece)[1] / module.length, size_of(piece)[2] / module.height / 0.5) > 0.97 for piece in pieces
+    )
     if tiles > (0.5 if module.blocks else 0.25) * len(pieces):
         return 0.3
     if module.is_named and any(says(piece.name, words.FLOOR) for piece in pieces):
@@ -59,13 +61,16 @@ def detect(request: Request) -> Detection:
     return Detection(
         cell=KitCell(SQUARE, (module.length, module.length, module.height)),
         method="outline",
-        tags={piece.name: {tag: value for tag, value in tags.items() if tag not in piece.own} for piece, tags in found.items()},
+        tags={
+            piece.name: {tag: value for tag, value in tags.items() if tag not in piece.own}
+            for piece, tags in found.items()
+        },
         labels=set(),
         aside=aside,
         origins={},
         notes=[text for role, text in LACKS.items() if not roles[role] and role != "ceiling"],
         level="ROOMS",
-        settings={"size[2]": 1},
+        settings={"level.rooms.room_size": 4 if module.blocks else 3},
     )
 
 
@@ -81,5 +86,9 @@ def _module(pieces: list[Piece], kept: KitCell | None) -> Module:
 
 
 def _has_doorway(pieces: list[Piece], module: Module) -> bool:
-    walls = [piece for piece in pieces if abs(size_of(piece)[0] / module.length - 1) < 0.01 and size_of(piece)[1] < 0.4 * module.length]
+    walls = [
+        piece
+        for piece in pieces
+        if abs(size_of(piece)[0] / module.length - 1) < 0.01 and size_of(piece)[1] < 0.4 * module.length
+    ]
     return bool(Structure(walls, module).openings)

@@ -20,7 +20,7 @@ from .vocabulary import material_of, says
 
 Verdict = Written | str | None
 """A piece's tags, or why it is set aside, or None if it is no part of the building."""
-ACCENT_WEIGHT = 0.1
+ACCENT_WEIGHT = 0.2
 
 
 class Structure:
@@ -78,7 +78,11 @@ class Structure:
 
     def _is_low_wall(self, piece: Piece) -> bool:
         long, _, _ = size_of(piece)
-        return says(piece.name, words.WALL) and not says(piece.name, words.HUNG | words.LIGHT) and long > 0.45 * self.module.length
+        return (
+            says(piece.name, words.WALL)
+            and not says(piece.name, words.HUNG | words.LIGHT)
+            and long > 0.45 * self.module.length
+        )
 
     def _block(self, piece: Piece, wall: Wall) -> Written | str:
         if wall.stands != "block" or not self._has_length(wall, 1) or says(piece.name, words.ODD_WALL):
@@ -93,8 +97,14 @@ class Structure:
             if any(arm and abs(2 * arm / self.module.length - 1) > 0.05 for arm in junction.arms):
                 return "A corner whose arms are not half a cell long"
             is_closed = all(np.isfinite(junction.piece.view(axis, 1)).mean() > 0.88 for axis in (0, 1))
-            return {"wfc_role": "wall"} if is_closed and not says(piece.name, words.ODD_WALL) else "A corner with a gap in it"
+            return (
+                {"wfc_role": "wall"}
+                if is_closed and not says(piece.name, words.ODD_WALL)
+                else "A corner with a gap in it"
+            )
         is_half = self._has_length(wall, 0.5)
+        if wall.stands == "edge" and wall.piece.size[1] > self.thickness + 0.3 * self.module.length:
+            return "A wall with a part that juts far out"
         if wall.stands == "block" or wall.thickness > 2 * self.thickness or not (is_half or self._has_length(wall, 1)):
             return "A wall that is neither a cell long nor half of one"
         if is_half and says(piece.name, ("end", "endcap", "cap")) and wall.cover > 0.8:
@@ -111,9 +121,11 @@ class Structure:
 
     def _slab(self, piece: Piece) -> Verdict:
         is_ceiling, is_floor = says(piece.name, words.CEILING), says(piece.name, words.FLOOR)
-        long, short, _ = size_of(piece)
+        long, _, _ = size_of(piece)
         if not is_slab(piece, self.module.length):
-            is_part = (is_ceiling or words_of(piece.name)[:1] in [(word,) for word in words.FLOOR]) and long > 0.45 * self.module.length
+            is_part = (
+                is_ceiling or words_of(piece.name)[:1] in [(word,) for word in words.FLOOR]
+            ) and long > 0.45 * self.module.length
             return "A floor or a roof that is not flat and square, or does not divide the cell" if is_part else None
         if not (is_ceiling or is_floor) and (self.names_floors or long < 0.45 * self.module.length):
             return None
@@ -129,32 +141,27 @@ class Structure:
     def _pillar(self, piece: Piece) -> Verdict:
         long, _, height = size_of(piece)
         is_named = says(piece.name, words.PILLAR)
-        slender = long < (0.6 if is_named else 0.4) * min(height, self.module.length) and (is_named or not self.module.is_named)
+        slender = long < (0.6 if is_named else 0.4) * min(height, self.module.length) and (
+            is_named or not self.module.is_named
+        )
         return {"wfc_role": "pillar"} if slender and 0.9 < height / self.module.height < 1.2 else None
 
 
 def weigh_accents(found: dict[Piece, Written]) -> None:
     """In each family the plain pieces set the tone, and the others are accents."""
-    sorts: dict[tuple[object, ...], list[Piece]] = {}
+    sorts: dict[tuple[str, str, float], list[Piece]] = {}
     for piece, tags in found.items():
-        if tags["wfc_role"] in ("floor", "wall", "pillar", "ceiling"):
-            long, short, _ = size_of(piece)
-            shape = (round(long, 1), short > 0.55 * long) if tags["wfc_role"] == "wall" else ()
-            sorts.setdefault((tags["wfc_role"], tags.get("wfc_family"), tags.get("wfc_trim"), shape), []).append(piece)
-    for (role, _, trim, shape), alike in sorts.items():
-        plain = [piece for piece in alike if not says(piece.name, words.ACCENT)] or alike
-        if role == "wall" and shape[1]:  # type: ignore[index]
-            plain = alike
-        elif role in ("wall", "ceiling"):
-            plain = [min(plain, key=lambda piece: len(piece.surface))]
-        elif role == "pillar":
-            plain = [piece for piece in plain if len(piece.surface) <= 4 * min(len(each.surface) for each in plain)]
-        for piece in (piece for piece in alike if piece not in plain):
-            found[piece]["wfc_weight"] = ACCENT_WEIGHT
-        if role == "floor" and not trim:
-            for piece in plain:
-                # A family with many plain floors is to be no commoner for it.
-                found[piece]["wfc_weight"] = round(max(0.5, 2 / max(2, len(plain))), 2)
+        role, (long, short, _) = tags["wfc_role"], size_of(piece)
+        is_straight = role == "wall" and short < 0.55 * long
+        if (role in ("floor", "pillar", "ceiling") or is_straight) and "wfc_trim" not in tags:
+            sorts.setdefault((role, tags.get("wfc_family", ""), float(f"{long:.2g}") * is_straight), []).append(piece)
+    for (role, _, _), alike in sorts.items():
+        plain = sorted(alike, key=lambda piece: len(piece.surface))
+        plain = [piece for piece in plain if not says(piece.name, words.ACCENT)] or plain
+        plain = plain if role == "floor" else plain[:1]
+        for piece in alike:
+            # A family with many plain floors is to be little commoner for it.
+            found[piece]["wfc_weight"] = round(max(0.5, 2 / max(2, len(plain))), 2) if piece in plain else ACCENT_WEIGHT
 
 
 def _seated(piece: Piece) -> Seated:

@@ -21,10 +21,10 @@ WINDOW = _set("window windows archedwindow glass")
 FILLER = _set("dirt earth rock block fill filler solid")
 """A block of one of these, beside walls that are blocks, is the bare mass behind them."""
 ODD_WALL = _set("diagonal curved rounded round slope sloped ramp")
-ACCENT = _set(
-    "broken cracked damaged weeds rocky rocks decorated detail details moss mossy grate drain blood shelves pillar arched"
+ACCENT = _set("broken cracked damaged weeds rocky decorated detail details moss mossy grate drain blood pillar arched")
+MATERIALS = _set(
+    "wood wooden timber scaffold stone brick metal steel concrete plaster marble dirt sand ice carpet tile"
 )
-MATERIALS = _set("wood wooden timber scaffold stone brick metal steel concrete plaster marble dirt sand ice carpet tile")
 NOT_SCENERY = _set("character player enemy npc hero human orc skeleton zombie monster")
 OUTDOORS = _set("road grass tree river water hill")
 
@@ -35,17 +35,22 @@ MIDDLE = _set("table altar fountain well statue pod laser base teleporter anvil 
 SMALL = _set("bottle candle plate cup mug bowl book books jar vase vessel potion food coin coins key keyring gem skull")
 LOOSE = _set("rubble stones rocks debris bones trap spikes")
 USES = {
-    "dining": _set("table chair stool bench keg barrel plate food bottle cup mug bowl candle shelf shelves vessel kitchen"),
-    "store": _set("barrel box crate crates keg trunk container sack shelf shelves bottle vessel support structure"),
-    "quarters": _set("bed bunk trunk wardrobe dresser sofa locker candle book books capsule pod"),
-    "workshop": _set("desk computer console laser teleporter anvil bookcase shelf shelves bottle vessel potion box tool"),
-    "shrine": _set("altar statue fountain candle coffin tomb throne base sword shield"),
-    "ruin": _set("broken rubble stones rocks debris bones skull trap spikes melted support"),
+    "dining": _set("table chair stool bench keg plate food bottle cup mug bowl candle shelf shelves vessel kitchen"),
+    "store": _set("barrel box crate crates keg container sack shelf shelves bottle vessel structure"),
+    "quarters": _set("bed bunk trunk wardrobe dresser sofa locker candle book books capsule pod shelf table stool"),
+    "workshop": _set("desk computer console laser teleporter anvil bookcase shelf bottle vessel box table stool crate"),
+    "shrine": _set("altar statue fountain candle coffin tomb throne base sword shield chest"),
+    "ruin": _set("broken rubble stones rocks debris bones skull trap spikes melted barrel"),
     "vault": _set("chest coin coins gold treasure gem key keyring sword shield"),
-    "corridor": _set("barrel crate support"),
+    "corridor": _set("barrel crate"),
 }
 """The kinds of room that a thing is found in."""
-FLOOR_USES = {"dirt": "store, ruin", "sand": "store, ruin", "wood": "dining, quarters, store, workshop", "carpet": "quarters, shrine"}
+FLOOR_USES = {
+    "dirt": "store, ruin",
+    "sand": "store, ruin",
+    "wood": "dining, quarters, store, workshop",
+    "carpet": "quarters, shrine",
+}
 
 
 def says(name: str, words: Iterable[str]) -> bool:

@@ -56,9 +56,11 @@ def build_blocks(storeys: Storeys) -> None:
         storeys.site.add(wall.piece, "wall", cell, (0, 0, 0), turn, scale(wall, cell))
         for side, room in enumerate(rooms):
             if room:
-                middle = ((at + way / 2) * kit.cell for at, way in zip(cell, STEPS[side], strict=False))
+                middle = (cell[0] + STEPS[side][0] / 2) * kit.cell, (cell[1] + STEPS[side][1] / 2) * kit.cell
                 shown = wall if (side - turn) % 2 == 0 else kit.plain
-                room.faces.append(Face(*middle, (side + 2) % 4, kit.cell, shown, (side - turn) % 4 == 0, -shown.thickness / 2))
+                room.faces.append(
+                    Face(*middle, (side + 2) % 4, kit.cell, shown, (side - turn) % 4 == 0, -shown.thickness / 2)
+                )
     for cell in cells_of(plan.door >= 0):
         side, doorway = int(plan.door[cell]), choose_doorway(storeys, cell, storeys.room_at[cell])
         if doorway is None or not has_sill(doorway):

@@ -12,6 +12,7 @@ from ..walls.seats import STEPS, Seated
 from ..walls.wall import Wall
 from .floor_plan import CORRIDOR
 from .masks import step
+from .stock import Stock
 from .storeys import Plot, Room, Storeys
 
 _SWING = 95 / 90
@@ -22,7 +23,7 @@ _SLID = 0.88
 
 def choose_doorway(storeys: Storeys, cell: Cell, room: Room) -> Wall | None:
     doorways = storeys.kit.doorways
-    asked = doorways.where(lambda _, tags: tags.name == storeys.asked.get(cell))
+    asked = doorways.named(storeys.asked.get(cell))
     stock = asked or doorways.of_family(room.family)
     return stock.pick(storeys.dice("doorway", cell).random()) if stock else None
 
@@ -58,7 +59,13 @@ def hang_door(storeys: Storeys, doorway: Wall, cell: Cell, side: int) -> None:
             add(leaf, along + (0 if shut else hinge * _SLID * width), 0)
         else:
             way, angle, post = -1 if inward else 1, _SWING * math.pi / 2, along + hinge * width / 2
-            add(leaf, post - hinge * math.cos(angle) * width / 2, way * math.sin(angle) * width / 2, 0, hinge * way * _SWING)
+            add(
+                leaf,
+                post - hinge * math.cos(angle) * width / 2,
+                way * math.sin(angle) * width / 2,
+                0,
+                hinge * way * _SWING,
+            )
             _take(storeys, cell if inward else ahead, side if inward else side + 2, -way * post, leaf)
 
 
@@ -77,7 +84,7 @@ def _leaves(storeys: Storeys, doorway: Wall) -> list[tuple[Seated, int]]:
     if hole is None or (doorway.cover < 0.4 and not kit.blocks):
         return []
     for count in (1, 2):
-        fitting = kit.leaves.where(lambda leaf, _, n=count: 0.88 < n * leaf.length / hole.width < 1.25)
+        fitting = Stock(item for item in kit.leaves.items if 0.88 < count * item[0].length / hole.width < 1.25)
         if pieces := [leaf.piece for leaf in fitting.of_family(kit.doorways.label(doorway).family)]:
             # A leaf that was modelled in its doorway lies to one side of its origin.
             left, right = (end(pieces, key=lambda piece: piece.seat[0, 3]) for end in (max, min))

@@ -97,7 +97,10 @@ class Draft:
         self.plan.use[self.needed & (self.plan.use == OUTSIDE) & ~walls] = CORRIDOR
 
     def _ends(self) -> Bools:
-        ends: Bools = np.any([beside(self.plan.door % 2 == side % 2, side) & beside(self.plan.door >= 0, side) for side in range(4)], axis=0)
+        ends: Bools = np.any(
+            [beside(self.plan.door % 2 == side % 2, side) & beside(self.plan.door >= 0, side) for side in range(4)],
+            axis=0,
+        )
         for stairs in self.plan.stairs:
             ends[stairs.foot] = ends[stairs.head] = True
         return ends
@@ -146,6 +149,7 @@ class Draft:
             room = (rooms == rooms[last]) & (plan.use >= FIRST_ROOM)
             if self.wishes.liked[VAULT][room].all() and not (plan.use[grown(room)] == VAULT).any():
                 plan.use[room] = VAULT
+                plan.settle(plan.door >= 0)
 
 
 def walls_round(stairs: Stairs) -> list[Cell]:

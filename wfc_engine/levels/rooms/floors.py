@@ -28,13 +28,19 @@ def lay_floors(storeys: Storeys) -> None:
     def set_of(main: Slab, purpose: str) -> tuple[Stock[Slab], dict[str, Slab]]:
         family = kit.floors.where(lambda _, tags: tags.family == kit.floors.label(main).family)
         accents = family.where(lambda slab, tags: not tags.trim and slab not in mains).for_use(purpose)
-        trims = {tags.trim: slab for slab, tags in family.items if tags.trim and abs(slab.width - main.width) < 0.01 * kit.cell}
+        trims = {
+            tags.trim: slab
+            for slab, tags in family.items
+            if tags.trim and abs(slab.width - main.width) < 0.01 * kit.cell
+        }
         return accents, trims
 
     @cache
     def plain_like(main: Slab, accent: Slab) -> Slab:
         """What fills the rest of a cell, round a small accent."""
-        small = mains.of_family(kit.floors.label(main).family).where(lambda slab, _: abs(slab.width / accent.width - 1) < 0.01)
+        small = mains.of_family(kit.floors.label(main).family).where(
+            lambda slab, _: abs(slab.width / accent.width - 1) < 0.01
+        )
         return main if main in small else small.pick(0) if small else accent
 
     for room in storeys.rooms:
@@ -44,14 +50,20 @@ def lay_floors(storeys: Storeys) -> None:
             if use[cell] == WELL or (kit.blocks and storeys.plan.door[cell] >= 0 and not storeys.sills[cell]):
                 continue
             odd, which, where, turn = draws[cell[0]][cell[1]][cell[2]]
-            asked = kit.floors.where(lambda _, tags, at=cell: tags.name == storeys.asked.get(at)) if cell in storeys.asked else None
+            asked = kit.floors.named(storeys.asked[cell]) if cell in storeys.asked else None
             main = asked.pick(0) if asked else room.floor
             accent = accents.pick(which) if odd < share and not asked else None
             plain = plain_like(main, accent) if accent else main
             count = _parts(storeys, plain.piece)
             for number, part in enumerate(product(range(count), repeat=2)):
                 slab, facing = (accent, int(4 * turn)) if accent and number == int(where * count**2) else (plain, 0)
-                if trims and count > 1 and not asked and (trim := _trim(storeys, cell, part, count)) and trim[0] in trims:
+                if (
+                    trims
+                    and count > 1
+                    and not asked
+                    and (trim := _trim(storeys, cell, part, count))
+                    and trim[0] in trims
+                ):
                     slab, facing = trims[trim[0]], trim[1]
                 _lay(storeys, slab.piece, "floor", cell, part, count, 0, facing)
 
@@ -61,7 +73,9 @@ def _parts(storeys: Storeys, piece: Seated) -> int:
 
 
 def _outer_sides(part: tuple[int, ...], count: int) -> list[int]:
-    return [side for side, end in enumerate((part[1] == count - 1, part[0] == count - 1, not part[1], not part[0])) if end]
+    return [
+        side for side, end in enumerate((part[1] == count - 1, part[0] == count - 1, not part[1], not part[0])) if end
+    ]
 
 
 def _trim(storeys: Storeys, cell: Cell, part: tuple[int, ...], count: int) -> tuple[str, int] | None:
@@ -78,7 +92,9 @@ def _trim(storeys: Storeys, cell: Cell, part: tuple[int, ...], count: int) -> tu
     return ("inner", first) if storeys.ways[(first + 1) % 4][step(cell, first)] != OPEN else None
 
 
-def _lay(storeys: Storeys, piece: Seated, role: str, cell: Cell, part: tuple[int, ...], count: int, z: float, turn: int) -> None:
+def _lay(
+    storeys: Storeys, piece: Seated, role: str, cell: Cell, part: tuple[int, ...], count: int, z: float, turn: int
+) -> None:
     """Between two skins a wall is hollow, so there the slab stops at the wall's foot."""
     kit = storeys.kit
     pitch = kit.cell / count
@@ -89,7 +105,9 @@ def _lay(storeys: Storeys, piece: Seated, role: str, cell: Cell, part: tuple[int
             middle[1 - side % 2] -= sum(STEPS[side]) * inset / 2
             size[1 - side % 2] -= inset
     width, depth = size[:: -1 if turn % 2 else 1]
-    storeys.site.add(piece, role, cell, (middle[0], middle[1], z), turn, (width / piece.size[0], depth / piece.size[1], 1))
+    storeys.site.add(
+        piece, role, cell, (middle[0], middle[1], z), turn, (width / piece.size[0], depth / piece.size[1], 1)
+    )
 
 
 def hang_ceilings(storeys: Storeys) -> None:

@@ -1,56 +1,68 @@
-"""Furnishes one room, and leaves every part of its floor within a walker's reach.
-
-Things stand either against a wall, or a lane away from everything. Two that stand against different walls are a lane
-apart. So no chain of them can run from wall to wall, or close round a piece of floor.
-"""
+"""Furnishes one room: pillars, tables or heaps in the middle, rows along the walls, and what hangs on them."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from itertools import product
+from typing import NamedTuple, TypeVar
 
-from ..walls.seats import STEPS, Seated
-from .floor_plan import WALL
+from ..walls.seats import Seated
+from .floor_plan import OPEN, WALL
+from .floor_space import FloorSpace
 from .furniture import Prop
 from .kit import HAIR
-
 from .stock import Stock
 from .storeys import Face, Plot, Room, Storeys
 
 Item = TypeVar("Item")
-_FULLNESS = {"store": 1.5, "vault": 1.2, "quarters": 1.1, "workshop": 1.1, "shrine": 0.5, "dining": 0.7, "corridor": 0.12}
-"""Groups of furniture that are tried for each cell's length of wall. Others have 0.8."""
-_ANY_WALL = (-1, -1)
+
+
+class Habit(NamedTuple):
+    """How a kind of room is furnished."""
+
+    lined: float
+    """The share of its walls that things stand against."""
+    heaps: float
+    """For each cell, the heaps that are tried in the open."""
+    lanes: float = 2.2
+    """Between the things that stand in rows."""
+    pillars: float = 0.15
+    """The chance of a colonnade."""
+
+
+_HABITS = {
+    "dining": Habit(0.45, 0, lanes=1.05),
+    "store": Habit(0.85, 0.9),
+    "quarters": Habit(0.75, 0),
+    "workshop": Habit(0.7, 0.2, lanes=1.5),
+    "shrine": Habit(0.35, 0, pillars=1),
+    "ruin": Habit(0.5, 0.25, pillars=0.3),
+    "vault": Habit(0.7, 0.8),
+    "corridor": Habit(0.08, 0, pillars=0),
+}
 
 
 class Furnisher:
     def __init__(self, storeys: Storeys, room: Room, stocks: Mapping[str, Stock[Prop]], amount: float) -> None:
-        self.storeys, self.kit, self.room, self.amount = storeys, storeys.kit, room, amount
-        self.stocks, self.draw = stocks, storeys.dice("furniture", room.cells[0]).random
-        self.cells, self.z = {(x, y) for x, y, _ in room.cells}, room.cells[0][2]
-        self.walls: list[Face] = []
-        self.clear: list[Plot] = []
-        """In front of each door and opening."""
-        self.tall: list[tuple[Plot, float]] = []
+        self.storeys, self.kit, self.room, self.stocks, self.amount = storeys, storeys.kit, room, stocks, amount
+        self.space, self.habit = FloorSpace(storeys, room), _HABITS[room.use]
+        self.draw = storeys.dice("furniture", room.cells[0]).random
+        self.by_walls: list[tuple[Plot, float]] = []
         """What stands against the walls, with its height."""
-        size = self.kit.cell
-        for cell in room.cells:
-            for side, (x, y) in enumerate(STEPS):
-                if (cell[0] + x, cell[1] + y) not in self.cells or storeys.ways[side][cell]:
-                    face = Face((cell[0] + x / 2) * size, (cell[1] + y / 2) * size, side, size, None)
-                    if storeys.ways[side][cell] == WALL:
-                        self.walls.append(face)
-                    else:
-                        self.clear.append(face.plot(size, 0, 0.45 * size, self.kit.foot + 1.3 * self.kit.lane))
 
     def furnish(self) -> None:
-        if self.room.use != "corridor":
+        props = self._few("against", 5)
+        if self.room.use == "corridor":
+            self._frames()
+        else:
             self._colonnade()
-            self._middle()
-        self._against_walls()
-        self._hang()
+            self._rows()
+        for wall in sorted(self.space.walls, key=lambda wall: -wall.length * self.draw()) if props else ():
+            self._line(wall, props)
+        self._heaps(props)
         self._litter()
+        self._hang()
 
     def _one(self, items: Sequence[Item]) -> Item:
         return items[int(self.draw() * len(items))]
@@ -59,170 +71,164 @@ class Furnisher:
         return int(mean * self.amount + self.draw())
 
     def _few(self, stands: str, count: int) -> list[Prop]:
-        """A room repeats a few things, rather than having one of everything."""
+        """A room repeats a few things, rather than having one of everything. The first is among the likeliest."""
         stock = self.stocks[stands]
-        return [stock.pick(self.draw()) for _ in range(count * bool(stock))]
+        return [(stock if number else stock.main()).pick(self.draw()) for number in range(count * bool(stock))]
 
-    def _put(self, piece: Seated, x: float, y: float, z: float = 0, turn: float = 0, role: str = "prop") -> None:
+    def _put(
+        self, piece: Seated, x: float, y: float, z: float, turn: float, role: str = "prop", tall: float = 1
+    ) -> None:
         size = self.kit.cell
-        cell = round(x / size), round(y / size), self.z
-        self.storeys.site.add(piece, role, cell, (x - cell[0] * size, y - cell[1] * size, z), turn)
+        cell = round(x / size), round(y / size), self.room.cells[0][2]
+        self.storeys.site.add(piece, role, cell, (x - cell[0] * size, y - cell[1] * size, z), turn, (1, 1, tall))
 
-    def _stand(self, prop: Prop, x: float, y: float, turn: float, laid: float) -> None:
-        """`laid` is the chance that each place on its top has something small."""
-        floor = self.room.floor.top
+    def _stand(self, prop: Prop, x: float, y: float, turn: float, laid: float = 0.4) -> None:
+        """`laid` is the chance that each place on its top or its shelves has something small."""
+        floor, smalls = self.room.floor.top, self.stocks["table"]
         self._put(prop.piece, x, y, floor, turn)
-        smalls = self.stocks["table"]
-        if not (smalls and prop.shelf and prop.height < 0.55 * self.kit.height):
-            return
-        width, depth, height = prop.shelf
-        columns, rows = (max(1, round(length / (0.2 * self.kit.height))) for length in (width, depth))
         cos, sin = math.cos(turn * math.pi / 2), math.sin(turn * math.pi / 2)
-        for place in range(columns * rows):
+        width, depth = 0.8 * prop.width, 0.8 * prop.depth
+        columns, rows = (max(1, round(length / (0.19 * self.kit.height))) for length in (width, depth))
+        for (height, headroom), column, row in product(prop.shelves if smalls else (), range(columns), range(rows)):
             small = smalls.pick(self.draw())
-            play = min(width / columns, depth / rows) * 1.15 - max(small.width, small.depth)
-            if play >= 0 and self.draw() < laid:
-                u = ((place % columns + 0.5) / columns - 0.5) * width + (self.draw() - 0.5) * play * 0.6
-                v = ((place // columns + 0.5) / rows - 0.5) * depth + (self.draw() - 0.5) * play * 0.6
+            play = 1.15 * min(width / columns, depth / rows) - max(small.width, small.depth)
+            if play >= 0 and small.height < min(headroom, 0.8 * self.kit.height - height) and self.draw() < laid:
+                u = ((column + 0.5) / columns - 0.5) * width + (self.draw() - 0.5) * play / 2
+                v = ((row + 0.5) / rows - 0.5) * depth + (self.draw() - 0.5) * play / 2
                 self._put(small.piece, x + u * cos + v * sin, y + v * cos - u * sin, floor + height, 4 * self.draw())
 
-    def _is_inside(self, plot: Plot, margin: float) -> bool:
-        size = self.kit.cell
-        margin -= HAIR * size
-        xs, ys = (range(round((low - margin) / size), round((high + margin) / size) + 1) for low, high in (plot[0:3:2], plot[1:4:2]))
-        return all((x, y) in self.cells for x in xs for y in ys)
-
-    def _is_free(self, plot: Plot) -> bool:
-        for other in self.room.taken:
-            shares_a_wall = plot.line is not None and other.line in (plot.line, _ANY_WALL)
-            if _gap(plot, other) < (0 if shares_a_wall else self.kit.lane):
-                return False
-        return all(_gap(plot, other) >= 0 for other in self.clear)
-
-    def _take_middle(self, x: float, y: float, width: float, depth: float) -> bool:
-        plot = Plot(x - width / 2, y - depth / 2, x + width / 2, y + depth / 2)
-        if fits := self._is_inside(plot, self.kit.foot + self.kit.lane) and self._is_free(plot):
-            self.room.taken.append(plot)
-        return fits
-
-    def _spread(self, pitch: float, margin: float, axis: int) -> list[float]:
-        """As many places as fit along the room, about its middle."""
-        ends = [end(cell[axis] for cell in self.cells) * self.kit.cell for end in (min, max)]
-        length = ends[1] - ends[0] + self.kit.cell - 2 * margin
-        count = max(1, int(length / pitch) + 1)
-        pitch = (pitch + length / (count - 1)) / 2 if count > 1 else 0
-        return [sum(ends) / 2 + (number - (count - 1) / 2) * pitch for number in range(count)]
+    def _spread(self, axis: int, size: float, gap: float, margin: float) -> list[float]:
+        """As many places as fit along the room, `margin` from its walls."""
+        middle, length = self.space.span(axis)
+        count = max(1, int((length - 2 * margin - size) / (size + gap)) + 1)
+        pitch = size + max(gap, (length - count * size) / (count + 1))
+        return [middle + (number - (count - 1) / 2) * pitch for number in range(count)]
 
     def _colonnade(self) -> None:
         kit = self.kit
-        if not kit.pillars or not (self.room.use == "shrine" or (len(self.cells) >= 20 and self.draw() < 0.4)):
+        if not kit.pillars or self.draw() >= self.habit.pillars * min(1, self.amount) * (len(self.room.cells) > 8):
             return
-        pillar = kit.pillars.pick(self.draw())
-        width, tall = float(pillar.size[:2].max()), kit.height * (1 - 3 * HAIR) / pillar.size[2]
-        margin = kit.foot + kit.lane + width / 2 + 0.22 * kit.cell
-        xs, ys = (self._spread(max(kit.cell, 1.5 * kit.lane + width), margin, axis) for axis in (0, 1))
-        for x, y in ((x, y) for x in xs for y in ys if len(xs) * len(ys) > 1):
-            if (y in (ys[0], ys[-1]) if len(xs) > len(ys) else x in (xs[0], xs[-1])) and self._take_middle(x, y, width, width):
-                cell = round(x / kit.cell), round(y / kit.cell), self.z
-                at = x - cell[0] * kit.cell, y - cell[1] * kit.cell, HAIR * kit.height
-                self.storeys.site.add(pillar, "pillar", cell, at, 0, (1, 1, tall))
+        pillar = self._one(list(kit.pillars))
+        width, tall = float(pillar.size[:2].max()), float(kit.height * (1 - 3 * HAIR) / pillar.size[2])
+        xs, ys = (self._spread(axis, width, max(kit.cell - width, 2.2 * kit.lane), 1.5 * kit.lane) for axis in (0, 1))
+        for x, y in product(xs, ys) if min(len(xs), len(ys)) > 1 else ():
+            is_outer = y in (ys[0], ys[-1]) if len(xs) > len(ys) else x in (xs[0], xs[-1])
+            if is_outer and self.space.take_middle(x, y, width, width):
+                self._put(pillar, x, y, HAIR * kit.height, 0, "pillar", tall)
 
-    def _middle(self) -> None:
-        """Tables with their seats, or one large thing, in rows."""
-        kit, props, seats = self.kit, self._few("middle", 3), self._few("seat", 1)
-        xs, ys = ({cell[axis] for cell in self.cells} for axis in (0, 1))
-        turn = int(len(ys) > len(xs))
+    def _rows(self) -> None:
+        """Tables with their seats, or some other large thing."""
+        kit, props, seats = self.kit, self._few("middle", 5), self._few("seat", 1)
+        turn = int(self.space.span(1)[1] > self.space.span(0)[1])
         for prop in props if self.draw() < self.amount else ():
-            seat = seats[0] if seats and self.room.use != "ruin" and prop.height < 0.7 * kit.height else None
-            sizes = (prop.width, prop.depth + 2.1 * seat.depth if seat else prop.depth)[:: -1 if turn else 1]
-            rows = [self._spread(size + 1.25 * kit.lane, kit.foot + 1.7 * kit.lane + size / 2, axis) for axis, size in enumerate(sizes)]
-            if self.room.use != "dining":
-                rows = [self._spread(size + 3 * kit.lane, kit.foot + 2.5 * kit.lane + size / 2, axis) for axis, size in enumerate(sizes)]
-            places = [(x, y) for x in rows[0] for y in rows[1] if self._take_middle(x, y, *sizes)]
+            seat = seats[0] if seats and prop.height < 0.7 * kit.height else None
+            width, depth = (prop.width, prop.depth + 2.1 * seat.depth if seat else prop.depth)[:: -1 if turn else 1]
+            gap = self.habit.lanes * kit.lane
+            rows = product(*(self._spread(axis, size, gap, 1.2 * gap) for axis, size in enumerate((width, depth))))
+            places = [(x, y) for x, y in rows if self.space.take_middle(x, y, width, depth)]
+            alike = [
+                each for each in props if abs(each.width - prop.width) + abs(each.depth - prop.depth) < 0.03 * kit.cell
+            ]
             for x, y in places:
-                like = self._one([each for each in props if abs(each.width - prop.width) + abs(each.depth - prop.depth) < 0.03 * kit.cell])
-                self._stand(like, x, y, turn + 2 * int(2 * self.draw()), 0.7)
+                self._stand(self._one(alike), x, y, turn, 0.75)
                 if seat:
-                    self._seat_round(prop, seat, x, y, turn)
+                    self._seat_round(prop, seat, Face(x, y, turn, 0))
             if places:
                 return
 
-    def _seat_round(self, table: Prop, seat: Prop, x: float, y: float, turn: int) -> None:
-        count = max(1, int(table.width / (1.6 * seat.width)))
-        for side in (turn, turn + 2):
-            edge = Face(x, y, side, 0, None)
-            for number in range(count):
-                if self.draw() < 0.8:
-                    at = edge.point(((number + 0.5) / count - 0.5) * table.width, -(table.depth + seat.depth) / 2)
-                    self._put(seat.piece, *at, self.room.floor.top, side + 0.3 * (self.draw() - 0.5))
+    def _seat_round(self, table: Prop, seat: Prop, middle: Face) -> None:
+        count = max(1, int(table.width / (1.3 * seat.width)))
+        for half, number in product((0, 2), range(count)):
+            if self.draw() < 0.8:
+                side = middle._replace(side=middle.side + half)
+                x, y = side.point(((number + 0.5) / count - 0.5) * table.width, -(table.depth + seat.depth) / 2)
+                self._put(seat.piece, x, y, self.room.floor.top, side.side + 0.3 * (self.draw() - 0.5))
 
-    def _against_walls(self) -> None:
-        kit, props = self.kit, self._few("against", 5)
-        for _ in range(self._count(len(self.walls) * _FULLNESS.get(self.room.use, 0.8)) if props else 0):
-            face, way = self._one(self.walls), self._one((-1, 1))
-            # Starting from the end of a cell packs the room's corners.
-            along = -way * (kit.cell / 2 - kit.reach) * self._one((1, 1, 0.3))
-            for prop in sorted((self._one(props) for _ in range(self._one((1, 2, 2, 3)))), key=lambda each: -each.height):
-                along += way * (prop.width / 2 + 0.01 * kit.cell)
-                if not self._lean(prop, face, along):
-                    break
-                along += way * prop.width / 2
-
-    def _lean(self, prop: Prop, face: Face, along: float) -> bool:
-        kit = self.kit
-        back = (kit.reach if prop.height > 0.7 * kit.height else kit.foot) + 0.005 * kit.cell
-        plot = face.plot(kit.cell, along, prop.width / 2, back + prop.depth)
-        with_lane = face.plot(kit.cell, along, prop.width / 2 + kit.foot, back + prop.depth + kit.lane + kit.foot)
-        behind = [face.point(along + end * prop.width / 2, -kit.cell / 2) for end in (-0.99, 0.99)]
-        backed = all((round(x / kit.cell), round(y / kit.cell)) not in self.cells for x, y in behind)
-        if not (backed and self._is_inside(with_lane, 0) and self._is_free(plot) and not self._is_near_a_wall(plot, face)):
-            return False
-        self.room.taken.append(plot)
-        self.tall.append((plot, prop.height))
-        self._stand(prop, *face.point(along, back + prop.depth / 2), face.side, 0.35)
-        return True
-
-    def _is_near_a_wall(self, plot: Plot, face: Face) -> bool:
-        """Other than its own, or one that meets its own in a corner."""
-        kit, axis = self.kit, 1 - face.side % 2
-        for other in self.walls:
-            depth = (face[axis] - other[axis]) * sum(STEPS[face.side])
-            in_reach = depth > 0.6 * kit.cell and _gap(plot, other.plot(kit.cell, 0, kit.cell / 2, kit.foot)) < kit.lane
-            if in_reach and not (other.side % 2 != face.side % 2 and self._meets(face, other)):
-                return True
-        return False
-
-    def _meets(self, face: Face, other: Face) -> bool:
-        axis = 1 - face.side % 2
-        nearest = face.point(0, self.kit.cell / 2)[axis]
-        return any(each.side == other.side and each[1 - axis] == other[1 - axis] and abs(each[axis] - nearest) < 1e-6 for each in self.walls)
-
-    def _hang(self) -> None:
-        props = self._few("hung", 3)
-        for face in self.room.faces if props else ():
-            prop, wanted = self._one(props), self.draw() < 0.6 * self.amount
-            if face.wall is None or not wanted or prop.width > face.length:
+    def _line(self, wall: Face, props: list[Prop]) -> None:
+        """Groups, with bare stretches between, from one end of the wall to the other."""
+        kit, way, share = self.kit, self._one((-1, 1)), min(0.95, self.habit.lined * self.amount)
+        along, end = -wall.length / 2 + kit.foot, wall.length / 2 - kit.foot
+        while along < end:
+            group = sorted((self._one(props) for _ in range(self._one((1, 2, 2, 3)))), key=lambda prop: -prop.height)
+            if self.draw() >= share:
+                along += 0.5 * kit.cell
                 continue
-            wall, (ahead, foot) = face.wall, prop.modelled_at
-            own_height = 0.1 < foot / wall.height and foot + prop.height < 1.02 * wall.height
-            foot = foot if own_height else min(0.58 * wall.height - prop.height / 2, 0.95 * wall.height - prop.height)
-            surface = wall.stands_out(-prop.width / 4, prop.width / 4, foot + 0.3 * prop.height, foot + 0.7 * prop.height, face.behind)
-            # One that was modelled on its wall clears that wall's mouldings where it is.
-            out = face.offset + (ahead if own_height and abs(ahead - surface) < 0.06 * self.kit.cell else surface)
-            plot = face.plot(self.kit.cell, 0, prop.width / 2, out + prop.depth)
-            if math.isfinite(out) and not any(_gap(plot, other) < 0 and height > foot for other, height in self.tall):
-                self._put(prop.piece, *face.point(0, out + prop.depth / 2 + HAIR * self.kit.cell / 4), foot, face.side)
+            for prop in group:
+                along += 0.012 * kit.cell
+                back = (kit.reach if prop.height > 0.7 * kit.height else kit.foot) + 0.005 * kit.cell
+                middle = way * (along + prop.width / 2)
+                if along + prop.width < end and (
+                    plot := self.space.take_by_wall(wall, middle, prop.width, back + prop.depth)
+                ):
+                    self.by_walls.append((plot, prop.height))
+                    self._stand(prop, *wall.point(middle, back + prop.depth / 2), wall.side)
+                    along += prop.width
+            along += (0.1 + 0.2 * self.draw()) * kit.cell
+
+    def _anywhere(self) -> tuple[float, float]:
+        x, y, _ = self._one(self.room.cells)
+        return (x + self.draw() - 0.5) * self.kit.cell, (y + self.draw() - 0.5) * self.kit.cell
+
+    def _heaps(self, props: list[Prop]) -> None:
+        """Two short rows, back to back."""
+        props = [prop for prop in props if prop.height < 0.6 * self.kit.height]
+        for _ in range(self._count(self.habit.heaps * len(self.room.cells)) if props else 0):
+            rows = [[self._one(props) for _ in range(self._one((1, 2, 2)))] for _ in range(2)]
+            widths, depths = (
+                [sum(prop.width for prop in row) for row in rows],
+                [max(prop.depth for prop in row) for row in rows],
+            )
+            (x, y), turn = self._anywhere(), self._one((0, 1))
+            if self.space.take_middle(x, y, *(max(widths), sum(depths))[:: -1 if turn else 1]):
+                spine = Face(x, y, turn, 0).point(0, (depths[1] - depths[0]) / 2)
+                for row, width, side in zip(rows, widths, (turn, turn + 2), strict=True):
+                    along = -width / 2
+                    for prop in row:
+                        self._stand(prop, *Face(*spine, side, 0).point(along + prop.width / 2, prop.depth / 2), side)
+                        along += prop.width
 
     def _litter(self) -> None:
-        props, size = self._few("loose", 2), self.kit.cell
-        for _ in range(self._count(0.25 * len(self.cells)) if props else 0):
-            prop, (x, y, _) = self._one(props), self._one(self.room.cells)
-            x, y, across = (x + self.draw() - 0.5) * size, (y + self.draw() - 0.5) * size, math.hypot(prop.width, prop.depth)
-            if self._take_middle(x, y, 0.85 * across, 0.85 * across):
+        props = self._few("loose", 3)
+        for _ in range(self._count(len(self.room.cells)) if props else 0):
+            prop, (x, y) = self._one(props), self._anywhere()
+            if self.space.take_middle(x, y, *[1.1 * max(prop.width, prop.depth)] * 2):
                 self._put(prop.piece, x, y, self.room.floor.top, 4 * self.draw())
 
+    def _frames(self) -> None:
+        """Across a corridor, at every third cell that has a wall on both sides."""
+        kit = self.kit
+        for prop, cell in product(self._few("across", 1) if self.amount else (), self.room.cells):
+            ways = self.storeys.ways[(slice(None), *cell)].tolist()
+            if ways in ([OPEN, WALL] * 2, [WALL, OPEN] * 2) and sum(cell) % 3 == 0:
+                x, y, half = cell[0] * kit.cell, cell[1] * kit.cell, kit.cell / 2
+                self.room.taken.append(plot := Plot(x - half, y - half, x + half, y + half))
+                self.by_walls.append((plot, prop.height))
+                self._put(prop.piece, x, y, 0, int(ways[0] == WALL))
 
-def _gap(first: Plot, second: Plot) -> float:
-    """Below 0 where they overlap."""
-    x, y = max(first.x0 - second.x1, second.x0 - first.x1), max(first.y0 - second.y1, second.y0 - first.y1)
-    return math.hypot(x, y) if x > 0 and y > 0 else max(x, y)
+    def _hang(self) -> None:
+        """Two things take turns along each wall. Wide ones leave every other place bare."""
+        kit, props, phase = self.kit, self._few("hung", 3), self._one((0, 1))
+        for face in self.room.faces if props else ():
+            place = math.floor((face.x + face.y) / kit.cell + 0.25) + phase
+            prop = props[place % 2] if self.draw() < 0.8 else props[2]
+            if prop.depth < 0.03 * kit.cell and prop.width < 0.3 * face.length:
+                for along in (-0.3, 0, 0.3)[: self._count(2.5)]:
+                    self._hang_one(self.stocks["hung"].pick(self.draw()), face, along * face.length)
+            elif (prop.width < 0.58 * face.length or not place % 2) and self.draw() < 0.85 * self.amount:
+                self._hang_one(prop, face, 0)
+
+    def _hang_one(self, prop: Prop, face: Face, along: float) -> None:
+        wall, (ahead, foot) = face.wall, prop.modelled_at
+        if wall is None or prop.width + 2 * abs(along) > face.length:
+            return
+        has_own_height = foot > 0.1 * wall.height and foot + prop.height < 1.02 * wall.height
+        foot = foot if has_own_height else min(0.55 * wall.height - prop.height / 2, 0.95 * wall.height - prop.height)
+        left, right = along - prop.width / 4, along + prop.width / 4
+        surface = wall.stands_out(left, right, foot + 0.3 * prop.height, foot + 0.7 * prop.height, face.behind)
+        # One that was modelled on its wall clears that wall's mouldings where it is.
+        out = face.offset + (ahead if has_own_height and abs(ahead - surface) < 0.06 * self.kit.cell else surface)
+        if math.isfinite(out):
+            plot = face.plot(self.kit.cell, along, prop.width / 2, out + prop.depth)
+            if not any(plot.gap(other) < 0 and height > foot for other, height in self.by_walls):
+                x, y = face.point(along, out + prop.depth / 2 + HAIR * self.kit.cell / 4)
+                self._put(prop.piece, x, y, foot, face.side)

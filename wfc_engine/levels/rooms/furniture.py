@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ...geometry.rays import all_hits
 from ...pieces.piece_set import PieceSet
 from ...tiles.piece_tags.walls import STANDS
 from ..walls.seats import Seated
@@ -23,12 +24,24 @@ class Prop:
     height: float
 
     @cached_property
-    def shelf(self) -> tuple[float, float, float] | None:
-        """The width, depth and height of its top, if that is flat and bare."""
-        heights = self.piece.view(2, 1, 10)
-        level = float(np.median(heights[2:-2, 2:-2]))
-        flat = np.isfinite(level) and (np.abs(heights[2:-2, 2:-2] - level) < 0.04 * self.height).mean() > 0.8
-        return (0.8 * self.width, 0.8 * self.depth, level) if flat and level > 0.8 * self.height else None
+    def shelves(self) -> list[tuple[float, float]]:
+        """The height of each flat, bare level that things can stand on, with the room above it."""
+        spots = np.array([(x, y) for x in (-0.3, -0.1, 0.1, 0.3) for y in (-0.25, 0.02, 0.25)]) * (
+            self.width,
+            self.depth,
+        )
+        spot, triangle, heights = all_hits(self.piece.surface, spots)
+        is_up, slack, found = self.piece.surface.normals[triangle, 2] > 0, 0.02 * self.height, []
+        for level in sorted(heights[is_up & (spot == 4)].tolist(), reverse=True):
+            headroom = float((heights[heights > level + slack] - level).min(initial=np.inf))
+            is_flat = len(set(spot[is_up & (np.abs(heights - level) < slack)])) >= 10
+            # A level with walls all round is the inside of a box.
+            if is_flat and headroom > 4 * slack and (headroom == np.inf or self._is_open_at(level + headroom / 2)):
+                found += [(level, headroom)] * (not found or found[-1][0] > level + slack)
+        return found
+
+    def _is_open_at(self, height: float) -> bool:
+        return not (all_hits(self.piece.surface, [(0.1 * self.width, height)], axis=1)[2] < 0).any()
 
     @property
     def modelled_at(self) -> tuple[float, float]:
@@ -43,7 +56,7 @@ def read_furniture(pieces: PieceSet) -> dict[str, Stock[Prop]]:
         return posed and Prop(posed, *map(float, posed.size))
 
     props = stock_of(pieces, "prop", measure)
-    return {stands: props.where(lambda _, tags, own=stands: tags.stands == own) for stands in STANDS}
+    return {stands: Stock(item for item in props.items if item[1].stands == stands) for stands in STANDS}
 
 
 def _back(piece: Seated, stands: str) -> int:
@@ -57,7 +70,7 @@ def _back(piece: Seated, stands: str) -> int:
     if stands in ("against", "seat") and (high := np.argwhere(heights > heights.max() - 0.15 * height)).size:
         x, y = (high.mean(axis=0) + 0.5) / 12 - 0.5
         if stands == "seat" and max(abs(x), abs(y)) > 0.2:
-            return round(np.arctan2(x, y) / (np.pi / 2))
+            return round(float(np.arctan2(x, y)) / (np.pi / 2))
         if depth > 1.1 * width and abs(y) > 0.2:
             return 0 if y > 0 else 2
     return int(depth > 1.4 * width)

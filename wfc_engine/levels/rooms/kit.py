@@ -28,7 +28,9 @@ class RoomKit:
         """The sorts of piece that it has none of."""
         self._read_walls(pieces)
         self._read_floors(pieces)
-        self.doorways = stock_of(pieces, "doorway", measure_wall).where(lambda wall, _: self._fits(wall) and wall.opening)
+        self.doorways = stock_of(pieces, "doorway", measure_wall).where(
+            lambda wall, _: self._fits(wall) and wall.opening
+        )
         self.windows = stock_of(pieces, "window", measure_wall).where(lambda wall, _: self._fits(wall))
         self.leaves = stock_of(pieces, "door", measure_wall)
         self.pillars = stock_of(pieces, "pillar", Seated.standing)
@@ -76,7 +78,9 @@ class RoomKit:
             drop += HAIR * self.height * (abs(slab.piece.surface.box[0, 2] - drop) < HAIR * self.height / 2)
             piece = trim_turned(slab.piece, tags.trim != "side") if tags.trim else slab.piece
             self.floors.items.append((Slab(piece.about(0, 0, drop), slab.top - drop, slab.cover, slab.bump), tags))
-        self.plain_floor = min(self.floors.where(lambda _, tags: not tags.trim), key=lambda slab: len(slab.piece.surface))
+        self.plain_floor = min(
+            self.floors.where(lambda _, tags: not tags.trim), key=lambda slab: len(slab.piece.surface)
+        )
         self.ceilings = stock_of(pieces, "ceiling", facing_down)
         self.lacks += ["ceiling"] * (not self.ceilings)
 
@@ -96,7 +100,9 @@ class RoomKit:
         def unlikeness(other: Wall) -> float:
             return float(np.abs(other.front.clip(-self.offset, None) - skin.front.clip(-self.offset, None)).sum())
 
-        bare = [wall for wall in self.linings if _depth(wall) < 1.2 * self.offset and wall.is_doorway == skin.is_doorway]
+        bare = [
+            wall for wall in self.linings if _depth(wall) < 1.2 * self.offset and wall.is_doorway == skin.is_doorway
+        ]
         return min(bare, key=unlikeness, default=skin)
 
     def _read_stairs(self, pieces: PieceSet) -> None:
@@ -108,7 +114,9 @@ class RoomKit:
         flights = stock_of(pieces, "stairs", measure_flight).main()
         self.lacks += ["stairs"] * (not flights)
         rise, tread = self.height / 12, self.height / 9
-        self.flight = min(flights, key=misfit, default=Flight(plain_box(1, tread, rise).about(0, -tread / 2, 0), tread, rise))
+        self.flight = min(
+            flights, key=misfit, default=Flight(plain_box(1, tread, rise).about(0, -tread / 2, 0), tread, rise)
+        )
         self.run = max(1, math.ceil(self.height / self.cell / max(self.flight.rise / self.flight.run, _STEEPEST) - 0.2))
         """In cells."""
 
@@ -126,7 +134,7 @@ class RoomKit:
     def lane(self) -> float:
         """The width that is left clear for a walker. Whoever fits through the kit's doors fits through this."""
         narrowest = min((wall.opening.width for wall in self.doorways if wall.opening), default=0)
-        return float(np.clip(0.85 * narrowest, 0.3 * self.cell, 0.7 * self.cell))
+        return float(np.clip(0.85 * narrowest, 0.3 * self.cell, 0.62 * self.cell))
 
     def fitted(self, wall: Wall, length: float) -> tuple[float, float, float]:
         """The scale at which it fills its place. One that is about right is left as it is."""

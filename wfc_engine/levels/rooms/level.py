@@ -46,12 +46,16 @@ class Rooms(Level):
     def compile(self) -> TileSet:
         width, depth, _ = self.space.size
         if self.space.cell != "square" or not np.isclose(width, depth, rtol=1e-4):
-            raise InputError("Rooms need square cells. Set the Shape to Square, and make the Cell Size's X and Y equal.")
+            raise InputError(
+                "Rooms need square cells. Set the Shape to Square, and make the Cell Size's X and Y equal."
+            )
         self.kit, self.furniture = RoomKit(self.pieces), read_furniture(self.pieces)
         self._furniture_for = cache(self._suited)
         self._tiles = PlanTiles(self.pieces, self.kit.blocks, self.kit.run)
         lacks = [role for role in self.kit.lacks if role != "ceiling" or self.options.ceilings]
-        self.notes += [Finding("lacks", f"{LACKS[role]} To use a piece of yours, set its wfc_role to {role}.") for role in lacks]
+        self.notes += [
+            Finding("lacks", f"{LACKS[role]} To use a piece of yours, set its wfc_role to {role}.") for role in lacks
+        ]
         return self._tiles.tiles
 
     def plan(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
@@ -63,7 +67,9 @@ class Rooms(Level):
             theirs = np.broadcast_to(guide.labels, grid.shape).astype(np.intp)
             needed |= (theirs >= 0) & ~(likes[:, None] >= guide.meets).all(axis=2)[labels, theirs]
         needed &= (wishes.allowed & likes[labels]).any(axis=3) & grid.inside
-        demands = [Demand("the floor plan", needed & (labels == n), likes[n], asks=False) for n in np.unique(labels[needed])]
+        demands = [
+            Demand("the floor plan", needed & (labels == n), likes[n], asks=False) for n in np.unique(labels[needed])
+        ]
         return Plan([*demands, Guide("the floor plan", labels, likes)])
 
     def floor_plan(self, cells: Ints) -> FloorPlan:
@@ -94,9 +100,13 @@ class Rooms(Level):
         return storeys.site.placements()
 
     def _suited(self, use: str) -> dict[str, Stock[Prop]]:
-        """A room for which the kit has nothing to stand against its walls borrows from the others."""
+        """A room for which the kit has nothing to stand against its walls borrows from the stores."""
         stocks = {stands: stock.for_use(use) for stands, stock in self.furniture.items()}
-        return stocks if use == "corridor" else stocks | {"against": stocks["against"] or self.furniture["against"]}
+        return (
+            stocks
+            if use == "corridor"
+            else stocks | {"against": stocks["against"] or self.furniture["against"].for_use("store")}
+        )
 
 
 def _mark_ends(storeys: Storeys) -> None:
@@ -106,7 +116,10 @@ def _mark_ends(storeys: Storeys) -> None:
         goal = start
         for cell in (cell for cell in reversed(plan.walk(start)) if plan.floor[cell] and plan.door[cell] < 0):
             x, y, reach = cell[0] * kit.cell, cell[1] * kit.cell, kit.lane / 2
-            if not any(x0 - reach < x < x1 + reach and y0 - reach < y < y1 + reach for x0, y0, x1, y1, _ in storeys.room_at[cell].taken):
+            if not any(
+                x0 - reach < x < x1 + reach and y0 - reach < y < y1 + reach
+                for x0, y0, x1, y1, _ in storeys.room_at[cell].taken
+            ):
                 goal = cell
                 break
         for name, cell in (("start", start), ("goal", goal)):

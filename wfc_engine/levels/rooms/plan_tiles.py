@@ -45,11 +45,14 @@ class PlanTiles:
             return {"wfc_sides": f"{'floor' if kind == DOORWAY else 'outside'} {flank} floor {flank}"}
         if kind == STAIRS:
             flanks = " side" * self.run
-            return {"wfc_span": f"1 {self.run} 2", "wfc_sides": f"side{flanks} floor{flanks} / floor{flanks} side{flanks}"}
+            return {
+                "wfc_span": f"1 {self.run} 2",
+                "wfc_sides": f"side{flanks} floor{flanks} / floor{flanks} side{flanks}",
+            }
         return {"wfc_sides": "side|outside" if kind == OUTSIDE else _ANY, "wfc_symmetry": "X"}
 
     def _meanings(self, kind: Ints, side: Ints, along: Ints) -> Ints:
-        return (kind.astype(np.intp) * 4 + side) * self.run + along
+        return np.asarray((kind.astype(np.intp) * 4 + side) * self.run + along)
 
     def read(self, cells: Ints) -> FloorPlan:
         """A cell that holds -1 is outside."""

@@ -7,7 +7,7 @@ import numpy as np
 from . import ways
 from .draft import Draft
 from .floor_plan import CORRIDOR, FloorPlan
-from .masks import cells_of, step
+from .masks import cells_of, grown, step
 from .options import RoomsOptions
 from .partition import Partition
 from .plan_tiles import PlanTiles
@@ -23,7 +23,7 @@ def propose(tiles: PlanTiles, wishes: Wishes, options: RoomsOptions, seed: int) 
     # Only RandomState is promised to give the same numbers in every numpy.
     dice = np.random.RandomState([seed % 2**32, seed // 2**32 % 2**32])
     wing = 1.6 / options.corridors if options.corridors else np.inf
-    ragged = 0 if wishes.is_whole else 0.25 + options.corridors
+    ragged = 0 if wishes.is_whole else (0.2 + options.corridors) / (1 + tiles.blocks)
     drafts: list[tuple[int, float, FloorPlan]] = []
     for number in range(1, _DRAFTS[1] + 1):
         draft = Draft(wishes, tiles.blocks, dice)
@@ -37,7 +37,9 @@ def propose(tiles: PlanTiles, wishes: Wishes, options: RoomsOptions, seed: int) 
         draft.hide_the_vault()
         plan = draft.plan
         share = (plan.use == CORRIDOR).sum() / max(1, plan.floor.sum())
-        drafts.append((_faults(draft), 0 if wishes.is_whole else abs(share - options.corridors), plan))
+        drafts.append(
+            (_faults(draft), 0 if wishes.is_whole else abs(share - options.corridors) + _bareness(draft), plan)
+        )
         faults, miss, best = min(drafts, key=lambda each: each[:2])
         if not faults and (miss < _NEAR_ENOUGH or number >= _DRAFTS[0]):
             break
@@ -45,10 +47,23 @@ def propose(tiles: PlanTiles, wishes: Wishes, options: RoomsOptions, seed: int) 
     return best
 
 
+def _bareness(draft: Draft) -> float:
+    """Above 0 where much of the ground that could be built on is left empty."""
+    built = grown(draft.plan.floor) if draft.plan.blocks else draft.plan.floor
+    ground = (~draft.wishes.void & draft.wishes.room_for_floor)[..., 0]
+    return max(0.0, 0.75 - (built[..., 0] & ground).sum() / max(1, ground.sum())) / 2
+
+
 def _faults(draft: Draft) -> int:
     """Regions that are cut off, a missing entrance or storey, and pinned doors that lead from a room into itself."""
     plan, regions, rooms = draft.plan, draft.plan.regions(), draft.plan.rooms()
-    pinned = [(cell, int(plan.door[cell])) for cell in cells_of((plan.door >= 0) & ~plan.entrances() & draft.wishes.floor)]
-    idle = sum(rooms[step(cell, side, -1)] == rooms[step(cell, side)] for cell, side in pinned if plan.holds(step(cell, side, -1)))
+    pinned = [
+        (cell, int(plan.door[cell])) for cell in cells_of((plan.door >= 0) & ~plan.entrances() & draft.wishes.floor)
+    ]
+    idle = sum(
+        rooms[step(cell, side, -1)] == rooms[step(cell, side)]
+        for cell, side in pinned
+        if plan.holds(step(cell, side, -1))
+    )
     bare = 0 if draft.wishes.is_whole else int((~plan.floor.any(axis=(0, 1))).sum())
     return 4 * abs(len(np.unique(regions[regions >= 0])) - 1) + 2 * (not plan.entrances().any()) + int(idle) + bare

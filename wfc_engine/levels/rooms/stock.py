@@ -45,13 +45,18 @@ class Stock(Generic[Shape]):
     def where(self, test: Callable[[Shape, Label], object]) -> Stock[Shape]:
         return Stock(item for item in self.items if test(*item))
 
+    def named(self, name: str | None) -> Stock[Shape]:
+        return self.where(lambda _, tags: tags.name == name)
+
     def of_family(self, family: str) -> Stock[Shape]:
         """Or else those of no family, or else all."""
         return self.where(lambda _, tags: tags.family == family) or self.where(lambda _, tags: not tags.family) or self
 
     def for_use(self, use: str) -> Stock[Shape]:
         suited = self.where(lambda _, tags: not tags.rooms or use in tags.rooms).items
-        return Stock((shape, tags._replace(weight=tags.weight * (_SUITS if tags.rooms else 1))) for shape, tags in suited)
+        return Stock(
+            (shape, tags._replace(weight=tags.weight * (_SUITS if tags.rooms else 1))) for shape, tags in suited
+        )
 
     def main(self) -> Stock[Shape]:
         """Those that weigh at least half as much as the heaviest. The rest are accents."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 from random import Random
@@ -22,6 +23,9 @@ from .masks import groups
 from .options import RoomsOptions
 from .stock import Stock
 
+ANY_WALL = (-1, -1)
+"""The line of what stands in a corner."""
+
 
 class Face(NamedTuple):
     """A length of wall, as seen from a room."""
@@ -32,7 +36,7 @@ class Face(NamedTuple):
     side: int
     """Of the room."""
     length: float
-    wall: Wall | None
+    wall: Wall | None = None
     """None where nothing can hang."""
     behind: bool = False
     """Whether the room sees the wall's back."""
@@ -46,7 +50,9 @@ class Face(NamedTuple):
 
     def plot(self, cell: float, along: float, half_width: float, depth: float) -> Plot:
         """The floor in front of a part of it."""
-        (x0, x1), (y0, y1) = map(sorted, zip(self.point(along - half_width, 0), self.point(along + half_width, depth), strict=True))
+        (x0, x1), (y0, y1) = map(
+            sorted, zip(self.point(along - half_width, 0), self.point(along + half_width, depth), strict=True)
+        )
         inside = self.point(0, cell / 2)
         return Plot(x0, y0, x1, y1, (self.side, round(inside[1 - self.side % 2] / cell)))
 
@@ -60,6 +66,11 @@ class Plot(NamedTuple):
     y1: float
     line: tuple[int, int] | None = None
     """If it stands against a wall: the side, and that wall's number along the side."""
+
+    def gap(self, other: Plot) -> float:
+        """Below 0 where they overlap."""
+        x, y = max(self.x0 - other.x1, other.x0 - self.x1), max(self.y0 - other.y1, other.y0 - self.y1)
+        return math.hypot(x, y) if x > 0 and y > 0 else max(x, y)
 
 
 @dataclass(eq=False)

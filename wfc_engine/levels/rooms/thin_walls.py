@@ -16,7 +16,7 @@ from .floor_plan import DOOR, OPEN, STAIRS
 from .kit import HAIR
 from .masks import cells_of, step
 from .stock import Stock, plain_box
-from .storeys import Face, Plot, Room, Storeys
+from .storeys import ANY_WALL, Face, Plot, Room, Storeys
 
 _ACCENTS, _WINDOWS = 0.3, 0.4
 """The shares of all walls, and of outer walls."""
@@ -85,7 +85,8 @@ class ThinWalls:
             if way != DOOR and edge.corners[half] not in self.joined
         }
         runs = groupby(
-            enumerate(sorted(halves)), lambda each: (*each[1][:3], each[1][3] - each[0], *self._rooms(halves[each[1]][0]))
+            enumerate(sorted(halves)),
+            lambda each: (*each[1][:3], each[1][3] - each[0], *self._rooms(halves[each[1]][0])),
         )
         return [[halves[key] for _, key in run] for _, run in runs]
 
@@ -105,7 +106,9 @@ class ThinWalls:
         if fitting and not kit.skins and all(self.edges[edge] != DOOR for edge in edges.values()):
             junction, turn = fitting.pick(draw)
             scale = half / max(junction.arms), 1, kit.height / junction.piece.size[2]
-            site.add(junction.piece, "wall", corner, (half, half, 0), turn, scale if len(edges) == 1 else (1, 1, scale[2]))
+            site.add(
+                junction.piece, "wall", corner, (half, half, 0), turn, scale if len(edges) == 1 else (1, 1, scale[2])
+            )
             self.joined.add(corner)
             return
         self.crossed.add(corner)
@@ -114,7 +117,7 @@ class ThinWalls:
             x, y, reach = corner[0] * kit.cell + half, corner[1] * kit.cell + half, post.size[0] / 2
             for cell in (corner, step(corner, 0), step(corner, 1), step(step(corner, 0), 1)):
                 if room := self.storeys.room_at.get(cell):
-                    room.taken.append(Plot(x - reach, y - reach, x + reach, y + reach, (-1, -1)))
+                    room.taken.append(Plot(x - reach, y - reach, x + reach, y + reach, ANY_WALL))
 
     def _post_of(self, family: str) -> Seated | None:
         """A pillar that is stout enough to hide the walls' ends."""
@@ -127,7 +130,9 @@ class ThinWalls:
         return pillar.moved(frames(scale=(across, across, kit.height / pillar.size[2])))
 
     def _windows_for(self, family: str, is_outer: bool) -> Stock[Wall]:
-        safe = self.kit.windows.where(lambda wall, _: not (is_outer and wall.opening and wall.opening.bottom < _SILL * wall.height))
+        safe = self.kit.windows.where(
+            lambda wall, _: not (is_outer and wall.opening and wall.opening.bottom < _SILL * wall.height)
+        )
         return safe.where(lambda _, tags: tags.family == family)
 
     def _wall(self, edge: Edge, half: int, count: int) -> None:
@@ -186,7 +191,9 @@ class ThinWalls:
         for near, room in enumerate(rooms):
             if room and role == "wall" and (near in sides or not kit.skins):
                 bare = count == 2 and wall in (room.wall, self._owner(edge).wall)
-                face = Face(*centre, edge.side + 2 * near, length, wall if bare else None, near != seen_from, kit.offset)
+                face = Face(
+                    *centre, edge.side + 2 * near, length, wall if bare else None, near != seen_from, kit.offset
+                )
                 room.faces.append(face)
                 if (juts := kit.offset + (wall.back if face.behind else wall.front).max()) > 1.1 * kit.reach:
                     room.taken.append(face.plot(kit.cell, 0, length / 2, float(juts)))
@@ -198,7 +205,9 @@ class ThinWalls:
     def _cap(self, edge: Edge) -> None:
         """Closes the top of a hollow wall with a floor slab."""
         kit, slab, (x, y) = self.kit, self.kit.plain_floor, STEPS[edge.side]
-        if self._is_under_stairs(edge.cell, edge.side) or self._is_under_stairs(step(edge.cell, edge.side), edge.side + 2):
+        if self._is_under_stairs(edge.cell, edge.side) or self._is_under_stairs(
+            step(edge.cell, edge.side), edge.side + 2
+        ):
             return
         z = kit.height * (1 - HAIR * (1 + edge.side)) - slab.top - slab.bump
         scale = kit.cell / slab.piece.size[0], 2 * kit.reach / slab.piece.size[1], 1

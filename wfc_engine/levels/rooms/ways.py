@@ -22,7 +22,9 @@ def add_stairs(draft: Draft, run: int) -> None:
     plan = draft.plan
     for z in range(plan.use.shape[2] - 1):
         area = min(plan.floor[..., z].sum(), plan.floor[..., z + 1].sum())
-        while area and len(built := [each for each in plan.stairs if each.first[2] == z]) <= area // _CELLS_FOR_A_FLIGHT:
+        while (
+            area and len(built := [each for each in plan.stairs if each.first[2] == z]) <= area // _CELLS_FOR_A_FLIGHT
+        ):
             costs = np.array([_cost_of_stairs(draft, Stairs((0, 0, 0), side, run), z) for side in range(4)])
             costs += draft.dice.rand(*costs.shape)
             for x, y, _ in (each.first for each in built):
@@ -58,14 +60,19 @@ def connect(draft: Draft) -> None:
         add_doors(draft)
         regions = draft.plan.regions()
         numbers, sizes = np.unique(regions[regions >= 0], return_counts=True)
-        if len(numbers) < 2 or not any(_dig(draft, regions, number) for number in numbers[sizes.argsort(kind="stable")]):
+        if len(numbers) < 2 or not any(
+            _dig(draft, regions, number) for number in numbers[sizes.argsort(kind="stable")]
+        ):
             return
 
 
 def add_doors(draft: Draft, loops: float = 0) -> None:
     """Kruskal's algorithm over the rooms. Then `loops` more for each room, between those that have no door yet."""
     plan, rooms, regions = draft.plan, draft.plan.rooms(), draft.plan.regions()
-    joined, spare = UnionFind(), round(loops * len(np.unique(rooms[(plan.use >= FIRST_ROOM) & (plan.door < 0) & ~draft.wishes.kept])))
+    joined, spare = (
+        UnionFind(),
+        round(loops * len(np.unique(rooms[(plan.use >= FIRST_ROOM) & (plan.door < 0) & ~draft.wishes.kept]))),
+    )
     linked = {
         frozenset((rooms[step(cell, side, -plan.blocks)], rooms[step(cell, side)]))
         for cell in cells_of((plan.door >= 0) & ~plan.entrances())
@@ -85,7 +92,7 @@ def add_doors(draft: Draft, loops: float = 0) -> None:
 
 def _places_for_doors(draft: Draft, rooms: Ints) -> dict[frozenset[int], list[tuple[Cell, int]]]:
     """For each two rooms that touch, the best first: those are away from corners, and from the ends of the wall."""
-    plan, found = draft.plan, []
+    plan, found = draft.plan, list[tuple[float, Cell, int, int, int]]()
     plain = np.where(plan.floor & (plan.door < 0) & ~draft.wishes.unsettled, rooms, -1)
     for side in range(4):
         back, front = beside(plain, side + 2, 1, -1), beside(plain, side, 1, -1)
@@ -101,10 +108,13 @@ def _places_for_doors(draft: Draft, rooms: Ints) -> dict[frozenset[int], list[tu
 
 def _suits_door(draft: Draft, rooms: Ints, side: int) -> Bools:
     back, use = beside(rooms, side + 2, 1, -1), draft.plan.use
+    suits: Bools = back == rooms
     if draft.plan.blocks:
-        flanks = beside(use, side + 1) + beside(use, side + 3)
-        return (back >= 0) & (use == OUTSIDE) & (flanks == OUTSIDE) & ~(draft.barred & draft.wishes.room_for_floor)
-    return (back >= 0) & (back == rooms)
+        suits = (use + beside(use, side + 1) + beside(use, side + 3) == OUTSIDE) & ~(
+            draft.barred & draft.wishes.room_for_floor
+        )
+    suits &= back >= 0
+    return suits
 
 
 def _is_clear(draft: Draft, cell: Cell, side: int) -> bool:
@@ -113,7 +123,9 @@ def _is_clear(draft: Draft, cell: Cell, side: int) -> bool:
     near = [(step(cell, each), each) for each in range(4) if plan.holds(step(cell, each))]
     if plan.blocks:
         return not plan.use[cell] and not any(plan.use[other] for other, each in near if (each - side) % 2)
-    in_line = (plan.door[other] >= 0 and 0 in ((each - side) % 2, (each - plan.door[other]) % 2) for other, each in near)
+    in_line = (
+        plan.door[other] >= 0 and 0 in ((each - side) % 2, (each - plan.door[other]) % 2) for other, each in near
+    )
     return plan.door[cell] < 0 and not any(in_line)
 
 
@@ -159,7 +171,10 @@ def add_entrance(draft: Draft) -> None:
     plan = draft.plan
     if plan.entrances().any() or not plan.floor.any():
         return
-    plain, found = np.where(plan.floor & (plan.door < 0) & ~draft.wishes.unsettled, plan.rooms(), -1), []
+    plain, found = (
+        np.where(plan.floor & (plan.door < 0) & ~draft.wishes.unsettled, plan.rooms(), -1),
+        list[tuple[float, Cell, int]](),
+    )
     lowest = np.arange(plain.shape[2]) == plan.floor.any(axis=(0, 1)).argmax()
     for side in range(4):
         built = plan.use > 0
@@ -170,7 +185,7 @@ def add_entrance(draft: Draft) -> None:
         along = sum(beside(behind, side + flank, 1, -1) == behind for flank in (1, 3))
         likes = np.where(beside(plan.use, side + 2) == CORRIDOR, 3 - along, along) + 2 * (side == 2)
         found += zip((draft.dice.rand(*fits.shape) - likes)[fits], cells_of(fits), [side] * fits.sum(), strict=True)
-    if place := next((place for _, *place in sorted(found) if _is_clear(draft, *place)), None):
+    if place := next(((cell, side) for _, cell, side in sorted(found) if _is_clear(draft, cell, side)), None):
         _open(draft, *place, is_entrance=True)
 
 

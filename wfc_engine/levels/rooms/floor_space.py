@@ -1,0 +1,82 @@
+"""Says where a thing can stand in a room, so that all the floor that is left is within a walker's reach.
+
+Things stand either against a wall, or a lane away from everything. Two that stand against different walls are a lane
+apart. So no chain of them can run from wall to wall, or close round a piece of floor.
+"""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+from ..walls.seats import STEPS
+from .floor_plan import WALL
+from .kit import HAIR
+from .storeys import ANY_WALL, Face, Plot, Room, Storeys
+
+
+class FloorSpace:
+    def __init__(self, storeys: Storeys, room: Room) -> None:
+        self.kit, self.taken, size = storeys.kit, room.taken, storeys.kit.cell
+        self.cells = {(x, y) for x, y, _ in room.cells}
+        self.clear: list[Plot] = []
+        """In front of each door and opening."""
+        edges = []
+        for cell in room.cells:
+            for side, (x, y) in enumerate(STEPS):
+                if storeys.ways[side][cell] == WALL:
+                    edges.append((side, cell[1 - side % 2], cell[side % 2]))
+                elif (cell[0] + x, cell[1] + y) not in self.cells or storeys.ways[side][cell]:
+                    face = Face((cell[0] + x / 2) * size, (cell[1] + y / 2) * size, side, size)
+                    self.clear.append(face.plot(size, 0, 0.45 * size, self.kit.foot + 1.2 * self.kit.lane))
+        self.walls: list[Face] = []
+        """Each straight wall, from corner or door to corner or door."""
+        for (side, line, _), run in groupby(
+            enumerate(sorted(edges)), lambda each: (*each[1][:2], each[1][2] - each[0])
+        ):
+            places = [edge[2] for _, edge in run]
+            across, along = (line + sum(STEPS[side]) / 2) * size, sum(places) / len(places) * size
+            self.walls.append(Face(*((across, along) if side % 2 else (along, across)), side, len(places) * size))
+        self._feet = [(wall, wall.plot(size, 0, wall.length / 2, self.kit.foot)) for wall in self.walls]
+
+    def span(self, axis: int) -> tuple[float, float]:
+        """The middle and the length of the room's box, between the feet of its walls."""
+        low, high = (end(cell[axis] for cell in self.cells) * self.kit.cell for end in (min, max))
+        return (low + high) / 2, high - low + self.kit.cell - 2 * self.kit.foot
+
+    def take_middle(self, x: float, y: float, width: float, depth: float) -> bool:
+        plot = Plot(x - width / 2, y - depth / 2, x + width / 2, y + depth / 2)
+        return self._is_inside(plot, self.kit.foot + self.kit.lane) and self._take(plot)
+
+    def take_by_wall(self, wall: Face, along: float, width: float, depth: float) -> Plot | None:
+        """`depth` is from the wall's line."""
+        kit = self.kit
+        plot = wall.plot(kit.cell, along, width / 2, depth)
+        if not self._is_inside(wall.plot(kit.cell, along, width / 2 + kit.foot, depth + kit.lane + kit.foot), 0):
+            return None
+        own = wall.plot(kit.cell, 0, wall.length / 2, 0)
+        # A wall that meets its own in a corner leaves a niche, which is open. Any other would leave a neck.
+        near = (
+            foot.gap(plot) < kit.lane and foot.gap(own) > kit.foot + HAIR * kit.cell
+            for other, foot in self._feet
+            if foot.line != own.line
+        )
+        return plot if not any(near) and self._take(plot) else None
+
+    def is_clear_of_doors(self, plot: Plot) -> bool:
+        return all(plot.gap(other) >= 0 for other in self.clear)
+
+    def _is_inside(self, plot: Plot, margin: float) -> bool:
+        size = self.kit.cell
+        margin -= HAIR * size
+        xs = range(round((plot.x0 - margin) / size), round((plot.x1 + margin) / size) + 1)
+        ys = range(round((plot.y0 - margin) / size), round((plot.y1 + margin) / size) + 1)
+        return all((x, y) in self.cells for x in xs for y in ys)
+
+    def _take(self, plot: Plot) -> bool:
+        for other in self.taken:
+            shares_a_wall = plot.line is not None and other.line in (plot.line, ANY_WALL)
+            if plot.gap(other) < (0 if shares_a_wall else self.kit.lane):
+                return False
+        if is_free := self.is_clear_of_doors(plot):
+            self.taken.append(plot)
+        return is_free
