@@ -1,0 +1,225 @@
+"""The large shape of a structure: a height in storeys for each column, with masses, a skyline and open space."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from ...base.arrays import Bools, Floats, Ints
+from ...base.chance import chance
+from ...grid.grid import Grid
+from ...guides.noise import noise
+from .columns import beside, patches
+
+Box = tuple[slice, slice]
+Fits = Callable[[Ints], bool]
+"""Whether the kit can build columns of these heights."""
+
+
+class _Pile(NamedTuple):
+    """One kind of box in a citadel. Each pair is a least and a most."""
+
+    width: tuple[int, int]
+    length: tuple[int, int]
+    storeys: tuple[int, int]
+    to_a_column: float
+    highest_foot: float
+    """As a share of the top, in the middle of the town."""
+
+
+_PILES = (
+    _Pile((4, 6), (5, 8), (1, 1), 0.012, 0),
+    _Pile((3, 5), (4, 6), (1, 1), 0.018, 0.5),
+    _Pile((2, 2), (2, 3), (3, 4), 0.016, 0.9),
+    _Pile((2, 3), (2, 4), (1, 2), 0.04, 0.6),
+    _Pile((1, 1), (2, 4), (1, 3), 0.05, 0.7),
+    _Pile((1, 1), (1, 1), (2, 4), 0.012, 0.9),
+)
+_TRIES = 30
+
+
+class Site:
+    """A plot to build on, and a stream of chance."""
+
+    def __init__(self, width: int, depth: int, top: int, seed: int, open_share: float, fits: Fits) -> None:
+        self.top, self.seed, self.open_share, self.fits = top, seed, open_share, fits
+        self.heights: Ints = np.zeros((width, depth), np.intp)
+        self.grid = Grid((width, depth, 1))
+        self._draws = (draw for n in count() for draw in chance(seed, "layout", [(n, k) for k in range(256)]).tolist())
+
+    def draw(self) -> float:
+        return float(next(self._draws))
+
+    def between(self, least: int, most: int) -> int:
+        return least + int(self.draw() * (max(most, least) - least + 1))
+
+    def noise(self, size: float, island: float = 0, stream: int = 0) -> Floats:
+        return noise(self.grid, self.seed, size, island, stream)
+
+    def split(self, box: Box, longest: int, shortest: int, gap: int = 0) -> Iterator[Box]:
+        """Cuts a box across its longer side, again and again, leaving a gap at each cut."""
+        axis = int(_size(box)[1] > _size(box)[0])
+        start, stop = box[axis].start, box[axis].stop
+        if stop - start <= longest or stop - start < 2 * shortest + gap:
+            yield box
+            return
+        at = self.between(start + shortest, stop - shortest - gap)
+        for part in (slice(start, at), slice(at + gap, stop)):
+            yield from self.split((box[0], part) if axis else (part, box[1]), longest, shortest, gap)
+
+    def within(self, margin: int) -> Box:
+        """A small plot has no room for a margin."""
+        x, y = (slice(edge := min(margin, max(length - 3, 0) // 2), length - edge) for length in self.heights.shape)
+        return x, y
+
+
+def terraces(site: Site) -> Ints:
+    """An island that rises in broad steps, with a chasm to be bridged."""
+    width, depth = site.heights.shape
+    land, relief = site.noise(4, 0.6), site.noise(4, 0.1, stream=1)
+    steps, shore = min(site.top, 5), 0.7 * site.open_share
+    for plot in site.split(site.within(0), 3, 2):
+        if (inland := (land[plot].mean() - shore) / (1 - shore)) > 0:
+            rise = inland**0.6 * (0.25 + 0.85 * relief[plot].mean() ** 1.3)
+            site.heights[plot] = 1 + min(int(rise * steps), steps - 1)
+    parts = patches(site.heights > 0)
+    site.heights[parts != np.bincount(parts[site.heights > 0], minlength=1).argmax()] = 0
+    if min(width, depth) >= 10:
+        _cut_chasm(site, site.heights if site.draw() < 0.5 else site.heights.T)
+    return site.heights
+
+
+def _cut_chasm(site: Site, heights: Ints) -> None:
+    """Across the island, where it leaves no sliver and has the most level banks."""
+
+    def banks(x: int) -> float:
+        level = (heights[x - 2 : x + 3] == heights[x]).all(axis=0) & (heights[x] > 0)
+        return float(level.sum() * (1 + site.draw()))
+
+    scores = {x: banks(x) for x in range(len(heights) // 4, len(heights) - len(heights) // 4)}
+    if scores[x := max(scores, key=scores.__getitem__)] >= 3:
+        heights[x] = 0
+
+
+def streets(site: Site) -> Ints:
+    """Blocks of houses two deep between streets, with squares, and towers in the middle of the town."""
+    downtown = site.noise(6, 0.45)
+    blocks = [rows for block in site.split(site.within(1), 7, 4, gap=2) for rows in site.split(block, 7, 2, gap=1)]
+    lots = [lot for block in blocks for lot in site.split(block, 3, 2)]
+    # The streets themselves are about a third of the ground.
+    built = max(1, round(len(lots) * min(1, 1.4 * (1 - site.open_share))))
+    for lot in sorted(lots, key=lambda lot: site.draw())[:built]:
+        height = 1 + round((site.top - 1) * (downtown[lot].mean() ** 2.5 * (0.45 + 0.55 * site.draw()) + 0.1))
+        near = set(beside(site.heights, 0)[lot].ravel().tolist())
+        # Neighbours of one height would be one building.
+        heights = sorted(range(1, site.top + 1), key=lambda each: (each in near, abs(each - height - 0.1)))
+        site.heights[lot] = heights[0]
+        if min(_size(lot)) == 3 and site.heights[lot].max() > 2:
+            _step_back(site, lot)
+    return site.heights
+
+
+def _step_back(site: Site, lot: Box) -> None:
+    x, y = (part.start + site.between(0, 1) for part in lot)
+    height = site.heights[lot].max()
+    site.heights[lot] = max(1, height - site.between(2, 3))
+    site.heights[x : x + 2, y : y + 2] = height
+
+
+def fortress(site: Site) -> Ints:
+    """A curtain wall with towers at its corners and beside its gate, round a yard with a keep."""
+    box = site.within(2 if min(site.heights.shape) > 13 else 1)
+    ward = np.zeros(site.heights.shape, np.bool_)
+    ward[box] = True
+    for flips in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
+        if min(_size(box)) >= 10 and site.draw() < 0.4:
+            x, y = (site.between(2, length // 3) for length in _size(box))
+            ward[box][:: flips[0], :: flips[1]][:x, :y] = False
+    yard = _shrunk(ward)
+    wall = ward & ~yard
+    runs = beside(wall, False)
+    straight = wall & ((runs[..., 0] & runs[..., 2]) | (runs[..., 1] & runs[..., 3]))
+    site.heights[wall] = 1
+    for x, y in np.argwhere(wall & ~straight & (beside(ward, False).sum(axis=2) < 4)):
+        site.heights[x, y] = site.between(2, 3)
+    _gatehouse(site, straight, box)
+    _keep(site, _shrunk(yard))
+    return np.minimum(site.heights, site.top)
+
+
+def _gatehouse(site: Site, straight: Bools, box: Box) -> None:
+    """Two towers in the longest wall that looks to -Y, and one in the middle of each other long wall."""
+    stretches = patches(straight)
+    cells = [np.argwhere(stretches == each) for each in np.unique(stretches[straight])]
+    gate = max(cells, key=lambda each: len(each) * (1 + 9 * (each[:, 1] == box[1].start).all()), default=None)
+    for stretch in cells:
+        middle = len(stretch) // 2
+        if stretch is gate and len(stretch) >= 5:
+            site.heights[tuple(stretch[[middle - 1, middle + 1]].T)] = 2
+        elif len(stretch) >= 7:
+            site.heights[tuple(stretch[middle::7][: 1 + len(stretch) // 16].T)] = 2
+
+
+def _keep(site: Site, room: Bools) -> None:
+    """A hall with turrets at its corners and a great tower, as far from the gate as there is room."""
+    side = max(3, round(min(room.shape) * (1 - site.open_share) / 2.4))
+    for size in range(side, 0, -1):
+        spots = np.argwhere(np.lib.stride_tricks.sliding_window_view(room, (min(size, *room.shape),) * 2).all((2, 3)))
+        if len(spots):
+            x, y = spots[np.argsort(-spots[:, 1], kind="stable")[site.between(0, len(spots) // 2)]]
+            keep = site.heights[x : x + size, y : y + size]
+            keep[:] = 2
+            for corner in ((0, 0), (0, -1), (-1, 0), (-1, -1)):
+                keep[corner] = site.between(3, 4)
+            keep[size // 2, size // 2] = max(3, site.top - site.between(1, 2))
+            return
+
+
+def citadel(site: Site) -> Ints:
+    """Terraces piled on one another, then houses, then towers. A large plot is built district by district."""
+    middle = site.noise(7, 0.4)
+    for district in site.split(site.within(0), 18, 8, gap=2):
+        heights = site.heights[district]
+        for pile in _PILES:
+            wanted = max(1, round(pile.to_a_column * heights.size))
+            for _ in range(_TRIES * wanted):
+                sides = (pile.width, pile.length)[:: 1 if site.draw() < 0.5 else -1]
+                box = tuple(_stretch(site, length, *side) for length, side in zip(heights.shape, sides, strict=True))
+                piled, foot = heights.copy(), int(heights[box].max())
+                piled[box] = min(foot + site.between(*pile.storeys), site.top)
+                low = foot <= pile.highest_foot * site.top * middle[district][box].mean()
+                room = (piled > 0).mean() <= 1 - site.open_share or not heights.any()
+                if wanted and low and room and heights[box].min() >= foot - 1 and site.fits(piled):
+                    heights[:], wanted = piled, wanted - 1
+    return site.heights
+
+
+def _stretch(site: Site, length: int, least: int, most: int) -> slice:
+    size = min(site.between(least, most), length)
+    start = site.between(0, length - size)
+    return slice(start, start + size)
+
+
+def _shrunk(flags: Bools) -> Bools:
+    """Without those that touch the outside, even at a corner."""
+    across = flags & beside(flags, False)[..., 1::2].all(axis=2)
+    inner: Bools = across & beside(across, False)[..., ::2].all(axis=2)
+    return inner
+
+
+def _size(box: Box) -> tuple[int, int]:
+    return box[0].stop - box[0].start, box[1].stop - box[1].start
+
+
+class Layout(NamedTuple):
+    kind: str
+    open_share: float
+    seed: int
+
+    def heights(self, width: int, depth: int, top: int, fits: Fits = lambda _: True) -> Ints:
+        """`[x, y]`, none above `top`."""
+        site = Site(width, depth, top, self.seed, self.open_share, fits)
+        return {"TERRACES": terraces, "STREETS": streets, "FORTRESS": fortress, "CITADEL": citadel}[self.kind](site)

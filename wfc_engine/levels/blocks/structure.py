@@ -1,0 +1,188 @@
+"""Stacks every column from the ground up: a base, storeys, and a top, a cap or a roof."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...base.arrays import Bools, Floats, Ints
+from ...base.chance import chance
+from ...tiles.piece_tags.blocks import COVERS, STOREYS
+from .choosing import AIR, ALONG, DOOR, EAVES, GABLE, LEVEL, RIDGE, STAIRS, STREET, WALL, YARD, Chooser, Spots
+from .columns import Columns, beside
+from .links import Link, find_links
+from .parts import CUT, STEPS
+from .setting import Setter
+
+_AT_FOOT = {"base": 0.0, "storey": 0.0, "middle": 12.0, "top": 20.0}
+_ABOVE = {"middle": 0.0, "storey": 0.0, "base": 9.0, "top": 20.0}
+_AT_TOP = {"top": 0.0, "storey": 3.0, "middle": 3.0, "base": 3.0}
+"""What each kind of storey costs in each place, on the scale of the sides' costs."""
+_SHAPED = 0.4
+"""The share of the buildings that have their corners cut, or are round."""
+_PITCHED, _SPIRED = 0.6, 0.85
+"""The shares of the narrow buildings and of the lone towers that get a pitched roof, where that is a choice."""
+_LOFTY = 4
+"""A building of more storeys has a flat roof."""
+
+
+class Laid(NamedTuple):
+    """Parts that have been set down."""
+
+    parts: Ints
+    cells: Ints
+    heights: Floats
+    sights: Ints
+
+
+class Structure:
+    def __init__(self, chooser: Chooser, families: int, columns: Columns, named: Ints, setter: Setter, seed: int):
+        self.chooser, self.columns, self.named, self.setter, self.seed = chooser, columns, named, setter, seed
+        used = [part for part in chooser.parts if part.weight]
+        self.stacks = {part.stack for part in used}
+        self.grounded = not self.stacks.isdisjoint(COVERS)
+        """Buildings stand on the ground. Blocks that need no cover are the ground themselves."""
+        faces = {face for part in used if part.stack == "top" for face in part.faces}
+        kinds = self.stacks | (faces & {"stairs"}) | ({"gate"} if "door" in faces else set())
+        self.links = find_links(columns, kinds, self.grounded, seed)
+        self.linked = np.zeros(columns.heights.shape, np.bool_)
+        """`[x, y]`: the columns that a link starts or ends in."""
+        for link in self.links:
+            for x, y in np.array([link.x, link.y]) + STEPS[link.side] * np.arange(-1, link.length + 2)[:, None]:
+                self.linked[max(x, 0) : x + 1, max(y, 0) : y + 1] = True
+        # Later families lie higher, as snow does.
+        highest = max(int(columns.heights.max()), 3)
+        self.family = np.ceil((columns.heights / highest) ** 2.5 * families - 1.2).clip(0, None).astype(np.intp)
+        self.cuts, self.cut_from = self._outlines()
+        self.levels = np.zeros(columns.heights.shape)
+        """`[x, y]`: how high each column has been built, in cell widths."""
+        self.laid: list[Laid] = []
+
+    def build(self) -> None:
+        solid = np.pad(self.columns.solid, ((0, 0), (0, 0), (0, 1)))
+        for z in range(int(self.columns.heights.max())):
+            self.levels[~solid[:, :, z] & (self.columns.heights > z)] += self.setter.storey
+            self._layer(z, solid[:, :, z], solid[:, :, z] & ~solid[:, :, z + 1])
+        for link in self.links:
+            if link.kind == "ramp":
+                self._ramp(link)
+
+    def _layer(self, z: int, solid: Bools, last: Bools) -> None:
+        storey = self.setter.storey
+        sights = self._sights(z, solid, last)
+        lone = (sights != LEVEL).all(axis=2) & (sights < DOOR).all(axis=2) & (z > 0)
+        topped = last & ("top" in self.stacks) & ~(lone & self.grounded) & ~(self.grounded & (self.cut_from <= z))
+        # Turf shows where the block above has a corner cut off.
+        topped |= solid & (self.cut_from == z + 1) & (not self.grounded)
+        # Storeys that are taller than their cell would leave the plan behind.
+        due = solid & ((self.levels < (z + 0.65) * storey) | (self.named[:, :, z] >= 0))
+        picks = np.full(solid.shape, -1)
+        for where, stacks in ((due & topped, _AT_TOP), (due & ~topped, _ABOVE if z else _AT_FOOT)):
+            own = z == 0 or stacks is _AT_TOP
+            picks[where] = self.chooser.choose(self._spots(where, z, sights, own), stacks, self.seed)[0]
+        picks = np.where(self.named[:, :, z] >= 0, self.named[:, :, z], picks)
+        self._lay(picks, z, sights)
+        bare = (picks < 0) | (self.chooser.stacks[picks] != "top")
+        if z == 0:
+            banded = solid & bare & ~topped & (self.levels < 1.1 * storey)
+            self._lay(self._picks(banded, z, sights, "band")[0], z, sights)
+        self._cover(z, last & bare & ~(topped & due), sights)
+
+    def _cover(self, z: int, where: Bools, sights: Ints) -> None:
+        """A building is pitched only if every column of it has a roof that suits."""
+        terraces = self.columns.terraces
+        sights = np.where(sights > AIR, AIR, sights)
+        roofs, costs = self._picks(where, z, self._roof_sights(sights), "roof")
+        caps = self._picks(where, z, sights, "cap")[0]
+        unsuited = np.isin(terraces, terraces[where & (costs > 1)])
+        share = np.where(self.columns.areas == 1, _SPIRED, _PITCHED if z < _LOFTY else 0)
+        wanted = chance(self.seed, "pitched", terraces[..., None]) < share
+        self._lay(np.where((wanted & ~unsuited) | (caps < 0), roofs, caps), z, sights)
+
+    def _roof_sights(self, sights: Ints) -> Ints:
+        """The ridge runs along a building's longer side."""
+        terraces, places = self.columns.terraces, self.columns.places
+        low, high = np.full((terraces.size, 2), terraces.size), np.zeros((terraces.size, 2), np.intp)
+        np.minimum.at(low, terraces, places)
+        np.maximum.at(high, terraces, places)
+        x, y = np.moveaxis((high - low)[terraces], -1, 0)
+        along_x = x + chance(self.seed, "ridge", terraces[..., None]) > y + 0.5
+        across = along_x[..., None] == (np.arange(4) % 2 == 0)
+        more = sights == LEVEL
+        return np.where(across, np.where(more, RIDGE, EAVES), np.where(more, ALONG, GABLE))
+
+    def _sights(self, z: int, solid: Bools, last: Bools) -> Ints:
+        """`[x, y, side]`"""
+        columns = self.columns
+        open_air = STREET if z == 0 and self.grounded else AIR
+        sights = np.where(beside(columns.yards, False) & (z == 0) & self.grounded, YARD, open_air)
+        sights = np.where(beside(solid, False), np.where(beside(last, False) & last[..., None], LEVEL, WALL), sights)
+        if z == 0:
+            self._front_doors(sights, solid)
+            for link in self.links:
+                if link.kind in ("gate", "stairs"):
+                    sights[link.x, link.y, link.side] = DOOR if link.kind == "gate" else STAIRS
+        return sights
+
+    def _front_doors(self, sights: Ints, solid: Bools) -> None:
+        """One for each building, where the kit's ground floors have doors."""
+        if any(part.stack == "base" and "door" in part.faces for part in self.chooser.parts):
+            spots = np.argwhere((sights == STREET) & solid[..., None])
+            spots = spots[np.argsort(chance(self.seed, "door", spots))]
+            first = np.unique(self.columns.terraces[spots[:, 0], spots[:, 1]], return_index=True)[1]
+            sights[tuple(spots[first].T)] = DOOR
+
+    def _outlines(self) -> tuple[Floats, Ints]:
+        """For each column: an outline with cut corners, and the layer from which it is free to have it."""
+        columns, chooser = self.columns, self.chooser
+        heights, cuts = columns.heights, np.zeros((*columns.heights.shape, 4))
+        start, best = np.full(heights.shape, heights.max() + 1), np.zeros(heights.shape)
+        keys = columns.terraces[..., None] if self.grounded else columns.places
+        wanted = (chance(self.seed, "shaped", keys) < (_SHAPED if self.grounded else 0.75)) & ~self.linked
+        usable = np.array([part.weight > 0 for part in chooser.parts]) & chooser.cuts.any(axis=1)
+        for number, outline in enumerate(np.unique(chooser.cuts[usable].round(2), axis=0)):
+            stacks = set(chooser.stacks[usable & (np.abs(chooser.cuts - outline).max(axis=1) <= CUT)].tolist())
+            if stacks.isdisjoint(STOREYS) or stacks.isdisjoint(("top", *COVERS)):
+                continue
+            free = columns.around[..., (outline > 0) | np.roll(outline > 0, 1)].max(axis=2)
+            fits = (free < heights) & ((free == heights - 1) | (stacks != {"top"})) & wanted
+            # A narrow outline starts on a full one only where the column stands alone.
+            fits &= (free == 0) | (not self.grounded) | (columns.areas == 1) | (outline > 0).all()
+            merit = fits * (chance(self.seed, f"outline {number}", columns.places) + (outline > 0).sum())
+            better = merit > best
+            cuts[better], start[better], best[better] = outline, free[better], merit[better]
+        return cuts, start
+
+    def _spots(self, where: Bools, z: int, sights: Ints, own: bool = False) -> Spots:
+        """With `own`, each cell has its own taste. Else a building has one, and a lone tower one for each storey."""
+        columns = self.columns
+        keys = np.stack([columns.terraces, np.where(columns.areas == 1, z, -1), np.full_like(columns.terraces, -1)], -1)
+        if own:
+            keys = np.concatenate([columns.places, np.full((*where.shape, 1), z)], axis=2)
+        return Spots(
+            sights[where], (self.cuts * (self.cut_from <= z)[..., None])[where], self.family[where], keys[where]
+        )
+
+    def _picks(self, where: Bools, z: int, sights: Ints, stack: str) -> tuple[Ints, Floats]:
+        picks, costs = np.full(where.shape, -1), np.zeros(where.shape)
+        picks[where], costs[where] = self.chooser.choose(self._spots(where, z, sights), {stack: 0.0}, self.seed)
+        return picks, costs
+
+    def _lay(self, picks: Ints, z: int, sights: Ints) -> None:
+        where = picks >= 0
+        cells = np.column_stack([np.argwhere(where), np.full(where.sum(), z)])
+        laid = Laid(picks[where], cells, self.levels[where], sights[where])
+        for number in np.unique(laid.parts):
+            same = laid.parts == number
+            self.setter.put(self.chooser.parts[number], cells[same], laid.heights[same])
+        self.laid.append(laid)
+        self.levels[where] += self.chooser.decks[laid.parts]
+
+    def _ramp(self, link: Link) -> None:
+        x, y = np.array([link.x, link.y]) + STEPS[link.side]
+        sights = np.roll([RIDGE, GABLE, EAVES, GABLE], link.side)[None]
+        spot = Spots(sights, np.zeros((1, 4)), self.family[None, x, y], np.array([[x, y]]))
+        if (number := self.chooser.choose(spot, {"ramp": 0.0}, self.seed)[0][0]) >= 0:
+            cell = (link.x, link.y, self.columns.heights[link.x, link.y])
+            self.setter.put(self.chooser.parts[number], cell, self.levels[link.x, link.y])
