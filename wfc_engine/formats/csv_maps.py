@@ -43,7 +43,9 @@ def read_table(text: str) -> Sample:
         raise InputError("It is empty. Write a tile's name in each field.")
     cells = _respelt(_rectangle(rows), list(numbers)[1:])
     _refuse_a_heading(cells, min(rows))
+    _refuse_a_stray_stop(cells, list(numbers)[1:], list(rows))
     filled = np.flatnonzero((cells >= 0).any(axis=0))
+    _refuse_a_column_of_labels(cells, [filled[0], filled[-1]])
     return Sample(cells[::-1, filled[0] : filled[-1] + 1].T, list(numbers)[1:])
 
 
@@ -86,3 +88,25 @@ def _refuse_a_heading(cells: Ints, line: int) -> None:
             f"Line {line} looks like a title or a header, since none of its names comes again. Remove it: every row "
             "is a row of the map. If it is one, use one of its names twice."
         )
+
+
+def _refuse_a_stray_stop(cells: Ints, names: list[str], lines: list[int]) -> None:
+    counts = {folded(name): count for name, count in zip(names, tally(cells, len(names)), strict=True) if count}
+    for number, name in enumerate(names):
+        meant = folded(name).removesuffix(".")
+        if counts[folded(name)] == 1 < counts.get(meant, 0) and meant[-1].isalnum():
+            line = lines[np.argwhere(cells == number)[0, 0]]
+            raise InputError(f"Line {line} has '{name}', and the rest '{meant}'. Delete the full stop, or rename it.")
+
+
+def _refuse_a_column_of_labels(cells: Ints, columns: list[int]) -> None:
+    """Row numbers, or remarks under a heading. A wall down one side is neither: its first name comes again."""
+    counts = np.bincount(cells[cells >= 0])
+    for column in columns if len(cells) > 2 and counts[counts > 1].sum() > counts.sum() / 2 else ():
+        own = cells[:, column][cells[:, column] >= 0]
+        apart = not np.isin(np.delete(cells, column, axis=1), own).any() and columns[1] - columns[0] > 1
+        if apart and len(own) > 1 and counts[own[0]] == 1 and (counts[own[-1]] > 1 or (counts[own] == 1).all()):
+            raise InputError(
+                f"Column {column + 1} looks like labels or remarks, since no other has any of its names. Remove it: "
+                "every column is a column of the map. If it is one, use its first name twice."
+            )

@@ -76,6 +76,26 @@ def test_a_tile_set_that_could_be_misread_is_refused(document, words):
 
 
 @pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("sea,sand\nsea,sand.\nsand,sea", "Line 2 has 'sand.'"),
+        ("a,b,Remarks\nb,a,checked\na,a,checked", "Column 3"),
+        ("1,a,b\n2,b,a\n3,a,a", "Column 1"),
+        ("wall,a,b\nwall,b,a\nwall,a,a", ""),
+        ("top,a,b\nwall,b,a\nwall,a,a\nfoot,a,a", ""),
+        (".,..,.\n.,#,#\n#,.,.", ""),
+    ],
+)
+def test_what_is_no_part_of_a_csv_map_is_not_learned_as_tiles(text, words, tmp_path):
+    (path := tmp_path / "map.csv").write_text(text)
+    if words:
+        with pytest.raises(InputError, match=words):
+            read_samples(path)
+    else:
+        assert read_samples(path)[0].cells.size == text.count(",") + text.count("\n") + 1
+
+
+@pytest.mark.parametrize(
     ("depth", "kind", "row", "key"),
     [
         (1, 0, b"\x40", [1]),
