@@ -7,6 +7,6 @@ from .values import Readers, one_of
 
 ROLES = (
     *("tile", "floor", "wall", "doorway", "door", "window", "pillar", "stairs", "ceiling", "roof"),
-    *("overlay", "building", "prop", "collider", "lod", "marker"),
+    *("overlay", "building", "prop", "collider", "lod", "marker", "part"),
 )
 READERS: Readers = {"wfc_role": one_of(ROLES), "wfc_family": folded, "wfc_part_of": str}
