@@ -13,7 +13,7 @@ _ALIASES = {"y": "+y", "x": "+x", "north": "+y", "east": "+x", "south": "-y", "w
 TOWN_FEATURES = ("lamps", "crossing", "trees", "monument")
 TRACK_FEATURES = (
     *("start", "grid", "pit_entry", "pit_lane", "pit_stop", "span", "kerb", "run_off", "wall"),
-    *("stand", "corner_stand", "garage", "office", "aerial", "tent", "gantry"),
+    *("stand", "garage", "office", "aerial", "tent", "gantry"),
     *("barrier", "fence", "billboard", "flag", "light", "tower", "cone", "car"),
 )
 

@@ -1,0 +1,55 @@
+"""Tells a side that a road leaves by from its cross-section."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...base.arrays import Bools
+from ..ground.covers import GRASS, NOTHING, WATER
+from ..ground.survey import SAMPLES, Samples
+
+_MIDDLE = slice(SAMPLES // 3, -SAMPLES // 3)
+_FLAT = 0.006
+"""Of a cell's width: road is this even. Kerbs are as low as 1%."""
+_AGREEING = 0.6
+"""The share of the road, and of the verges, that must be as in the plain cross-section."""
+_UNPAINTED = 0.25
+"""The share of a sunken road that shows between its markings, at least."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    """What lies in the middle of a side. Each array is `[SAMPLES]`."""
+
+    side: Samples
+    cover: int
+    height: float
+    level: Bools
+    """Where the side is at that height."""
+
+    @staticmethod
+    def of(side: Samples) -> Lane:
+        cover = int(np.bincount(side.covers[_MIDDLE] - NOTHING).argmax()) + NOTHING
+        height = 0.0 if cover == NOTHING else np.quantile(side.heights[_MIDDLE][side.covers[_MIDDLE] == cover], 0.4)
+        return Lane(side, cover, float(height), np.abs(side.heights - height) < _FLAT)
+
+    @property
+    def extent(self) -> Bools:
+        """Where the road lies: between its kerbs, or else as far as its cover."""
+        return self.level & (self.side.covers == self.cover) if self.level[[0, -1]].any() else self.level
+
+    @property
+    def is_road(self) -> bool:
+        """Whether it runs between two verges that are alike."""
+        extent = self.extent
+        between = not extent[[0, -1]].any() and extent.mean() > 0.15
+        return bool(between and self.cover not in (GRASS, WATER, NOTHING) and (extent != extent[::-1]).mean() < 0.15)
+
+    def is_like(self, road: Lane) -> bool:
+        """At whatever height."""
+        paved, wanted = self.level & (self.side.covers == road.cover), road.extent
+        return paved[wanted].mean() >= _UNPAINTED and any(
+            min(extent[wanted].mean(), 1 - extent[~wanted].mean()) >= _AGREEING for extent in (paved, self.level)
+        )
