@@ -41,10 +41,9 @@ def dress(
         return Placements.joined([])
     ground = HeightMap(pieces, grid, built)
     site, families = Site(ground, props), Families(pieces, ground, seed)
-    columns = np.argwhere(grid.inside.any(axis=2))
     for batch in in_batches(props):
-        Scatter(site, families, batch, seed).place(columns, amounts[batch[0].rule.role], options.teams == "REGIONS")
-    return _placements([*site.standing, *stack(pieces, props, site.standing, seed)])
+        Scatter(site, families, batch, seed).place(grid, amounts[batch[0].rule.role], options.teams == "REGIONS")
+    return _placements([*site.standing, *stack(props, site.standing, seed)])
 
 
 def _placements(standing: Sequence[Standing]) -> Placements:

@@ -18,6 +18,8 @@ _ROOTS = 0.3
 its origin in its middle."""
 _ANGLES = np.radians(np.arange(0, 360, 15))
 _COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_CORNERS = np.linalg.inv(np.stack([_COMPASS, np.roll(_COMPASS, -1, axis=0)], axis=1))
+"""Each gives the point at which two neighbouring sides of an outline meet."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,28 +36,18 @@ class Footprint:
     def radius(self) -> float:
         return float(self.body.max())
 
-    def reach(self, angles: Floats | float) -> Floats:
-        """How far the body reaches in those directions."""
-        return np.asarray(np.interp(angles, _ANGLES, self.body, period=math.tau))
-
     def width(self, angle: float) -> float:
         """The body's extent along a direction."""
-        return float(self.reach(angle) + self.reach(angle + math.pi))
-
-    def front(self, stated: float | None, spot: str) -> float:
-        """From `wfc_front`, or else Blender's -Y. But a car is longer than wide, and a fence shows its broad side."""
-        if stated is not None:
-            return math.radians(90 - stated)
-        long_in_x = self.width(0) > self.width(math.pi / 2)
-        return 0.0 if spot == ("lane" if long_in_x else "run") else -math.pi / 2
+        return float(reach(np.array([self.body] * 2), np.array([angle, angle + math.pi])).sum())
 
 
 @lru_cache(maxsize=2048)
 def footprint_of(surface: Surface) -> Footprint:
     low, high = surface.box[:, 2]
     ground = 0.0 if 0 < -low < _ROOTS * (high - low) else low
-    corners, ankle = surface.triangles.reshape(-1, 3), ground + FOOT * (high - ground)
-    following = np.roll(surface.triangles, -1, axis=1).reshape(-1, 3)
+    ankle = ground + FOOT * (high - ground)
+    lowest = surface.triangles[surface.by_axis[2].min(axis=0) <= ankle]
+    corners, following = lowest.reshape(-1, 3), np.roll(lowest, -1, axis=1).reshape(-1, 3)
     crossing = (corners[:, 2] - ankle) * (following[:, 2] - ankle) < 0
     start, step = corners[crossing], (following - corners)[crossing]
     cuts = start + step * (ankle - start[:, 2:]) / step[:, 2:]
@@ -63,16 +55,25 @@ def footprint_of(surface: Surface) -> Footprint:
     middle = (foot.min(axis=0) + foot.max(axis=0)) / 2
     if np.abs(middle).max() < 0.15 * np.ptp(foot, axis=0).max():
         middle = np.zeros(2)  # an origin near the middle is the author's own word for it
-    outlines = [((points - middle) @ _COMPASS.T).max(axis=0) for points in (foot, corners[:, :2])]
+    outlines = [_outline(points) - _COMPASS @ middle for points in (foot.T, surface.by_axis[:2].reshape(2, -1))]
     return Footprint(np.array([*middle, ground]), float(high - ground), *outlines)
+
+
+def _outline(points: Floats) -> Floats:
+    along = _COMPASS[: len(_COMPASS) // 2] @ points
+    return np.concatenate([along.max(axis=1), -along.min(axis=1)])
+
+
+def reach(outlines: Floats, angles: Floats) -> Floats:
+    """How far each of `outlines[n]` reaches along its own angle."""
+    step, share = np.divmod(angles / _ANGLES[1], 1)
+    before, after = (outlines[np.arange(len(angles)), (step.astype(np.intp) + on) % len(_ANGLES)] for on in (0, 1))
+    return np.asarray(before + share * (after - before))
 
 
 def points_within(outline: Floats, step: float, inset: float) -> Floats:
     """`[n, 2]`: points no more than `step` apart that cover an outline, drawn in by `inset`, up to its very rim."""
-    following = np.roll(outline, -1)
-    corners = np.linalg.solve(
-        np.stack([_COMPASS, np.roll(_COMPASS, -1, axis=0)], axis=1), np.column_stack([outline, following])[..., None]
-    )[..., 0]
+    corners = (_CORNERS @ np.column_stack([outline, np.roll(outline, -1)])[..., None])[..., 0]
     corners = np.concatenate([corners, corners[:1]]) * max(1 - inset / max(outline.max(), 1e-9), 0)
     lengths = np.concatenate([[0], np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum()])
     along = np.linspace(0, lengths[-1], math.ceil(lengths[-1] / step) + 1)

@@ -17,7 +17,7 @@ from ..pieces.placements import Placements
 from ..tiles.piece_tags.ground import PLAIN
 from ..tiles.piece_tags.roles import ROLES
 from .stamps import CHANNELS, Stamp, parts_of, stamp_of
-from .words import LAND, VERGE, matches
+from .words import JUNCTION, LAND, VERGE, named_in
 
 _GROUND_ROLES = ("tile", "floor", "overlay")
 _UNSEEN_ROLES = ("collider", "lod", "marker")
@@ -61,7 +61,8 @@ class HeightMap:
 
     def named(self, listed: Sequence[str]) -> Bools:
         """For each label, whether the list names it."""
-        return np.array([matches(listed, words) for words in self.words])
+        named = named_in(listed, set().union(*self.words))
+        return np.array([not named.isdisjoint(words) for words in self.words])
 
     def _draw(self, pieces: PieceSet, built: Placements) -> None:
         ground_paints, tops, peaks = _ground_paints(pieces), [], []
@@ -72,6 +73,7 @@ class HeightMap:
             if role in _GROUND_ROLES:
                 labels += parts_of(stamp, terrain, ground_paints, self.unit)
                 is_open = terrain in PLAIN or not (terrain or role == "overlay")
+                own |= {JUNCTION} if terrain == "road" and _ways(pieces, name) not in (0, 2) else set()
                 self.words += [own | {role, terrain} | ({LAND} if is_open else set()), own | {VERGE}, own]
             else:
                 self.words.append(own | {role})
@@ -114,6 +116,11 @@ def terrain_of(pieces: PieceSet, name: str) -> str:
         return ""
     sockets = {label.name for socket in tags.sides or () for label in socket}
     return str(tags.piece.get("terrain") or next((word for word in CHANNELS if word in sockets), ""))
+
+
+def _ways(pieces: PieceSet, name: str) -> int:
+    """Through how many sides a road leaves a tile."""
+    return sum(any("road" in label.name for label in socket) for socket in pieces.tags[name].sides or ())
 
 
 def _ground_paints(pieces: PieceSet) -> list[int]:

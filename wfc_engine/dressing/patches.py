@@ -6,8 +6,9 @@ import math
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
 from ..base.chance import chance, smooth_noise
+from ..grid.grid import Grid
 
 _APART = 6.5
 """In cells, between the middles of two patches of one name. A map of 16 x 16 then has about six."""
@@ -28,6 +29,16 @@ def patches(seed: int, name: str, points: Floats) -> tuple[Floats, Ints]:
     middles = squares + 0.15 + 0.7 * np.stack([x, y], axis=-1)
     shares = math.pi * ((middles - at[:, None]) ** 2).sum(axis=-1) / (0.5 + size)
     return shares.min(axis=1), squares[np.arange(len(at)), shares.argmin(axis=1)]
+
+
+def round_junctions(depth: Floats, grid: Grid, columns: Ints, junctions: Bools) -> Floats:
+    """A village grows where a road forks or ends, and the patches elsewhere are smaller for that."""
+    near, cells = np.zeros((*grid.shape[:2], 1), np.bool_), tuple(columns.T)
+    near[cells], depth = junctions[:, None], depth * 1.4
+    for ring in (0.1, 0.5):
+        near = np.any([near, *(grid.across(near, side, False) for side in range(grid.cell_shape.sides))], axis=0)
+        depth = np.where(near[cells][:, 0], np.minimum(depth, ring), depth)
+    return depth
 
 
 def crowding(depth: Floats, clump: float) -> Floats:

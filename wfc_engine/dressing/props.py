@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from ..base.errors import Finding, did_you_mean
 from ..base.text import folded
+from ..geometry.surface import Surface
 from ..pieces.piece_set import PieceSet
 from ..tiles.piece_tags.ground import TERRAINS
 from ..tiles.piece_tags.roles import ROLES
 from .footprint import Footprint, footprint_of
-from .words import EDGE, LAND, VERGE, matches
+from .words import EDGE, JUNCTION, LAND, VERGE, named_in
 
 DRESSED_ROLES = ("building", "prop")
 _USUAL: dict[str, Any] = {"density": 0.05, "clump": 0.0, "patch": "", "beside": (), "count": None, "front": None}
@@ -41,16 +46,31 @@ class Rule:
 class Prop:
     name: str
     rule: Rule
-    footprint: Footprint
+    surface: Surface
     density: float
     scale: tuple[float, float]
     lift: float
     family: str
     front: float
     """The way that it looks when it is not turned, in radians from +X."""
+    above: tuple[Surface, ...] = ()
+    """All that may come to stand on it."""
 
-    def can_stand_on(self, other: Prop) -> bool:
-        return matches(self.rule.on, {folded(other.name)})
+    @cached_property
+    def footprint(self) -> Footprint:
+        """As wide as what may stand on it, so that a balcony cuts into no neighbour."""
+        body = np.max([footprint_of(each).body for each in (self.surface, *self.above)], axis=0)
+        return replace(footprint_of(self.surface), body=body)
+
+    @cached_property
+    def breadth(self) -> float:
+        """As seen from the front."""
+        return self.footprint.width(self.front + math.pi / 2)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """What a list may call it."""
+        return frozenset([folded(self.name), self.rule.role])
 
 
 def read_props(pieces: PieceSet) -> list[Prop]:
@@ -65,9 +85,10 @@ def in_batches(props: list[Prop]) -> list[list[Prop]]:
     for prop in props:
         by_rule[prop.rule, prop.name if prop.rule.count else ""].append(prop)
     batches = sorted(by_rule.values(), key=_precedence)
+    words = {word for prop in props for word in prop.words}
     for batch in list(batches):
-        words = [{folded(prop.name) for prop in other} | {other[0].rule.role} for other in batches]
-        last = max((at for at, each in enumerate(words) if matches(batch[0].rule.beside, each)), default=0)
+        named = named_in(batch[0].rule.beside, words)
+        last = max((at for at, other in enumerate(batches) for prop in other if named & prop.words), default=0)
         if last > batches.index(batch):
             batches.remove(batch)
             batches.insert(last, batch)
@@ -76,7 +97,7 @@ def in_batches(props: list[Prop]) -> list[list[Prop]]:
 
 def check_dressing(pieces: PieceSet) -> list[Finding]:
     """Names that mean nothing. They stop nothing, since the piece that one names may be switched off."""
-    known = {*TERRAINS, *ROLES, LAND, VERGE, EDGE, *map(folded, pieces.raw)}
+    known = {*TERRAINS, *ROLES, LAND, VERGE, JUNCTION, EDGE, *map(folded, pieces.raw)}
     return [
         Finding(
             "dressing",
@@ -86,7 +107,7 @@ def check_dressing(pieces: PieceSet) -> list[Finding]:
         )
         for name in pieces.of_role(*DRESSED_ROLES)
         for tag in ("on", "beside")
-        if (listed := pieces.tags[name].piece.get(tag)) and not matches(listed, known)
+        if (listed := pieces.tags[name].piece.get(tag)) and not named_in(listed, known)
     ]
 
 
@@ -106,12 +127,20 @@ def dressing_tags(stated: Mapping[str, Any]) -> dict[str, Any]:
 
 def _prop(pieces: PieceSet, name: str) -> Prop:
     tags, weight = dressing_tags(pieces.tags[name].piece), pieces.tags[name].weight
-    rule, footprint = Rule(*(tags[each.name] for each in fields(Rule))), footprint_of(pieces.surfaces[name])
-    density, front = tags["density"] * (1 if weight is None else weight), footprint.front(tags["front"], rule.spot)
-    return Prop(name, rule, footprint, density, tags["scale"], tags["lift"], tags["family"], front)
+    rule, surface = Rule(*(tags[each.name] for each in fields(Rule))), pieces.surfaces[name]
+    density, front = tags["density"] * (1 if weight is None else weight), _front(tags["front"], rule.spot, surface)
+    return Prop(name, rule, surface, density, tags["scale"], tags["lift"], tags["family"], front)
+
+
+def _front(stated: float | None, spot: str, surface: Surface) -> float:
+    """With no `wfc_front`, it is Blender's -Y. But a car is longer than it is wide, and a fence shows its broad side."""
+    if stated is not None:
+        return math.radians(90 - stated)
+    width, depth, _ = np.ptp(surface.box, axis=0)
+    return 0.0 if spot == ("lane" if width > depth else "run") else -math.pi / 2
 
 
 def _precedence(batch: list[Prop]) -> tuple[bool, bool, int, float]:
     rule = batch[0].rule
-    radius = max(prop.footprint.radius * prop.scale[1] for prop in batch)
-    return rule.count is None, rule.role != "building", _SPOTS_IN_ORDER.index(rule.spot), -radius
+    width = max(np.ptp(prop.surface.box, axis=0)[:2].max() * prop.scale[1] for prop in batch)
+    return rule.count is None, rule.role != "building", _SPOTS_IN_ORDER.index(rule.spot), -width

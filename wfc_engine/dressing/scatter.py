@@ -10,17 +10,22 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.chance import chance, choose, smooth_noise
+from ..grid.grid import Grid
 from .families import Families
-from .patches import crowding, patches
+from .footprint import reach
+from .patches import crowding, patches, round_junctions
 from .props import Prop
 from .site import Poses, Site, Standing, heading
 from .spots import Wanted, propose, sides_of
+from .words import JUNCTION
 
 _ATTEMPTS = 3
 _MOST_SLOTS = 24
 """In one cell, for one batch."""
 _RUN_LENGTH = 4
 """In cells: about how far a run goes before it stops, or another piece takes over."""
+_EVEN_STEPS = {"slot": (0.7548777, 0.5698403, 0.3), "piece": (0.3819660, 0.2360680, 0.7)}
+"""For x, y and the slot: low-discrepancy sequences, in which near cells never draw near numbers."""
 _AT_ONCE = 2048
 """Poses that are fitted together, which bounds the memory."""
 
@@ -34,15 +39,19 @@ class Scatter:
         self._grounds = {prop: families.grounds(prop, batch) for prop in batch}
         self._allowed = {prop: on & grounds for prop, grounds in self._grounds.items()}
 
-    def place(self, columns: Ints, amount: float, in_districts: bool) -> None:
-        """In the cells `columns[n, 2]`, with every density multiplied by `amount`."""
+    def place(self, grid: Grid, amount: float, in_districts: bool) -> None:
+        """With every density multiplied by `amount`."""
         if not amount or not any(allowed.any() for allowed in self._allowed.values()):
             return
-        ground, rule = self._site.ground, self._rule
+        ground, rule, columns = self._site.ground, self._rule, np.argwhere(grid.inside.any(axis=2))
         middles = ground.space.pivots(np.pad(columns, ((0, 0), (0, 1))))[:, :2]
         depth, districts = patches(self._seed, rule.patch or self._purpose, middles / ground.unit)
-        weights = np.column_stack([self._grounds[prop] * prop.density for prop in self._batch])
-        weights = weights[ground.label[ground.pixels(middles)]]
+        labels = ground.label[ground.pixels(middles)]
+        if rule.patch == "village":
+            depth = round_junctions(depth, grid, columns, ground.named([JUNCTION])[labels])
+        weights = np.column_stack([self._grounds[prop] * prop.density for prop in self._batch])[labels]
+        if rule.spot == "middle" and not rule.offset:
+            weights *= ground.named(rule.on)[labels, None]
         weights *= self._families.holders(self._batch, districts * in_districts)
         densities = amount * weights.sum(axis=1) * crowding(depth, rule.clump)
         slots = self._slots(densities)
@@ -51,17 +60,19 @@ class Scatter:
         ranks = self._thresholds(keys, densities[column]) / np.maximum(densities[column], 1e-12)
         (least, most), stood = rule.count or (0, len(keys)), 0
         for wanted, limit in ((ranks < 1, most), (ranks >= 1, least)):
-            rows = np.flatnonzero(wanted & (limit > stood))
+            if limit <= stood:
+                continue
+            rows = np.flatnonzero(wanted)
             rows = rows[np.argsort(ranks[rows], kind="stable")]
             lots = keys[rows, :2] // _RUN_LENGTH if rule.spot == "run" else keys[rows]
-            picks = choose(chance(self._seed, f"{self._purpose} piece", lots), weights[column[rows]])
+            picks = choose(self._draws("piece", lots), weights[column[rows]])
             stood += self._stand(keys[rows], picks, limit - stood)
 
     def _slots(self, densities: Floats) -> int:
         if self._rule.spot != "run":
             return min(max(math.ceil(densities.max()), 1), _MOST_SLOTS)
         lengths = sides_of(self._site)[2]
-        shortest = min(prop.footprint.width(prop.front + math.pi / 2) * prop.scale[1] for prop in self._batch)
+        shortest = min(prop.breadth * prop.scale[1] for prop in self._batch)
         return min(len(lengths) * max(int(lengths.max() / max(shortest, 1e-9) + 0.1), 1), 2 * _MOST_SLOTS)
 
     def _thresholds(self, keys: Ints, densities: Floats) -> Floats:
@@ -69,11 +80,17 @@ class Scatter:
         if self._rule.spot == "run":
             # Value noise keeps near its mean, so it is stretched to be about uniform.
             return (1.5 * smooth_noise(self._seed, self._purpose, keys[:, :2] / _RUN_LENGTH) - 0.25).clip(0.01, 0.99)
-        draws = chance(self._seed, self._purpose, keys)
+        draws = self._draws("slot", keys)
         if self._rule.spot == "side" and not self._rule.clump:
             # As in error diffusion, this spaces lamps evenly along any street.
             draws = (keys[:, :2].sum(axis=1) * densities + chance(self._seed, self._purpose, [0])) % 1
         return np.asarray(keys[:, 2] + draws)
+
+    def _draws(self, purpose: str, keys: Ints) -> Floats:
+        """Two churches side by side would look wrong, where two of one tree do not."""
+        if self._rule.role != "building":
+            return chance(self._seed, f"{self._purpose} {purpose}", keys)
+        return np.asarray((keys @ _EVEN_STEPS[purpose] + chance(self._seed, f"{self._purpose} {purpose}", [0])) % 1)
 
     def _stand(self, keys: Ints, picks: Ints, limit: int) -> int:
         """The earlier keys first. Returns how many stand."""
@@ -89,20 +106,21 @@ class Scatter:
         return count
 
     def _fitted(self, keys: Ints, picks: Ints, attempt: int) -> Iterator[tuple[int, Standing, Ints]]:
-        ground = self._site.ground
-        for number in np.unique(picks[picks >= 0]):
-            prop, own = self._batch[number], np.flatnonzero(picks == number)
-            for rows in np.array_split(own, math.ceil(len(own) / _AT_ONCE)):
-                poses, found = propose(Wanted(self._site, prop, keys[rows], self._seed, attempt))
-                fits, heights, pixels = self._site.fit(prop, poses.only(found), self._allowed[prop])
-                rows, poses = rows[found][fits], poses.only(found).only(fits)
+        ground, waiting = self._site.ground, np.flatnonzero(picks >= 0)
+        for start in range(0, len(waiting), _AT_ONCE):
+            tried = waiting[start : start + _AT_ONCE]
+            proposed, found = propose(Wanted(self._site, self._batch, picks[tried], keys[tried], self._seed, attempt))
+            for number in np.unique(picks[tried[found]]):
+                prop, own = self._batch[number], np.flatnonzero(found & (picks[tried] == number))
+                fits, heights, pixels = self._site.fit(prop, proposed.only(own), self._allowed[prop])
+                rows, poses = tried[own[fits]], proposed.only(own[fits])
                 cells = np.column_stack([keys[rows, :2], ground.layer[ground.pixels(poses.at)]]).tolist()
                 places = np.column_stack([poses.at, heights]).tolist()
                 for row, cell, at, yaw, scale, covered in zip(rows, cells, places, *poses[1:], pixels, strict=True):
                     yield row, Standing(prop, tuple(cell), keys[row, 2], tuple(at), yaw, scale), covered
 
     def _without_loners(self, fitted: list[tuple[int, Standing, Ints]]) -> list[tuple[int, Standing, Ints]]:
-        """One side's length of fence that meets no other is no run."""
+        """Fewer than three sides' length of fence is no run."""
         space = self._site.ground.space
         sides = len(sides_of(self._site)[0])
         corners = [space.face_corners(side)[:2, :2] for side in range(sides)]
@@ -111,15 +129,16 @@ class Scatter:
             points = space.pivots(np.array(each.cell))[:, :2] + corners[each.slot % sides]
             ends[each.cell, each.slot % sides] = [tuple(end) for end in (points / space.size[0] + 0.01).round(1)]
         met = Counter(end for pair in ends.values() for end in pair)
-        joined = {side for side, pair in ends.items() if any(met[end] > 1 for end in pair)}
+        inner = {end for pair in ends.values() if all(met[end] > 1 for end in pair) for end in pair}
+        joined = {side for side, pair in ends.items() if inner.intersection(pair)}
         return [each for each in fitted if (each[1].cell, each[1].slot % sides) in joined]
 
     def _clear_the_front(self, standing: Standing) -> None:
         """No tree or fence stands between a building and the road that it faces."""
         if self._rule.role == "building" and self._rule.facing == "toward":
             prop, unit = standing.prop, self._site.unit
-            forward = prop.footprint.reach(prop.front) + unit * np.linspace(0, 0.35, 9) / standing.scale
-            across = prop.footprint.width(prop.front + math.pi / 2) * np.linspace(-0.25, 0.25, 11)
+            forward = reach(prop.footprint.body[None], np.array([prop.front])) + unit * np.linspace(0, 0.35, 9) / standing.scale
+            across = prop.breadth * np.linspace(-0.25, 0.25, 11)
             ahead, left = heading(prop.front + np.array([0, math.pi / 2]))
             apron = (forward[:, None, None] * ahead + across[:, None] * left).reshape(-1, 2)
             pose = Poses(np.array([standing.at[:2]]), np.array([standing.yaw]), np.array([standing.scale]))

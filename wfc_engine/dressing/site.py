@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints
-from ..base.text import folded
 from .footprint import FOOT, points_within
 from .height_map import HeightMap
 from .props import Prop
-from .words import EDGE, matches
+from .words import EDGE, named_in
 
 _BUMP = 0.03
 """Of a cell's width: how uneven the ground under a foot may be."""
@@ -78,8 +77,8 @@ class Site:
         return rows[fits], height[fits].astype(np.float64), body[fits]
 
     def put(self, standing: Standing, pixels: Ints) -> bool:
-        """Unless something has come to stand there since it was fitted."""
-        if self._holder[pixels].any():
+        """Unless something has come to stand there since it was fitted. The pieces of a run meet at their ends."""
+        if standing.prop.rule.spot != "run" and self._holder[pixels].any():
             return False
         self._holder[pixels] = self._numbers[standing.prop]
         self.standing.append(standing)
@@ -97,10 +96,11 @@ class Site:
         pixels = ground.pixels(points[:, None, None] + lengths[:, None] * heading(angles)[..., None, :])
         heights, here = ground.top[pixels], ground.top[ground.pixels(points)][:, None, None]
         dropped = heights < here - _DROP * self.unit
-        props = [matches(listed, {folded(prop.name), prop.rule.role}) for prop in self._numbers]
+        named = named_in(listed, {EDGE}.union(*(prop.words for prop in self._numbers)))
+        props = [not named.isdisjoint(prop.words) for prop in self._numbers]
         found = ground.named(listed)[ground.label[pixels]] | np.array([False, *props])[self._holder[pixels]]
         found &= ~dropped
-        if matches(listed, {EDGE}):
+        if EDGE in named:
             found |= dropped
         return np.where(found.any(axis=-1), lengths[found.argmax(axis=-1)] - step / 2, np.inf)
 

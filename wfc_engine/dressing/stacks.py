@@ -10,52 +10,58 @@ from functools import lru_cache
 import numpy as np
 
 from ..base.chance import chance, choose
+from ..base.text import folded
 from ..geometry.rays import seen_from_above
 from ..geometry.surface import Surface
-from ..pieces.piece_set import PieceSet
+from ..tiles.piece_tags.ground import TERRAINS
 from .footprint import footprint_of, points_within
 from .props import Prop
 from .site import Standing
+from .words import LAND, named_in
 
 _MOST_STOREYS = 8
 """A piece may be allowed to stand on itself."""
 
 
 def with_room_for_stacks(props: Sequence[Prop]) -> list[Prop]:
-    """Each as wide as anything that may come to stand on it, so that a balcony cuts into no neighbour."""
-    above = {prop: [other for other in props if other.can_stand_on(prop)] for prop in props}
-    bodies = {prop: prop.footprint.body for prop in props}
+    """Each with all that may stand on it, however many storeys up."""
+    riders = _riders(props)
+    above = {prop: set(own) for prop, own in riders.items()}
     for _ in range(_MOST_STOREYS):
-        bodies |= {prop: np.max([bodies[each] for each in (prop, *on)], axis=0) for prop, on in above.items() if on}
-    return [replace(prop, footprint=replace(prop.footprint, body=bodies[prop])) for prop in props]
+        above = {prop: higher.union(*map(riders.__getitem__, higher)) for prop, higher in above.items()}
+    return [replace(prop, above=tuple(each.surface for each in above[prop])) for prop in props]
 
 
-def stack(pieces: PieceSet, props: Sequence[Prop], standing: Sequence[Standing], seed: int) -> list[Standing]:
+def stack(props: Sequence[Prop], standing: Sequence[Standing], seed: int) -> list[Standing]:
     """What stands on those. A piece's density is its chance to, so densities that add up to 1 leave none bare."""
     stacked: list[Standing] = []
-    choices = {host: [prop for prop in props if prop.can_stand_on(host)] for host in {each.prop for each in standing}}
+    choices = _riders(props)
     for storey in range(_MOST_STOREYS):
         above = []
         for host in standing:
-            if host.prop not in choices:
-                choices[host.prop] = [prop for prop in props if prop.can_stand_on(host.prop)]
-            riders = [prop for prop in choices[host.prop] if _go_together(prop.family, host.prop.family)]
-            if riders:
+            if riders := choices[host.prop]:
                 draws = chance(seed, f"on {host.prop.name}", [(*host.cell[:2], host.slot, storey, n) for n in (0, 1)])
                 weights = [prop.density for prop in riders]
                 if (pick := int(choose(draws[0], [*weights, max(1 - sum(weights), 0)]))) < len(riders):
-                    above.append(_on_top(pieces, riders[pick], host, draws[1]))
+                    above.append(_on_top(riders[pick], host, draws[1]))
         stacked += above
         standing = above
     return stacked
 
 
-def _go_together(family: str, other: str) -> bool:
-    return family == other or not family or not other
+def _riders(props: Sequence[Prop]) -> dict[Prop, list[Prop]]:
+    """For each, those that may stand on it. Two families do not mix."""
+    by_name = {folded(prop.name): prop for prop in props}
+    riders: dict[Prop, list[Prop]] = {prop: [] for prop in props}
+    for prop in props:
+        for host in map(by_name.__getitem__, named_in(prop.rule.on, by_name) - {LAND, *TERRAINS}):
+            if len({prop.family, host.family} - {""}) < 2:
+                riders[host].append(prop)
+    return riders
 
 
-def _on_top(pieces: PieceSet, prop: Prop, host: Standing, draw: float) -> Standing:
-    deck = _deck(pieces.surfaces[host.prop.name], pieces.surfaces[prop.name])
+def _on_top(prop: Prop, host: Standing, draw: float) -> Standing:
+    deck = _deck(host.prop.surface, prop.surface)
     x, y, z = host.at
     yaw = math.tau * draw if prop.rule.facing == "any" else host.yaw
     return host._replace(prop=prop, at=(x, y, z + host.prop.lift + deck * host.scale), yaw=yaw)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Set
-from fnmatch import fnmatchcase
-from functools import lru_cache
+import fnmatch
+from collections.abc import Collection, Iterable
 
 from ..base.text import folded
 
@@ -14,16 +13,16 @@ VERGE = "verge"
 """The part of a road's or a river's tile that is not the road or the river."""
 EDGE = "edge"
 """Where the ground ends, or drops."""
+JUNCTION = "junction"
+"""A road's tile at which it forks or ends."""
 
 
-def matches(listed: Iterable[str], words: Set[str]) -> bool:
-    """Whether a list names any of the folded `words`."""
-    return any(
-        name in words or ("*" in name and any(fnmatchcase(word, pattern) for word in words))
-        for name, pattern in map(_read, listed)
-    )
-
-
-@lru_cache(maxsize=4096)
-def _read(name: str) -> tuple[str, str]:
-    return folded(name), folded(name).replace("[", "[[]").replace("?", "[?]")
+def named_in(listed: Iterable[str], words: Collection[str]) -> set[str]:
+    """Those of the folded `words` that a list names."""
+    found = set()
+    for name in map(folded, listed):
+        if name in words:
+            found.add(name)
+        elif "*" in name:
+            found.update(fnmatch.filter(words, name.replace("[", "[[]").replace("?", "[?]")))
+    return found

@@ -10,22 +10,22 @@ Habit = dict[str, Any]
 
 _SOIL = "land, slope"
 _ROADS = "road, track"
-_VILLAGE = {"role": "building", "beside": "road", "clump": 0.5, "patch": "village"}
+_VILLAGE = {"role": "building", "beside": "road", "clump": 0.6, "patch": "village"}
 _BY_ITSELF = {"role": "building", "facing": "grid"}
 _WHOLE_CELL = {"spot": "middle", "facing": "grid"}
 _HABITS: dict[str, Habit] = {
-    "house": _VILLAGE | {"density": 0.42},
-    "shop": _VILLAGE | {"density": 0.26},
+    "house": _VILLAGE | {"density": 0.34},
+    "shop": _VILLAGE | {"density": 0.24},
     "building": _VILLAGE | {"density": 0.2},
-    "castle": _VILLAGE | {"density": 0.03},
+    "castle": _VILLAGE | {"density": 0.016},
     "tower": {"role": "building", "beside": "road, coast", "patch": "village", "density": 0.035},
-    "watermill": {"role": "building", "beside": "river, water", "patch": "village", "density": 0.06},
-    "outpost": _BY_ITSELF | {"clump": 0.35, "patch": "village", "density": 0.04},
+    "watermill": {"role": "building", "beside": "river, water", "patch": "village", "density": 0.09},
+    "outpost": _BY_ITSELF | {"clump": 0.35, "patch": "village", "density": 0.06},
     "ruin": _BY_ITSELF | {"density": 0.012},
     "field": _WHOLE_CELL | {"beside": "building", "density": 0.16},
-    "mountain": _WHOLE_CELL | {"clump": 1, "patch": "hills", "density": 0.09},
+    "mountain": _WHOLE_CELL | {"clump": 1, "patch": "hills", "density": 0.12},
     "hill": _WHOLE_CELL | {"clump": 0.7, "patch": "hills", "density": 0.06},
-    "grove": _WHOLE_CELL | {"clump": 0.75, "patch": "woods", "density": 0.3},
+    "grove": _WHOLE_CELL | {"clump": 0.75, "patch": "woods", "density": 0.36},
     "clearing": _WHOLE_CELL | {"clump": 0.4, "patch": "woods", "density": 0.01},
     "tree": {"on": _SOIL, "clump": 0.7, "patch": "woods", "scale": "0.8 to 1.2", "density": 0.7},
     "stump": {"clump": 0.4, "patch": "woods", "scale": "0.9 to 1.1", "density": 0.03},
@@ -37,7 +37,7 @@ _HABITS: dict[str, Habit] = {
     "lamp": {"spot": "side", "on": "land, verge", "beside": _ROADS, "density": 0.5},
     "furniture": {"spot": "side", "on": "land, verge", "beside": _ROADS, "offset": 0.7, "density": 0.15},
     "sign": {"spot": "side", "beside": _ROADS, "offset": 0.6, "turn": 20, "density": 0.05},
-    "fence": {"spot": "run", "beside": _ROADS, "density": 0.28},
+    "fence": {"spot": "run", "on": "land, verge", "beside": _ROADS, "density": 0.33},
     "goods": {"beside": "building", "patch": "village", "density": 0.9},
     "pickup": _WHOLE_CELL | {"clump": 0.5, "density": 0.06},
     "trap": _WHOLE_CELL | {"density": 0.025},
@@ -52,9 +52,9 @@ def habit_of(sort: str, area: float, sorts: Collection[str], terrains: Collectio
     """For pieces that cover `area` cells each, in a kit with those sorts of props and of ground."""
     habit = {"role": "prop"} | _HABITS[sort]
     if sort == "tower" and "house" not in sorts:
-        habit |= {"beside": "road", "density": 0.17}  # towers are then what the kit is about
+        habit |= {"beside": "road", "density": 0.25}  # towers are then what the kit is about
     if sort == "tree" and "grove" in sorts:
-        habit |= {"clump": 0.45, "density": 0.25}
+        habit |= {"clump": 0.45, "density": 0.35}
     if sort == "lily" and "coast" not in terrains:
         del habit["beside"]
     if habit.get("beside") == "building" and _BUILDINGS.isdisjoint(sorts):

@@ -24,6 +24,8 @@ from .stacks import find_stacks
 
 _CAR_WIDTH = 0.3
 """In cells: the widest that leaves room for two lanes."""
+_STACK_SHARE = 4
+"""The foot of a stack counts for so many ready-made towers, since it makes many."""
 
 
 class Props(NamedTuple):
@@ -49,6 +51,7 @@ def tag_props(
     sorts |= dict.fromkeys(feet, "tower") | dict.fromkeys(habits, "rider")
     members = _families([by_name[name] for name in solid], sorts)
     aside = {name: REASONS[sort] for name, sort in sorts.items() if sort in REASONS}
+    stem_of = {name: " ".join(members[name].stem) if name in members else name for name in solid}
     by_sort = defaultdict(list)
     for name, sort in sorts.items():
         if name in members and is_lack(members[name].family) and not by_name[name].own:
@@ -58,14 +61,14 @@ def tag_props(
     for sort, alike in by_sort.items():
         area = np.mean([np.ptp(piece.surface.box, axis=0)[:2].prod() for piece in alike]) / unit**2
         habit = habit_of(sort, float(area), by_sort, terrains)
-        stems = {members[piece.name].stem if piece.name in members else piece.name for piece in alike}
+        shares = {stem_of[piece.name]: _STACK_SHARE if piece.name in feet else 1 for piece in alike}
         for piece in alike:
-            habits[piece.name] = habit | {"density": habit["density"] / len(stems)} | _own_habit(piece, sort, unit)
+            density = habit["density"] * shares[stem_of[piece.name]] / sum(shares.values())
+            habits[piece.name] = habit | {"density": density} | _own_habit(piece, sort, unit)
     facing = [name for name, habit in habits.items() if habit["role"] == "building" and "beside" in habit]
-    stem_of = {name: " ".join(members[name].stem) if name in members else name for name in facing}
-    fronts = find_fronts({stem: by_name[name].surface for name, stem in stem_of.items()})
-    for name, stem in stem_of.items():
-        habits[name]["front"] = fronts[stem]
+    fronts = find_fronts({stem_of[name]: by_name[name].surface for name in facing})
+    for name in facing:
+        habits[name]["front"] = fronts[stem_of[name]]
     tags = {name: _written(habits[name], members.get(name), by_name[name]) for name in habits if name not in aside}
     return Props(tags, aside)
 
