@@ -26,7 +26,7 @@ from ..placing.one_mesh import in_one
 from ..placing.output import add_copies, tile_stem
 from ..placing.ownership import require_output
 from ..reading.evaluation import evaluated
-from .textures import unpacked_into
+from .textures import relink, unpacked_into
 
 
 class Exporter(NamedTuple):
@@ -68,7 +68,7 @@ def save_model(path: Path, scene: Scene, generator: Object) -> None:
     """The result as it stands, under the generator's Empty. Blender's exporters would drop instances."""
     require_exporter(suffix := path.suffix.lower())
     exporter, shown, offsets = EXPORTERS[suffix], [generator], dict[str, Floats]()
-    with whole_with_companions(path) as draft, _scratch() as scratch:
+    with whole_with_companions(path, relink) as draft, _scratch() as scratch:
         for obj in require_output(generator):
             instanced = instanced_by(obj)
             if instanced is None:

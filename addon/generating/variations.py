@@ -74,7 +74,9 @@ def next_seeds(generator: Object, job: Job, count: int) -> list[int]:
 def show(scene: Scene, generator: Object, job: Job, grids: Grids) -> Floats:
     """In rows on the grid's +Y side, in place of the last ones. Returns their corners, in the generator's space."""
     stamps = stamps_for(scene, job)
-    placed = {seed: stamps.solid(job.task.place(cells, job.space, seed)) for seed, cells in grids.items()}
+    placed = {
+        seed: stamps.solid(stamps.with_parts(job.task.place(cells, job.space, seed))) for seed, cells in grids.items()
+    }
     forms = list(dict.fromkeys(form for each in placed.values() for form in poses_of(each).forms))
     low, high = job.space.bounds()
     gap = _GAP * (high - low)[:2].max()

@@ -40,7 +40,7 @@ def place(scene: Scene, generator: Object, job: Job, cells: Ints, shapes: TileSh
     method, name = "MESH" if job.colours and settings.output == "AUTO" else settings.output, result_name(generator)
     meshed_voxels = job.colours if method == "MESH" else None
     placed = Placements.joined([]) if meshed_voxels else job.task.place(cells, job.space, job.seed)
-    solid = stamps.solid(placed)
+    solid = stamps.solid(placed := stamps.with_parts(placed))
     if method == "AUTO":
         method = "OBJECTS" if len(solid) <= _AUTO_OBJECTS else "INSTANCES"
     extras = _lamps_and_markers(stamps, placed, len(solid) * (method == "OBJECTS"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any, cast
 
 import bpy
@@ -11,6 +11,9 @@ import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from wfc_engine.base.arrays import Floats, Ints
+
+_IN_RENDERS = {"show_viewport": "show_render", "levels": "render_levels", "steps": "render_steps"}
+"""The settings of modifiers that have a twin for renders."""
 
 
 @contextmanager
@@ -32,6 +35,39 @@ def evaluated(scene: Scene, objects: Iterable[Object], name: str = "WFC Workshop
         for obj in disabled:
             obj.hide_viewport = True
         bpy.data.scenes.remove(workshop)
+
+
+@contextmanager
+def as_rendered(objects: Iterable[Any]) -> Iterator[None]:
+    """Meanwhile these objects have in the viewport the shape that they have in renders."""
+    with ExitStack() as undo:
+
+        def set_for_now(owner: Any, name: str, value: object) -> None:
+            if getattr(owner, name) != value:
+                undo.callback(setattr, owner, name, getattr(owner, name))
+                setattr(owner, name, value)
+
+        trees = []
+        for obj in objects:
+            set_for_now(obj, "hide_viewport", False)
+            set_for_now(obj, "show_instancer_for_viewport", obj.show_instancer_for_render)
+            if obj.instance_collection:
+                for collection in obj.instance_collection.children_recursive:
+                    set_for_now(collection, "hide_viewport", False)
+            if getattr(obj.data, "render_resolution_u", 0):
+                set_for_now(obj.data, "resolution_u", obj.data.render_resolution_u)
+            for modifier in obj.modifiers:
+                trees.append(getattr(modifier, "node_group", None))
+                for name, twin in _IN_RENDERS.items():
+                    if hasattr(modifier, twin):
+                        set_for_now(modifier, name, getattr(modifier, twin))
+        for tree in trees:
+            for node in tree.nodes if tree else ():
+                if node.bl_idname == "GeometryNodeIsViewport":
+                    set_for_now(node, "mute", True)
+                elif getattr(node, "node_tree", None) not in (*trees, None):
+                    trees.append(node.node_tree)
+        yield
 
 
 def triangles_of(mesh: Any) -> tuple[Floats, Ints]:

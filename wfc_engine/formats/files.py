@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import codecs
+import errno
+import itertools
 import os
 import secrets
 import shutil
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from ..base.errors import InputError, did_you_mean
 
 MAX_FILE_BYTES = 256 * 2**20
+_OF_A_MODEL = (".bin", ".mtl")
 
 
 @contextmanager
@@ -66,43 +70,98 @@ def require_writable(path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Could not make the folder {path.parent}: {error.strerror}. Choose another.") from None
-    if path.is_dir() or not os.access(path.parent, os.W_OK):
-        raise InputError(f"Could not write {path}: it is a folder, or its folder is read-only. Choose another.")
+    with _failing_to_write(path):
+        if path.is_dir() or not os.access(path.parent, os.W_OK):
+            raise InputError(f"Could not write {path}: it is a folder, or its folder is read-only. Choose another.")
+        _require_replaceable(path)
 
 
 @contextmanager
 def whole(path: Path) -> Iterator[Path]:
     """A file to write to, which takes the place of `path` only if all goes well."""
-    target = path.resolve()
-    draft = target.with_name(_draft_name() + path.suffix.lower())
     with _failing_to_write(path):
+        _require_replaceable(target := path.resolve())
+        draft = target.with_name(_draft_name() + path.suffix.lower())
         try:
             yield draft
             _require_complete(draft)
-            draft.replace(target)
+            _replace(target, draft)
         finally:
             draft.unlink(missing_ok=True)
 
 
 @contextmanager
-def whole_with_companions(path: Path) -> Iterator[Path]:
-    """As `whole`, for a file that names others, such as its textures. Those are to be written beside the draft."""
-    target = path.resolve()
-    folder = target.with_name(_draft_name())
-    draft = folder / (target.stem + path.suffix.lower())
+def whole_with_companions(path: Path, relink: Callable[[Path, dict[str, str]], None]) -> Iterator[Path]:
+    """As `whole`, for a file that names others, such as its textures. Those are to be written beside the draft.
+
+    One whose name a different file has is given another. `relink` is told the draft, and the new path for each old one.
+    """
     with _failing_to_write(path):
+        _require_replaceable(target := path.resolve())
+        folder = target.with_name(_draft_name())
+        draft = folder / (target.stem + path.suffix.lower())
         try:
             folder.mkdir()
             yield draft
-            companions = [file for file in folder.rglob("*") if file.is_file() and file != draft]
-            for file in (*companions, draft):
+            # An .mtl names the textures, so its own contents are known only once those have their names.
+            for of_the_model in (False, True):
+                files = [file for file in _beside(draft) if (file.suffix in _OF_A_MODEL) == of_the_model]
+                if renamed := _make_way(files, folder, target):
+                    relink(draft, renamed)
+            for file in (*_beside(draft), draft):
                 _require_complete(file)
-            for file in companions:
+            for file in _beside(draft):
                 (place := target.parent / file.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
-                file.replace(place)
-            draft.replace(target)
+                if not _same(file, place):
+                    _replace(place, file)
+            _replace(target, draft)
         finally:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def _beside(draft: Path) -> list[Path]:
+    return sorted(file for file in draft.parent.rglob("*") if file.is_file() and file != draft)
+
+
+def _make_way(files: list[Path], folder: Path, target: Path) -> dict[str, str]:
+    """The .bin or .mtl that the old target names is part of it, and is replaced with it."""
+    renamed = {}
+    for file in files:
+        file.chmod(file.stat().st_mode | stat.S_IWUSR)  # a copy of a read-only texture
+        old = new = file.relative_to(folder)
+        if file.suffix in _OF_A_MODEL and _names(target, file.name):
+            _require_replaceable(target.parent / old)
+            continue
+        for number in itertools.count(2):
+            place = target.parent / new
+            if (new == old or not (folder / new).exists()) and (not os.path.lexists(place) or _same(file, place)):
+                break
+            new = old.with_stem(f"{old.stem}_{number}")
+        if new != old:
+            file.rename(folder / new)
+            renamed[old.as_posix()] = new.as_posix()
+    return renamed
+
+
+def _names(model: Path, name: str) -> bool:
+    text = model.read_bytes() if model.is_file() else b""
+    return name.encode() in text or quote(name).encode() in text
+
+
+def _same(file: Path, other: Path) -> bool:
+    return other.is_file() and file.stat().st_size == other.stat().st_size and file.read_bytes() == other.read_bytes()
+
+
+def _require_replaceable(path: Path) -> None:
+    """The folder's rights alone would let a read-only file be replaced."""
+    if path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        raise InputError(f"Could not write {path}: it is read-only. Make it writable, or choose another name.")
+
+
+def _replace(target: Path, draft: Path) -> None:
+    if target.is_file():
+        shutil.copymode(target, draft)
+    draft.replace(target)
 
 
 def _draft_name() -> str:
@@ -125,4 +184,5 @@ def _failing_to_write(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"Could not write {path}: {error.strerror}. Check the folder and the free space.") from None
+        mend = "Use a shorter one" if error.errno == errno.ENAMETOOLONG else "Check the folder and the free space"
+        raise InputError(f"Could not write {path}: {error.strerror}. {mend}.") from None
