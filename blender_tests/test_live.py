@@ -4,7 +4,18 @@ import bpy
 import numpy as np
 import pytest
 
-from .scenes import OUTPUTS, RUNGS, add_generator, add_ladder, add_slab, data_blocks, refusal, skipped_rungs, slab_grid
+from .scenes import (
+    OUTPUTS,
+    RUNGS,
+    add_generator,
+    add_ladder,
+    add_object,
+    add_slab,
+    data_blocks,
+    refusal,
+    skipped_rungs,
+    slab_grid,
+)
 
 
 @pytest.fixture
@@ -197,3 +208,22 @@ def test_an_interruption_ends_the_run(ladder, addon, interruption):
         obj.update_tag()
     bpy.context.view_layer.update()
     assert not runs.any_run()
+
+
+def test_a_run_ends_when_the_generator_moves_against_its_fill_shape_but_not_with_it(ladder, addon):
+    runs, shape = addon("generating.live.runs"), add_object("Shape", parent=ladder)
+    shape.empty_display_size, ladder.wfc.shape = 9, shape
+    for parent, goes_on in ((ladder, True), (None, False)):
+        shape.parent = parent
+        bpy.ops.wfc.step()
+        ladder.location.x += 1.3
+        bpy.context.view_layer.update()
+        assert runs.any_run() == goes_on
+
+
+def test_a_run_depends_on_settings_that_nobody_listed(ladder, addon):
+    bpy.ops.wfc.step()
+    ladder.wfc.delay = 1
+    assert addon("generating.live.runs").current(bpy.context.scene, ladder)
+    ladder.wfc.guides.add().strength = 0
+    assert not addon("generating.live.runs").current(bpy.context.scene, ladder)
