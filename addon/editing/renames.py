@@ -129,10 +129,10 @@ def _rewrite(tiles: Iterable[Object], generators: Iterable[Object], new_name: Ne
 
 
 def _tile_lists(group: Any) -> Iterator[tuple[Any, str]]:
-    """Every setting that lists tiles is text whose name ends in `tiles`."""
+    """Every setting that lists tiles is text whose name ends in `tiles` or `wish`."""
     for field in (field for field in group.bl_rna.properties if field.is_runtime):
         value = getattr(group, field.identifier)
-        if field.type == "STRING" and field.identifier.endswith("tiles"):
+        if field.type == "STRING" and field.identifier.endswith(("tiles", "wish")):
             yield group, field.identifier
         for part in value if field.type == "COLLECTION" else [value] * isinstance(value, bpy.types.PropertyGroup):
             yield from _tile_lists(part)

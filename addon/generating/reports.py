@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from bpy.types import Object
 
 from wfc_engine import Finding, InputError, WfcError
+from wfc_engine.base.arrays import Ints
 
 from ..reading.job import Job
 
@@ -18,6 +19,8 @@ class Report:
     error: WfcError | None = None
     job: Job | None = None
     """The job that failed."""
+    unmet: Ints | None = None
+    """`[n, 3]`: the cells that could not follow the user's guides."""
 
     @staticmethod
     def of(error: WfcError, job: Job | None = None) -> Report:

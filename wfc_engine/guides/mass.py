@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Bools, Floats
+from ..grid.cell_space import CellSpace
 
 LATTICE = 4
 """Points along each edge of a cell: enough to tell a slope from a step, and half a cell from a whole one."""
+_ACROSS = (np.arange(LATTICE) + 0.5) / LATTICE
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +20,8 @@ class Mass:
     """`[x, y, z, i, j, k]`: whether each point of an even lattice in each cell is solid."""
     stated: Bools | None = None
     """`[x, y, z]`: the cells that it speaks of, such as those that were sculpted. None for all, as with a blockout."""
+    sculpted: Bools | None = None
+    """`[x, y, z]`: the cells that were set by hand, which matter more than those of a blockout."""
 
     @staticmethod
     def of_cells(filled: Bools, stated: Bools | None = None) -> Mass:
@@ -60,3 +64,16 @@ class Mass:
         for i, j, k in np.ndindex(2, 2, 2):
             flags[i : i + x, j : j + y, k : k + z] |= self.solid[..., -i, -j, -k]
         return flags
+
+
+def lattice_columns(space: CellSpace) -> Floats:
+    """`[i, j, 2]`: a cell's lattice from above, round its pivot. In a hexagon it fills the largest square."""
+    size = space.size[:2] if space.cell == "square" else (0.73 * space.size[0],) * 2
+    columns: Floats = np.stack(np.meshgrid(_ACROSS - 0.5, _ACROSS - 0.5, indexing="ij"), axis=-1) * size
+    return columns
+
+
+def lattice_heights(space: CellSpace) -> Floats:
+    """`[k]`: above a cell's pivot."""
+    heights: Floats = space.floor + _ACROSS * space.size[2]
+    return heights

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..base.arrays import Bools, Floats
 from ..grid.grid import Grid
@@ -16,11 +17,12 @@ _FINEST = 3.0
 """How many times shorter the shortest wave is than the longest. The short ones roughen the outlines."""
 
 
-def noise(grid: Grid, seed: int, size: float, island: float = 0.0, stream: int = 0) -> Floats:
+def noise(grid: Grid, seed: int, size: float, island: float = 0.0, stream: int = 0, shift: ArrayLike = 0) -> Floats:
     """`[x, y]`: hills about `size` cells across, spread evenly over 0 to 1, so that 40% of them lie below 0.4.
 
     `island`, from 0 to 1, raises the middle and sinks the rim; a negative one makes a basin. Each `stream` gives other
-    hills from the same seed. It is round on hexagons too, and seamless where the grid wraps.
+    hills from the same seed, and `shift` slides them by so many cells. They are round on hexagons too, and seamless
+    where the grid wraps.
     """
     x, y, _ = grid.shape
     points = grid.positions(np.argwhere(np.ones((x, y, 1))), (1, 1, 1))[:, :2]
@@ -32,9 +34,9 @@ def noise(grid: Grid, seed: int, size: float, island: float = 0.0, stream: int =
     waves = np.column_stack([np.cos(angles), np.sin(angles)]) * (shortness / (3 * max(size, 0.5)))[:, None]
     waves = np.where(grid.periodic[:2], np.rint(waves * extent) / extent, waves)
     heights = np.zeros(len(points))
-    for wave, shift, height in zip(waves, phase, shortness**-1.5, strict=True):
-        heights += height * np.cos(2 * math.pi * (points @ wave + shift))
-    outwards = np.linalg.norm((points - points.mean(axis=0)) / extent, axis=1)
+    for wave, start, height in zip(waves, phase, shortness**-1.5, strict=True):
+        heights += height * np.cos(2 * math.pi * (np.subtract(points, shift) @ wave + start))
+    outwards = np.linalg.norm((np.subtract(points, shift) - points.mean(axis=0)) / extent, axis=1)
     heights = (1 - abs(island)) * heights / (heights.std() or 1) - island * outwards / (outwards.std() or 1)
     inside = grid.inside.any(axis=2).ravel()
     ranks = np.ones(len(points))
@@ -42,7 +44,9 @@ def noise(grid: Grid, seed: int, size: float, island: float = 0.0, stream: int =
     return (ranks / max(inside.sum(), 1)).reshape(x, y)
 
 
-def regions(grid: Grid, seed: int, size: float, share: float, island: float = 0.0, stream: int = 0) -> Bools:
+def regions(
+    grid: Grid, seed: int, size: float, share: float, island: float = 0.0, stream: int = 0, shift: ArrayLike = 0
+) -> Bools:
     """`[x, y]`: patches about `size` cells across that cover `share` of the columns. They are the tops of `noise`."""
-    patches: Bools = noise(grid, seed, size, island, stream) > 1 - share
+    patches: Bools = noise(grid, seed, size, island, stream, shift) > 1 - share
     return patches

@@ -90,6 +90,15 @@ class SculptSettings(bpy.types.PropertyGroup):
     brush_wish: StringProperty(name="Wish", description=WISH, options={"HIDDEN"})
 
 
+def is_mass(guide: Any) -> bool:
+    return bool(guide.kind == "BLOCKOUT" or (guide.kind == "IMAGE" and guide.is_height_map))
+
+
+def has_mass(settings: Any) -> bool:
+    """Whether the tiles' own shapes have to be measured."""
+    return bool(settings.sculpt.dabs) or any(map(is_mass, settings.guides))
+
+
 def guide_objects(settings: Any) -> set[bpy.types.Object]:
     """Those of a generator's guides, with their children."""
     roots = [guide.object for guide in settings.guides if guide.object]

@@ -152,11 +152,8 @@ class WFC_OT_paint(InObjectMode, GeneratorOperator, Operator):
         if clicked and event.value == "PRESS":
             self._last, self._stroke = pixel, set()
         if self._last is not None:
-            # A quick drag skips many pixels between two events.
-            dabs = np.linspace(
-                self._last, pixel, 2 + int(np.abs(np.subtract(pixel, self._last)).max()) // _PIXELS_BETWEEN_DABS
-            )
-            under = dict.fromkeys(cell_under(generator, region, region.data, tuple(dab)) for dab in dabs)
+            dabs = pixels_between(self._last, pixel)
+            under = dict.fromkeys(cell_under(generator, region, region.data, dab) for dab in dabs)
             self._last = pixel
             self._paint(context, generator, [cell for cell in under if cell and cell not in self._stroke], event.ctrl)
         runs.redraw()
@@ -178,6 +175,12 @@ class WFC_OT_paint(InObjectMode, GeneratorOperator, Operator):
             reports.post(generator, Report.of(error))
             return
         _spread(self, context, generator)
+
+
+def pixels_between(start: tuple[int, int], end: tuple[int, int]) -> list[tuple[float, float]]:
+    """A quick drag skips many pixels between two events."""
+    count = 2 + int(np.abs(np.subtract(end, start)).max()) // _PIXELS_BETWEEN_DABS
+    return [(x, y) for x, y in np.linspace(start, end, count).tolist()]
 
 
 def put_brush_down() -> None:

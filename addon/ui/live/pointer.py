@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from bpy.types import Object, Region, RegionView3D
 from bpy_extras import view3d_utils
 
-from wfc_engine.base.arrays import Cell
+from wfc_engine.base.arrays import Cell, Floats
 
 from ...generator.cell_space import space_of
 from ...generator.settings import settings_of
@@ -33,11 +34,24 @@ def shown_layer(generator: Object) -> int:
 
 def cell_under(generator: Object, region: Region, view: RegionView3D, pixel: tuple[float, float]) -> Cell | None:
     """Where the mouse meets the floor of the layer that is shown."""
-    space, layer, to_grid = space_of(generator), shown_layer(generator), generator.matrix_world.inverted_safe()
-    start = np.array(to_grid @ view3d_utils.region_2d_to_origin_3d(region, view, pixel), dtype=np.float64)
-    direction = np.array(to_grid.to_3x3() @ view3d_utils.region_2d_to_vector_3d(region, view, pixel))
-    if abs(direction[2]) < 1e-6:
-        return None
-    distance = (layer * space.size[2] + space.floor - start[2]) / direction[2]
-    cell = space.nearest(start + distance * direction - (0, 0, space.floor))
-    return cell if space.holds(cell) and (distance > 0 or not view.is_perspective) else None
+    space = space_of(generator)
+    point = point_on_level(generator, region, view, pixel, shown_layer(generator) * space.size[2] + space.floor)
+    cell = space.nearest(point - (0, 0, space.floor)) if np.isfinite(point).all() else None
+    return cell if cell and space.holds(cell) else None
+
+
+def point_on_level(
+    generator: Object, region: Region, view: RegionView3D, pixel: tuple[float, float], height: float
+) -> Floats:
+    """Where the mouse meets that height, in the grid's space. NaN if it does not."""
+    to_grid, (origin, forwards) = generator.matrix_world.inverted_safe(), ray_under(region, view, pixel)
+    start, direction = np.array(to_grid @ origin, dtype=np.float64), np.array(to_grid.to_3x3() @ forwards)
+    distance = (height - start[2]) / direction[2] if abs(direction[2]) >= 1e-6 else np.nan
+    point: Floats = start + (distance if distance > 0 or not view.is_perspective else np.nan) * direction
+    return point
+
+
+def ray_under(region: Region, view: RegionView3D, pixel: tuple[float, float]) -> tuple[Any, Any]:
+    """Its start and its direction, in the world."""
+    start = view3d_utils.region_2d_to_origin_3d(region, view, pixel)
+    return start, view3d_utils.region_2d_to_vector_3d(region, view, pixel)

@@ -1,0 +1,1 @@
+"""Adding guides, sculpting, and solving again after either."""

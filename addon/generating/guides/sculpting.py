@@ -1,0 +1,55 @@
+"""Edits the cells that a generator stores as sculpted, and shows the result at once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from bpy.types import Object, Scene
+
+from wfc_engine import InputError, Result, WfcError
+from wfc_engine.base.arrays import Cell
+
+from ...generator import stored
+from ...generator.cell_space import space_of
+from ...generator.settings import settings_of
+from ...placing.output import Preview
+from ...reading.job import Job
+from .. import reports, solved
+from ..live import runs
+from ..reports import Report
+from .updating import begin_update
+
+
+def sculpt(scene: Scene, generator: Object, cells: Sequence[Cell], mode: str, wish: str = "") -> tuple[Job, Result]:
+    """Stores the dabs, and solves. If that fails, they are taken back."""
+    space, dabs = space_of(generator), settings_of(generator).sculpt.dabs
+    for cell in (cell for cell in cells if not space.holds(cell)):
+        raise InputError(f"The grid has no cell {cell}: its size is {space.shape}, and cells count from 0.")
+    before = {tuple(dab.cell): (dab.mode, dab.wish) for dab in dabs if tuple(dab.cell) in cells}
+    _set(generator, cells, {} if mode == "ERASE" else dict.fromkeys(cells, (mode, wish if mode == "PAINT" else "")))
+    runs.end(generator.name)
+    try:
+        job, solver = begin_update(scene, generator, with_new_seed=False)
+        return job, solver.run()
+    except WfcError:
+        _set(generator, cells, before)
+        raise
+
+
+def show_quickly(scene: Scene, generator: Object, job: Job, result: Result, preview: Preview) -> None:
+    """As instances, whatever the Output setting is."""
+    preview.show(scene, generator, job, result.cells)
+    stored.store(generator, job.kit, result.cells, job.seed, partial=False)
+    solved.remember(generator, job)
+    reports.post(
+        generator, Report(f"{job.grid.cell_count:,} cells, as instances", unmet=solved.unmet_cells(job, result))
+    )
+
+
+def _set(generator: Object, cells: Sequence[Cell], values: dict[Cell, tuple[str, str]]) -> None:
+    dabs = settings_of(generator).sculpt.dabs
+    for index in reversed([index for index, dab in enumerate(dabs) if tuple(dab.cell) in cells]):
+        dabs.remove(index)
+    for cell, (mode, wish) in values.items():
+        dab = dabs.add()
+        dab.cell, dab.mode, dab.wish = cell, mode, wish
