@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 from ..base.arrays import Ints
@@ -12,6 +13,8 @@ from ..constraints.constraint import Constraint
 from ..dressing.dress import DressingOptions, dress
 from ..dressing.props import check_dressing
 from ..grid.grid import Grid
+from ..guides.blockout import match_mass
+from ..guides.looks import Looks
 from ..guides.mass import Mass
 from ..pieces.piece_set import PieceSet
 from ..pieces.placements import Placed, Placements, own_piece, place_variants
@@ -51,7 +54,11 @@ class Level:
 
     def plan(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
         """`given` are the user's borders, anchors, guides and kept cells, which outrank the plan's guides."""
-        return Plan()
+        return Plan(match_mass(mass, self.looks.volumes, given) if mass else ())
+
+    @cached_property
+    def looks(self) -> Looks:
+        return Looks(self.pieces, self.tiles, self.pieces_of)
 
     def pieces_of(self, variant: int) -> Sequence[Placed]:
         """What a variant places, whatever its neighbours are."""
