@@ -19,7 +19,7 @@ from ..reading.geometry import TileShapes
 from ..reading.job import Job, read_job
 from ..reading.misfits import misfits
 from ..reading.source import read_source
-from . import reports
+from . import reports, solved
 from .reports import Report
 
 
@@ -38,8 +38,9 @@ def finish(scene: Scene, generator: Object, job: Job, result: Result, shapes: Ti
     if result.order != job.order.lower():
         notes.append(Finding("order", "The Natural order kept getting stuck with these tiles, so Fast was used."))
     made = {"OBJECTS": "objects", "INSTANCES": "instances", "MESH": "one mesh"}[method]
-    report = Report(f"{job.grid.cell_count:,} cells, as {made}", tuple(notes))
+    report = Report(f"{job.grid.cell_count:,} cells, as {made}", tuple(notes), unmet=solved.unmet_cells(job, result))
     reports.post(generator, report)
+    solved.remember(generator, job)
     return report
 
 

@@ -64,9 +64,10 @@ def each_part(scene: Scene, tiles: list[Object]) -> Iterator[tuple[Object, Any, 
     """Each tile with each evaluated object that is seen in it, and that object's matrix about the tile's origin.
 
     Curves, text, collections and Geometry Nodes all turn up as meshes. An object is valid only until the next.
+    A door that is itself one of `tiles` is no part of its doorway.
     """
-    for tile, source, role, obj, matrix in _everything(scene, tiles):
-        if role not in ATTACHED and not (role and is_placed_apart(source)):
+    for tile, head, role, obj, matrix in _everything(scene, tiles):
+        if role not in ATTACHED and not (role and head in tiles):
             yield tile, obj, matrix
 
 

@@ -10,6 +10,7 @@ from bpy.types import Collection, Object
 
 from wfc_engine.base.text import folded
 from wfc_engine.detect.attachments import ATTACHED, detail_level, is_collider, is_marker, moving_role
+from wfc_engine.detect.words import words_of
 from wfc_engine.pieces.node_names import split_hint
 
 from ..tags.properties import get_tag
@@ -69,7 +70,7 @@ def _unseen_role(obj: Any, has_children: bool) -> str:
     if role := stated_role(obj):
         return role if role in ATTACHED else ""
     if obj.type == "EMPTY" and not (obj.instance_collection or has_children):
-        return "marker"
+        return "" if words_of(obj.name) == ("group",) else "marker"  # exporters leave empty groups behind
     if is_collider(obj.name):
         return "collider"
     if obj.type not in _SHAPED:

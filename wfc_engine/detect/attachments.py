@@ -48,6 +48,13 @@ def find_attachments(pieces: Sequence[Piece]) -> dict[str, Written]:
     return found
 
 
+def hung_doors(pieces: Sequence[Piece]) -> set[str]:
+    """The leaves that hang from another piece. Only a level that hangs doors takes them for pieces."""
+    names = {piece.name for piece in pieces}
+    hung = [piece for piece in pieces if piece.group in names and piece.group != piece.name]
+    return {piece.name for piece in hung if folded(str(piece.own.get("wfc_role", moving_role(piece.name)))) == "door"}
+
+
 def is_collider(name: str) -> bool:
     """Godot's `Wall-col` is none: it is a wall that is seen, and collides as it looks."""
     by_custom = UNREAL_PREFIX.match(name) or split_hint(name)[1] in UNSEEN_HINTS
