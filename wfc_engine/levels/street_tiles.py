@@ -11,20 +11,17 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.errors import Finding, InputError
-from ..grid.cell_space import CellSpace
 from ..grid.grid import Grid
 from ..pieces.piece_set import PieceSet
-from ..pieces.placements import Placed
 from ..problem.requirements import Demand, Guide, Kept, Requirement
 from ..tiles.tags import is_tile, tag_name
 from ..tiles.tileset import TileSet
 
-LAWN = "#6fb567"
-"""The box that stands in for grass in a kit that has none."""
 _WAY_TERRAINS = ("road", "track", "bridge")
 _WAY_WORDS = re.compile("road|street|track|lane|tarmac|asphalt|path", re.IGNORECASE)
 _VERGE_WORDS = re.compile("side|edge|verge|kerb|curb", re.IGNORECASE)
 
+Spot = tuple[int, int]
 Raw = dict[str, Mapping[str, Any]]
 
 
@@ -56,14 +53,6 @@ def front_of(tiles: TileSet, variant: int) -> int:
         return -1
     angle = (-front if pose.rotation.mirror else front) + pose.rotation.degrees
     return int(np.cos(np.radians(np.array(tiles.cell_shape.side_angles) - angle)).round(9).argmax())
-
-
-def lawn(space: CellSpace, top: float, depth: float) -> list[Placed]:
-    """Boxes that cover a cell: one for a square, and three for a hexagon."""
-    if space.cell == "square":
-        return [Placed(LAWN, stood((0, 0, top - depth), 0, (*space.size[:2], depth)))]
-    size, first = (space.size[0] / math.sqrt(3), space.size[0], depth), 30 * (space.cell == "hex_pointy")
-    return [Placed(LAWN, stood((0, 0, top - depth), first + turn, size)) for turn in (0, 60, 120)]
 
 
 def stood(at: Any, degrees: float, scale: Any = 1.0, foot: Any = (0, 0, 0)) -> Floats:

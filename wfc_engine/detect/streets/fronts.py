@@ -29,6 +29,12 @@ def find_fronts(surfaces: Mapping[str, Surface]) -> dict[str, str]:
     return {name: list(FRONTS)[np.argmax(share + _KIT_VOTES * usual)] for name, share in shares.items()}
 
 
+def corner_front(surface: Surface) -> int:
+    """For a piece that turns a corner: the diagonal between its two fronts, in degrees clockwise from +Y."""
+    shares = _detail(surface)
+    return 45 + 90 * int(np.argmax(shares + np.roll(shares, -1)))
+
+
 def _detail(surface: Surface) -> Floats:
     """Each side's share of the steps and changes of paint on the ground floor. Low ones, as of a door, count most."""
     low, size = surface.box[0], np.ptp(surface.box, axis=0)

@@ -41,12 +41,14 @@ def solid_pieces(request: Request) -> list[Piece]:
     return [piece for piece in request.pieces if len(piece.surface)]
 
 
-def cell_of(request: Request) -> KitCell:
+def roads_or_all(request: Request) -> list[Piece]:
     """Roads tell the cell best, where their names give them away."""
-    solid = solid_pieces(request)
-    roads = [piece for piece in solid if says(piece, ROAD_WORDS)]
-    cell = request.cell or find_plan([piece.surface for piece in (roads if len(roads) > 2 else solid)])
-    return replace(cell, flat=True)
+    roads = [piece for piece in solid_pieces(request) if says(piece, ROAD_WORDS)]
+    return roads if len(roads) > 2 else solid_pieces(request)
+
+
+def cell_of(request: Request) -> KitCell:
+    return replace(request.cell or find_plan([piece.surface for piece in roads_or_all(request)]), flat=True)
 
 
 def may_be_tile(piece: Piece) -> bool:

@@ -23,6 +23,7 @@ from .tiling import ROAD_WORDS, Ground, cell_of, finished, may_be_tile, says, so
 
 _BUILDING_WORDS = "building house home shop store office skyscraper apartment garage factory church hotel school"
 _COUNTRY_WORDS = "river coast cliff beach shore"
+_JUNCTION_WORDS = "crossroad intersection junction"
 _PART_WORDS = "wall roof floor"
 _MOST_TO_MEASURE = 60
 """Pieces. A larger kit is not measured just to learn what it is for: its names must tell."""
@@ -40,6 +41,8 @@ def evidence(request: Request) -> float:
         return 0.0
     if roads > 2 and buildings > 2:
         return 0.88
+    if roads > len(pieces) / 3 and any(says(piece, _JUNCTION_WORDS) for piece in pieces):
+        return 0.7
     if not 5 < len(pieces) <= _MOST_TO_MEASURE or (cell := cell_of(request)).shape is not SQUARE:
         return 0.0
     surveys = _ground_of(request, cell)
@@ -131,7 +134,7 @@ def _labels(roads: Roads, cell: KitCell) -> tuple[str, str]:
 def _tiles(roads: Roads, fronts: dict[str, str], verge: str, road: str) -> dict[Piece, Ground]:
     tiles, alike = {}, defaultdict(list)
     for survey, ways in roads.sides.items():
-        tags = _road_tags(survey, ways, roads.level) if any(ways) else _ground_tags(survey, roads.level, fronts)
+        tags = _road_tags(survey, ways, roads.level) if any(ways) else ground_tags(survey, roads.level, fronts)
         tiles[survey.piece] = Ground(survey.seat, [road if way else verge for way in ways], 1.0, tags)
         if "wfc_front" not in tags and tags.get("wfc_feature") not in ("trees", "monument"):
             turns = (order[n:] + order[:n] for order in (ways, ways[::-1]) for n in range(len(ways)))
@@ -155,7 +158,7 @@ def _road_tags(survey: Survey, ways: tuple[bool, ...], level: float) -> Written:
     return tags
 
 
-def _ground_tags(survey: Survey, level: float, fronts: dict[str, str]) -> Written:
+def ground_tags(survey: Survey, level: float, fronts: dict[str, str]) -> Written:
     low = survey.sides.heights < level + STANDS
     cover = int(np.bincount(survey.sides.covers[low & (survey.sides.covers >= 0)], minlength=TARMAC + 1).argmax())
     paved = cover in (TARMAC, STONE, WOOD) or not low.any() or not (cover == GRASS or says(survey.piece, COVERS[cover]))

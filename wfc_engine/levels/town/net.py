@@ -10,8 +10,7 @@ import numpy as np
 
 from ...base.arrays import Bools, Ints
 from ...grid.grid import Grid
-
-Spot = tuple[int, int]
+from ..street_tiles import Spot
 
 _TURN_COST = 2.0
 _CROWDING_COST = 4.0

@@ -1,0 +1,123 @@
+"""Chooses the tiles that follow a lap, by dynamic programming over its cells."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from ...base.arrays import Bools
+from ...base.chance import chance, choose
+from ..street_tiles import Spot
+from .kit import TrackKit
+from .moves import STEPS, Move, plus
+
+_LONGEST = 14
+"""Cells of the lap that one move may stand for."""
+_CHICANE_GAP = 12
+"""Cells of the lap in which there is one chicane at most."""
+
+Choice = tuple[int, int, Move, float]
+"""The first cell of the lap that a move covers, the first that it does not, the move and its merit."""
+
+
+class Lap:
+    """A closed line of cells. It starts where the main straight ends, and has `open` cells before it starts again."""
+
+    def __init__(self, kit: TrackKit, cells: list[Spot], open_cells: int, free: Bools, seed: int) -> None:
+        self._kit, self._cells, self._open, self._free, self._seed = kit, cells, open_cells, free, seed
+        self._headings = [STEPS.index(plus(spot, cells[n - 1], -1)) for n, spot in enumerate(cells)]
+        self._number = {each: n for n, each in enumerate(zip(cells, self._headings, strict=True))}
+        self._number[cells[open_cells % len(cells)], self._headings[open_cells % len(cells)]] = open_cells
+        self._visits = defaultdict[Spot, list[int]](list)
+        for n, spot in enumerate(cells):
+            self._visits[spot].append(n)
+
+    def fit(self, chicanes: float) -> dict[Spot, int] | None:
+        """The variant in each cell, or None if the kit cannot follow the lap."""
+        choices = list(self._choices(chicanes))
+        while (chosen := self._best(choices)) is not None:
+            laid: dict[Spot, int] = {}
+            for choice in chosen:
+                cells = choice[2].at(self._cells[choice[0]])
+                if not laid.keys().isdisjoint(cells):  # two wide bends want the same corner
+                    choices.remove(choice)
+                    break
+                laid |= cells
+            else:
+                return laid
+        return None
+
+    def _best(self, choices: list[Choice]) -> list[Choice] | None:
+        best: dict[tuple[int, str], tuple[float, list[Choice]]] = {(0, self._kit.level): (0, [])}
+        for choice in choices:
+            start, end, move, merit = choice
+            if before := best.get((start, move.entries[0][1])):
+                state = end, move.exits[0][1]
+                if state not in best or best[state][0] < before[0] + merit:
+                    best[state] = before[0] + merit, [*before[1], choice]
+        return best.get((self._open, self._kit.level), (0, None))[1]
+
+    def _choices(self, chicanes: float) -> Iterator[Choice]:
+        """In the lap's order. Of the moves that do the same, each cell is offered one, by weight."""
+        kit, alike = self._kit, defaultdict[tuple[object, ...], list[Move]](list)
+        for move in (*kit.moves, *kit.chicanes):
+            if move.is_simple and not move.feature:
+                alike[move.heading, move.turn, move.entries, move.exits, move.is_straight].append(move)
+        draws = chance(self._seed, "lap", np.moveaxis(np.indices((self._open, len(alike) + 1, 2)), 0, -1))
+        picks = [choose(draws[:, n, 0], [move.weight for move in moves]) for n, moves in enumerate(alike.values())]
+        for start in range(self._open):
+            if len(self._visits[self._cells[start]]) > 1:
+                yield from self._crossing(start)
+                continue
+            swerves = (
+                draws[start - start % _CHICANE_GAP, -1, 0] < 1.5 * chicanes and start % _CHICANE_GAP < 6 + 6 * chicanes
+            )
+            for n, moves in enumerate(alike.values()):
+                move = moves[picks[n][start]]
+                if move.heading == self._headings[start] and (end := self._end_of(move, start)):
+                    chicane = move.aside == (0,) and not (move.turn or move.is_straight)
+                    if not chicane or (swerves and self._has_room(move, start, end)):
+                        yield start, end, move, self._merit(move, draws[start, n, 1])
+
+    def _merit(self, move: Move, luck: float) -> float:
+        """Wide bends beat tight ones, most of the time. A bridge comes down as soon as it can."""
+        raised = 0.6 * len(move.cells) * (move.exits[0][1] != self._kit.level)
+        if move.is_straight:
+            return 0.3 * luck * (move.ahead - 1) - raised
+        if move.turn:
+            return min(move.ahead, 1) * 2 + move.ahead * (2 * luck - 0.3) - raised
+        return 2.2 + luck if move.aside == (0,) else 3 + 3 * luck
+
+    def _end_of(self, move: Move, start: int) -> int | None:
+        spot = self._cells[start]
+        end = self._number.get((plus(spot, move.exits[0][0]), (move.heading + move.turn) % 4), -1)
+        if not start < end <= min(start + _LONGEST, self._open):
+            return None
+        width, depth = self._free.shape
+        for x, y in move.at(spot):
+            if not (0 <= x < width and 0 <= y < depth and self._free[x, y]):
+                return None
+            if not all(start <= n < end for n in self._visits.get((x, y), ())):
+                return None
+        return end
+
+    def _has_room(self, move: Move, start: int, end: int) -> bool:
+        """Whether a cell of grass is left between it and the rest of the lap."""
+        near = {plus(spot, (x, y)) for spot in move.at(self._cells[start]) for x, y in product((-1, 0, 1), repeat=2)}
+        return all(start - 1 <= n <= end for spot in near for n in self._visits.get(spot, ()))
+
+    def _crossing(self, start: int) -> Iterator[Choice]:
+        """Of the two passes, the one with the longer straight goes over."""
+        kit, heading = self._kit, self._headings[start]
+        over = max(self._visits[self._cells[start]], key=self._straight_room) == start
+        label, cells = (kit.high, {(0, 0): kit.crossing(heading)}) if over else (kit.level, {})
+        yield start, start + 1, Move(heading, cells, (((0, 0), label),), ((STEPS[heading], label),), 0, 1), 0
+
+    def _straight_room(self, number: int) -> int:
+        headings, room = self._headings, 0
+        while headings[number - room] == headings[(number + room + 1) % len(headings)] == headings[number]:
+            room += 1
+        return room
