@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from .attachments import find_attachments
+from .attachments import find_attachments, hung_doors
 from .blocks import stacking
 from .detection import Detection, Request
 from .ground import landscape
@@ -21,6 +21,8 @@ _ENOUGH = 0.5
 def detect_level(request: Request) -> Detection:
     attached = find_attachments(request.pieces)
     pieces = sorted((piece for piece in request.pieces if piece.name not in attached), key=lambda piece: piece.name)
+    doors = hung_doors(pieces)
+    with_doors, pieces = pieces, [piece for piece in pieces if piece.name not in doors]
     request = replace(request, pieces=pieces)
     if request.level == "AUTO":
         evidence = {"NONE": _ENOUGH} | {kind: detector.evidence(request) for kind, detector in _DETECTORS.items()}
@@ -30,5 +32,6 @@ def detect_level(request: Request) -> Detection:
             pieces, request.palette, request.method, request.compare, request.cell, request.geomorph_base
         )
     else:
-        found = _DETECTORS[request.level].detect(request)
+        hangs_doors = request.level in ("ROOMS", "HOUSES")
+        found = _DETECTORS[request.level].detect(replace(request, pieces=with_doors) if hangs_doors else request)
     return replace(found, tags=found.tags | attached)
