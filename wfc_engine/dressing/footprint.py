@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, frozen
 from ..geometry.surface import Surface
 
 FOOT = 0.12
@@ -73,6 +73,12 @@ def reach(outlines: Floats, angles: Floats) -> Floats:
 
 def points_within(outline: Floats, step: float, inset: float) -> Floats:
     """`[n, 2]`: points no more than `step` apart that cover an outline, drawn in by `inset`, up to its very rim."""
+    return _points_within(tuple(outline.tolist()), step, inset)
+
+
+@lru_cache(maxsize=4096)
+def _points_within(reaches: tuple[float, ...], step: float, inset: float) -> Floats:
+    outline = np.array(reaches)
     corners = (_CORNERS @ np.column_stack([outline, np.roll(outline, -1)])[..., None])[..., 0]
     corners = np.concatenate([corners, corners[:1]]) * max(1 - inset / max(outline.max(), 1e-9), 0)
     lengths = np.concatenate([[0], np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum()])
@@ -80,4 +86,4 @@ def points_within(outline: Floats, step: float, inset: float) -> Floats:
     rim = np.column_stack([np.interp(along, lengths, axis) for axis in corners.T])
     ticks = step * np.arange(-(outline.max() // step), outline.max() // step + 1)
     lattice = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
-    return np.concatenate([rim, corners[1:], lattice[(lattice @ _COMPASS.T <= outline - inset).all(axis=1)]])
+    return frozen(np.concatenate([rim, corners[1:], lattice[(lattice @ _COMPASS.T <= outline - inset).all(axis=1)]]))

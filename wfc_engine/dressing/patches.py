@@ -25,7 +25,9 @@ def patches(seed: int, name: str, points: Floats) -> tuple[Floats, Ints]:
     warp = np.column_stack([smooth_noise(seed, f"{name} warp {axis}", points / 2.5) for axis in "xy"])
     at = points / _APART + 0.5 * (warp - 0.5)
     squares = np.floor(at).astype(np.intp)[:, None] + _AROUND
-    x, y, size = (chance(seed, f"{name} {what}", squares) for what in ("x", "y", "size"))
+    first = squares.min(axis=(0, 1))
+    lattice = np.moveaxis(np.indices(squares.max(axis=(0, 1)) - first + 1), 0, -1) + first
+    x, y, size = (chance(seed, f"{name} {what}", lattice)[tuple((squares - first).T)].T for what in ("x", "y", "size"))
     middles = squares + 0.15 + 0.7 * np.stack([x, y], axis=-1)
     shares = math.pi * ((middles - at[:, None]) ** 2).sum(axis=-1) / (0.5 + size)
     return shares.min(axis=1), squares[np.arange(len(at)), shares.argmin(axis=1)]

@@ -12,10 +12,9 @@ from ..base.arrays import Floats, Ints
 from ..base.chance import chance, choose, smooth_noise
 from ..grid.grid import Grid
 from .families import Families
-from .footprint import reach
 from .patches import crowding, patches, round_junctions
 from .props import Prop
-from .site import Poses, Site, Standing, heading
+from .site import Site, Standing
 from .spots import Wanted, propose, sides_of
 from .words import JUNCTION
 
@@ -67,6 +66,8 @@ class Scatter:
             lots = keys[rows, :2] // _RUN_LENGTH if rule.spot == "run" else keys[rows]
             picks = choose(self._draws("piece", lots), weights[column[rows]])
             stood += self._stand(keys[rows], picks, limit - stood)
+        if stood and rule.role == "building" and rule.facing == "toward":
+            self._site.clear_fronts(self._site.standing[-stood:])
 
     def _slots(self, densities: Floats) -> int:
         if self._rule.spot != "run":
@@ -102,7 +103,6 @@ class Scatter:
             for row, standing, pixels in fitted:
                 if count < limit and self._site.put(standing, pixels):
                     waiting[row], count = False, count + 1
-                    self._clear_the_front(standing)
         return count
 
     def _fitted(self, keys: Ints, picks: Ints, attempt: int) -> Iterator[tuple[int, Standing, Ints]]:
@@ -132,14 +132,3 @@ class Scatter:
         inner = {end for pair in ends.values() if all(met[end] > 1 for end in pair) for end in pair}
         joined = {side for side, pair in ends.items() if inner.intersection(pair)}
         return [each for each in fitted if (each[1].cell, each[1].slot % sides) in joined]
-
-    def _clear_the_front(self, standing: Standing) -> None:
-        """No tree or fence stands between a building and the road that it faces."""
-        if self._rule.role == "building" and self._rule.facing == "toward":
-            prop, unit = standing.prop, self._site.unit
-            forward = reach(prop.footprint.body[None], np.array([prop.front])) + unit * np.linspace(0, 0.35, 9) / standing.scale
-            across = prop.breadth * np.linspace(-0.25, 0.25, 11)
-            ahead, left = heading(prop.front + np.array([0, math.pi / 2]))
-            apron = (forward[:, None, None] * ahead + across[:, None] * left).reshape(-1, 2)
-            pose = Poses(np.array([standing.at[:2]]), np.array([standing.yaw]), np.array([standing.scale]))
-            self._site.keep_clear(pose.spread(apron))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints
-from .footprint import FOOT, points_within
+from .footprint import FOOT, points_within, reach
 from .height_map import HeightMap
 from .props import Prop
 from .words import EDGE, named_in
@@ -18,6 +18,8 @@ _BUMP = 0.03
 """Of a cell's width: how uneven the ground under a foot may be."""
 _DROP = 0.18
 """Of a cell's width: ground that lies further below is past an edge, and is beside nothing."""
+_APRON = np.mgrid[0:0.35:9j, -0.15:0.15:9j].reshape(2, -1).T
+"""In cells, from the middle of a building's front: the points that are kept clear."""
 
 
 class Poses(NamedTuple):
@@ -55,7 +57,6 @@ class Site:
         self._holder = np.zeros(len(ground.top), np.int32)
         """The number of the prop that is over each pixel, or 0."""
         self._for_buildings = np.zeros(len(ground.top), np.bool_)
-        self._points: dict[Prop, tuple[Floats, Floats]] = {}
 
     def fit(self, prop: Prop, poses: Poses, allowed: Bools) -> tuple[Ints, Floats, Ints]:
         """Of the poses in which the prop stands firmly on the `allowed` labels, and touches nothing: their numbers,
@@ -84,15 +85,23 @@ class Site:
         self.standing.append(standing)
         return True
 
-    def keep_clear(self, points: Floats) -> None:
-        """Of all but buildings."""
-        self._for_buildings[self.ground.pixels(points)] = True
+    def clear_fronts(self, buildings: Sequence[Standing]) -> None:
+        """So that no tree or fence comes between a building and the road that it faces."""
+        if not buildings:
+            return
+        props, _, _, at, yaw, scale = zip(*buildings, strict=True)
+        fronts, bodies = np.array([prop.front for prop in props]), np.array([prop.footprint.body for prop in props])
+        ahead, scales = fronts + yaw, np.array(scale)
+        doors = np.array(at)[:, :2] + (reach(bodies, fronts) * scales)[:, None] * heading(ahead)
+        self._for_buildings[self.ground.pixels(Poses(doors, ahead, np.full(len(props), self.unit)).spread(_APRON))] = (
+            True
+        )
 
-    def distances(self, listed: Sequence[str], points: Floats, angles: Floats, reach: float) -> Floats:
+    def distances(self, listed: Sequence[str], points: Floats, angles: Floats, sight: float) -> Floats:
         """`[n, k]`: how far it is from `points[n, 2]` to something that is listed, along `angles[k]` or `[n, k]`.
-        Infinite if that is past `reach`, or on another level."""
+        Infinite if that is past `sight`, or on another level."""
         ground, step = self.ground, float(self.ground.pitch.min())
-        lengths = step * (0.5 + np.arange(math.ceil(reach / step)))
+        lengths = step * (0.5 + np.arange(math.ceil(sight / step)))
         pixels = ground.pixels(points[:, None, None] + lengths[:, None] * heading(angles)[..., None, :])
         heights, here = ground.top[pixels], ground.top[ground.pixels(points)][:, None, None]
         dropped = heights < here - _DROP * self.unit
@@ -106,16 +115,15 @@ class Site:
 
     def _outlines(self, prop: Prop) -> tuple[Floats, Floats]:
         """Points that cover the foot and the body."""
-        if prop not in self._points:
-            pixel, footprint = float(self.ground.pitch.min()) / prop.scale[1], prop.footprint
-            # A piece may fill its cell, though pixels straddle a hexagon's sides; and fences meet end to end.
-            snug = prop.rule.spot == "run" or (prop.rule.spot == "middle" and self.ground.space.cell != "square")
-            inset = pixel * (0.9 if snug else 0.15)
-            # However thin a trunk is, the pixels all round it say how low the ground is.
-            foot = np.maximum(footprint.foot, 0 if snug else 0.7 * pixel)
-            body = np.maximum(footprint.body, foot)
-            self._points[prop] = points_within(foot, 0.9 * pixel, inset), points_within(body, 0.7 * pixel, inset)
-        return self._points[prop]
+        pixel, footprint = float(self.ground.pitch.min()) / prop.scale[1], prop.footprint
+        # A piece may fill its cell, though pixels straddle a hexagon's sides; and fences meet end to end.
+        snug = prop.rule.spot == "run" or (prop.rule.spot == "middle" and self.ground.space.cell != "square")
+        inset = pixel * (0.9 if snug else 0.15)
+        # However thin a trunk is, the pixels all round it say how low the ground is.
+        foot = np.maximum(footprint.foot, 0 if snug else 0.7 * pixel)
+        return points_within(foot, 0.9 * pixel, inset), points_within(
+            np.maximum(footprint.body, foot), 0.7 * pixel, inset
+        )
 
 
 def heading(angles: Floats) -> Floats:
