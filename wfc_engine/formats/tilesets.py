@@ -11,7 +11,8 @@ from ..base.errors import InputError, closest, did_you_mean, listing, tag_error
 from ..base.text import folded
 from ..constraints.constraint import Constraint
 from ..tiles.borders import Border, read_side
-from ..tiles.tags import FLAGS, TAG_NAMES, tag_name
+from ..tiles.piece_tags.values import FLAGS
+from ..tiles.tags import TAG_NAMES, tag_name
 from ..tiles.tileset import TileSet
 from .constraints import entry_of, read_entries
 from .documents import parsed, plain_key, plain_keys, require_format, whole_number
