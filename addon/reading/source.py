@@ -15,6 +15,7 @@ from wfc_engine.samples.model import SampleModel
 
 from ..generator.cell_space import space_of
 from ..generator.settings import settings_of
+from ..generator.settings.guides import has_mass
 from .arranged import read_arrangement
 from .level import read_level
 from .tiles import air_tile, read_tiles
@@ -44,7 +45,7 @@ def read_source(scene: Scene, generator: Object, model: str = "") -> Source:
     """`model` overrides the generator's."""
     settings = settings_of(generator)
     if settings.source == "TAGS":
-        level, objects = read_level(scene, generator)
+        level, objects = read_level(scene, generator, with_shapes=has_mass(settings))
         return Source(level.tiles, objects, level=level)
     field = SAMPLE_FIELDS[settings.source]
     entries = [entry for entry in settings.samples if getattr(entry, field)]

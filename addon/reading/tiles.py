@@ -21,6 +21,7 @@ from ..host.hierarchy import ancestors
 from ..tags.properties import RawTags, raw_tags
 from . import geomorphs
 from .copies import arranged_objects, children_by_parent, likenesses, pieces_among
+from .parts import is_placed_apart
 
 
 def tagged_objects(scene: Scene, generator: Object) -> dict[Object, RawTags]:
@@ -35,7 +36,7 @@ def tagged_objects(scene: Scene, generator: Object) -> dict[Object, RawTags]:
         found[obj] = found[obj] or {"wfc_tile": 1}
     tiles = {obj: tags for obj, tags in found.items() if tags and not is_switched_off(tags)}
     tiles |= _standing_for_themselves(pieces_among(arranged), list(tiles))
-    roots = [obj for obj in tiles if not any(parent in tiles for parent in ancestors(obj))]
+    roots = [obj for obj in tiles if is_placed_apart(obj) or not any(parent in tiles for parent in ancestors(obj))]
     return {obj: tiles[obj] for obj in sorted(roots, key=lambda obj: obj.name)}
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from bpy.types import Scene
 
 from wfc_engine import InputError, Sample, read_samples
+from wfc_engine.base.arrays import Ints
 from wfc_engine.base.colours import AIR, Colour, to_srgb
 from wfc_engine.base.limits import MAX_CELLS, require_at_most
 from wfc_engine.formats.files import blamed_on
@@ -32,17 +34,22 @@ def read_voxels(scene: Scene, source: str, entry: Any) -> list[Sample]:
 
 
 def _from_image(image: Any) -> Sample:
+    require_at_most(math.prod(image.size), MAX_CELLS, "pixels", "A sample is small pixel art, often under 64 x 64.")
+    return Sample.of_pixels(read_pixels(image))
+
+
+def read_pixels(image: Any) -> Ints:
+    """`[x, y, 4]`: bytes of sRGB and alpha."""
     width, height = image.size
     if not width * height:
         raise InputError("The image has no pixels: its file is missing or damaged. Open it again.")
-    require_at_most(width * height, MAX_CELLS, "pixels", "A sample is small pixel art, often under 64 x 64.")
     pixels = np.empty((height, width, 4), dtype=np.float32)
     image.pixels.foreach_get(pixels.ravel())
     levels = np.rint(255 * pixels.clip(0, 1)).astype(np.uint8)
     if image.is_float:
         # Blender holds images of more than 8 bits as linear light, multiplied by alpha.
         levels[..., :3] = to_srgb(pixels[..., :3] / np.maximum(pixels[..., 3:], 1e-9))
-    return Sample.of_pixels(levels.transpose(1, 0, 2))
+    return np.swapaxes(levels, 0, 1)
 
 
 def _from_mesh(scene: Scene, entry: Any) -> Sample:

@@ -19,7 +19,12 @@ RawTags = dict[str, Any]
 
 def raw_tags(obj: Object) -> RawTags:
     """The custom properties that are tags, or misspelt ones."""
-    return {key: _plain(obj[key]) for key in obj.keys() if tag_name(key)}  # noqa: SIM118
+    tags = {key: _plain(obj[key]) for key in obj.keys() if tag_name(key)}  # noqa: SIM118
+    if "wfc_piece" in tags:
+        # A node of an exported level, imported again. Its extras do not make it a piece.
+        tags = {key: value for key, value in tags.items() if key not in ("wfc_piece", "wfc_cell")}
+        return {} if set(tags) == {"wfc_role"} and obj.get("_wfc_detected") is None else tags
+    return tags
 
 
 def _plain(value: Any) -> Any:
