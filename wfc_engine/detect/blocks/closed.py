@@ -9,11 +9,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ...base.errors import InputError
+from ...base.errors import InputError, listing
 from ...grid.cell_shape import SQUARE
+from ...levels.blocks.insets import fits, openings_of
 from ...levels.blocks.parts import seat_of
 from ...tiles.piece_tags.ground import PLAIN
 from ..detection import Detection, Request
+from ..families import PLAIN_FAMILY, find_families
 from ..measure.cell_plan import KitCell, tidy
 from ..measure.pieces import Piece
 from ..props.tagging import tag_props
@@ -24,6 +26,9 @@ from .forms import Form, common_height, common_width, fills_cell
 from .parts import Reading, sort_parts
 
 _ROLES = {"roof": "roof", "ramp": "stairs", "ladder": "stairs", "bridge": "stairs"}
+_ON_ROOFS = {"wfc_role": "prop", "wfc_on": "stone", "wfc_density": 0.3, "wfc_facing": "grid"}
+_BLEMISHED, _SPOILT = 0.025, 0.15
+"""Shares of a piece's faces. Flipped or doubled ones render black, or vanish in a game."""
 _DARKER = 0.7
 """A slab with less than this of the lightest one's brightness is for the street."""
 
@@ -66,8 +71,17 @@ class ClosedKit:
             if stack := add_on_of(piece.name, self.forms[piece.name], drawn, self.storey):
                 add_ons[piece.name] = Reading(stack, weight=add_on_weight(piece.name))
         found = sort_parts({name: form for name, form in self.blocks.items() if name not in add_ons}, self.storey)
+        found |= dict.fromkeys(self._insets(found), Reading("inset"))
         spires = any(each[:2] == ("roof", ("eave",) * 4) for each in found.values())
         return found | {name: each for name, each in add_ons.items() if spires or each[0] != "finial"}
+
+    def _insets(self, found: Mapping[str, Reading | str]) -> list[str]:
+        """The thin pieces that are just the size of some opening."""
+        thin = {name: form.surface for name, form in self.forms.items() if np.ptp(form.surface.box, axis=0)[:2].min() < 0.12}
+        fronts = [(name, each.faces) for name, each in found.items() if isinstance(each, Reading) and thin]
+        sides = ((name, side) for name, faces in fronts for side in range(4) if faces[side] in ("front", "door"))
+        openings = [opening for name, side in sides for opening in openings_of(self.forms[name].surface, side)]
+        return [name for name, surface in thin.items() if any(fits(surface, opening) for opening in openings)]
 
     @cached_property
     def parts(self) -> dict[str, Reading]:
@@ -87,22 +101,47 @@ def detect_closed(kit: ClosedKit) -> Detection:
     if not kit.width or not kit.storey:
         raise InputError("No piece is a block that another could stand on. Set Level to Automatic, or tag the pieces.")
     cell = KitCell(SQUARE, (kit.width, kit.width, tidy(kit.storey * kit.width)), flat=False)
-    tags = {name: _tags(part) for name, part in kit.parts.items()}
-    for name, stuff in _turfs(kit).items():
-        tags[name] |= {"wfc_family": stuff} | ({"wfc_terrain": stuff} if stuff in PLAIN else {})
+    flawed = {name: kit.forms[name].flaws for name in kit.parts if name in kit.blocks}
+    tags = {name: _tags(part, flawed.get(name, 0)) for name, part in kit.parts.items()}
+    for name, turf in _turfs(kit).items():
+        tags[name] |= turf
     tags |= {name: {"wfc_role": "floor", "wfc_terrain": "road"} for name in _street_slabs(kit)}
-    claimed = {piece.name for piece in kit.pieces if "wfc_stack" in piece.own}
-    tags |= {name: {} for name in claimed - set(tags)}
+    tags |= {piece.name: {} for piece in kit.pieces if "wfc_stack" in piece.own and piece.name not in tags}
     aside = {name: why for name, why in kit.readings.items() if isinstance(why, str) and name not in tags}
-    props = tag_props([p for p in request.pieces if p.name not in {*tags, *aside}], cell, request.palette, "BLOCKS")
-    counts = Counter(part.stack for part in kit.parts.values())
-    notes = [f"Parts: {', '.join(f'{count} {stack}' for stack, count in counts.most_common())}."]
+    left = [piece for piece in request.pieces if piece.name not in {*tags, *aside}]
+    spares = _spares(left, kit)
+    props = tag_props([piece for piece in left if piece.name not in spares], cell, request.palette, "BLOCKS")
+    on_roofs = {name: dict(_ON_ROOFS) for name in spares if _is_fitting(kit.forms[name])}
+    aside |= props.aside | dict.fromkeys(spares - set(on_roofs), "A part that fits no stack")
     settings = {"level.blocks.layout": kit.layout}
-    return Detection(cell, "outline", tags | props.tags, set(), aside | props.aside, {}, notes, "BLOCKS", settings)
+    return Detection(cell, "outline", tags | props.tags | on_roofs, set(), aside, {}, _notes(kit, flawed), "BLOCKS", settings)
 
 
-def _tags(part: Reading) -> Written:
-    tags: Written = {"wfc_stack": part.stack, "wfc_weight": part.weight}
+def _notes(kit: ClosedKit, flawed: Mapping[str, float]) -> list[str]:
+    counts = Counter(part.stack for part in kit.parts.values())
+    notes = [f"By wfc_stack: {listing((f'{count} {stack}' for stack, count in counts.most_common()), most=20)}."]
+    if spoilt := [repr(name) for name, share in flawed.items() if share > _SPOILT]:
+        notes.append(f"Faces are flipped or doubled in {listing(spoilt, most=3)}. Each got a tiny weight.")
+    return notes
+
+
+def _spares(left: Sequence[Piece], kit: ClosedKit) -> set[str]:
+    """Those that are named as the parts are, as `wallStud` is, and so are no props."""
+    firsts = Counter(words_of(name)[:1] for name in kit.parts if name in kit.blocks)
+    return {piece.name for piece in left if firsts[words_of(piece.name)[:1]] >= 3 and len(piece.surface) and not piece.own}
+
+
+def _is_fitting(form: Form) -> bool:
+    """Whether it is a small, squat box, such as a vent."""
+    *plan, height = np.ptp(form.surface.box, axis=0)
+    return bool(height < min(plan) > 0.7 * max(plan) and max(plan) < 0.4)
+
+
+def _tags(part: Reading, flaws: float) -> Written:
+    weight = 0.01 if flaws > _SPOILT else min(part.weight, 0.05) if flaws > _BLEMISHED else part.weight
+    tags: Written = {"wfc_stack": part.stack, "wfc_weight": weight}
+    if part.stack == "cap" and "rim" in part.faces:
+        tags["wfc_terrain"] = "stone"
     if set(part.faces) != {"any"}:
         tags["wfc_faces"] = " ".join(part.faces)
     if part.stack in ("rail", "hanging", "finial", "inset"):
@@ -110,14 +149,19 @@ def _tags(part: Reading) -> Written:
     return tags | {"wfc_role": _ROLES.get(part.stack, "tile")}
 
 
-def _turfs(kit: ClosedKit) -> dict[str, str]:
-    """What covers each top and ramp of a landscape, by its name or else by its material's."""
-    if kit.layout != "TERRACES":
-        return {}
-    palette, found = kit.request.palette, {}
-    for name in (name for name, part in kit.parts.items() if part.stack in ("top", "ramp")):
-        paint = words_of(palette[kit.forms[name].top_paint].name) if palette else ()
-        found[name] = next((word for word in (*words_of(name), *paint) if word in PLAIN), "_".join(paint) or "plain")
+def _turfs(kit: ClosedKit) -> dict[str, Written]:
+    """What covers each top and ramp of a landscape, by its name or else its material's. A hedge goes with its turf."""
+    turfs = [name for name, part in kit.parts.items() if part.stack in ("top", "ramp") and kit.layout == "TERRACES"]
+    palette, members, found = kit.request.palette, find_families(kit.pieces), {}
+    for name in turfs:
+        paint = words_of(palette[kit.forms[name].top_paint].name)
+        stuff = next((word for word in (*words_of(name), *paint) if word in PLAIN), "")
+        family = members[name].family if name in members else stuff or PLAIN_FAMILY
+        found[name] = {"wfc_family": family} | ({"wfc_terrain": stuff} if stuff else {})
+    by_paint = {kit.forms[name].top_paint: found[name]["wfc_family"] for name in turfs}
+    for name in (name for name, part in kit.parts.items() if part.stack == "rail" and len(by_paint) > 1):
+        if len(paints := set(kit.forms[name].surface.paints.tolist())) == 1 and paints <= set(by_paint):
+            found[name] = {"wfc_family": by_paint[paints.pop()]}
     return found
 
 

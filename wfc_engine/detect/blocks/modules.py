@@ -24,6 +24,7 @@ from ..words import words_of
 from .corner_sockets import face_prints, label_prints
 from .solid_side import CORNER_PROBES, is_indoors, solid_corners, winding_numbers
 
+_AIR_TAGS = {"wfc_sides": "air", "wfc_corners": "0000 0000", "wfc_symmetry": "X", "wfc_weight": 1}
 _DRAFTS = {"prototype", "test", "template", "placeholder"}
 
 
@@ -66,10 +67,14 @@ def detect_modules(request: Request, cell: KitCell) -> Detection:
         raise InputError("No piece is a module that fits the cell. Turn on Keep Cell, and set the cell by hand.")
     weights = _weights(modules)
     tags = {name: _tags(module, weights[name]) for name, module in modules.items()}
+    # An Empty may stand for the air, which the level would supply otherwise.
+    for name in [piece.name for piece in request.pieces if not len(piece.surface)][:1]:
+        tags[name] = dict(_AIR_TAGS)
+        del aside[name]
     codes = {code_of(module.solid) for module in modules.values()}
     turned, mirrored = ({each for code in codes for each in codes_in_turns(code, flip)} for flip in (False, True))
     move = np.array([*(cell.middle or (0, 0)), cell.floor]) - cell.usual_middle
-    origins = {piece.name: move for piece in request.pieces if piece.name in tags and move.any()}
+    origins = {piece.name: move for piece in request.pieces if piece.name in modules and move.any()}
     labels = {label.name for module in modules.values() for socket in module.sockets for label in socket} - {"air"}
     settings = {"level.blocks.layout": "CITADEL", "mirror": turned != mirrored}
     notes = [note.text for note in missing_cases(mirrored)]
@@ -91,7 +96,7 @@ def _fits(centred: Surface) -> bool:
 
 def _unfit(piece: Piece, cell: KitCell) -> str:
     if not len(piece.surface):
-        return "A helper: the level supplies its own air"
+        return "A helper: an Empty with nothing in it"
     if not _fits(_centred(piece.surface, cell)):
         return "Sticks far out of its cell"
     draft = any(word.startswith(tuple(_DRAFTS)) for word in words_of(piece.name))

@@ -8,12 +8,14 @@ import numpy as np
 
 from ...tiles.piece_tags.blocks import STOREYS
 from ..detection import Detection, Request
+from ..words import words_of
 from .closed import ClosedKit, detect_closed
 from .modules import box_cases_lacking, cell_of_shells, detect_modules
 
 LAYERS = 8
 """Room for a tower above three or four terraces."""
 _FEWEST_STOREYS, _MOST_LACKING = 4, 2
+_AIR_WORDS = {"air", "sky", "void"}
 _MOST_PIECES = 120
 """Of a larger kit, a sample tells enough."""
 
@@ -26,6 +28,9 @@ def evidence(request: Request) -> float:
     if cell and (lacking := box_cases_lacking(request, cell)) <= _MOST_LACKING:
         # A ground kit's cliffs and banks make up most of a box too.
         return 0.7 if lacking else 0.9
+    # Who supplies an air tile means the pieces to be joined by their sockets.
+    if any(not len(piece.surface) and _AIR_WORDS.intersection(words_of(piece.name)) for piece in request.pieces):
+        return 0.0
     kit = ClosedKit(replace(request, pieces=request.pieces[:: 1 + len(request.pieces) // _MOST_PIECES]))
     if not kit.width or not _many_alike(kit) or not kit.storey:
         return 0.0

@@ -11,6 +11,7 @@ from ...base.arrays import Floats, Ints
 from ...base.chance import chance, choose, smooth_noise
 from ...geometry.rays import first_hits
 from .choosing import AIR, DOOR
+from .insets import fits, openings_of
 from .links import Link
 from .parts import STEPS, Part, turning
 from .structure import Structure
@@ -21,6 +22,9 @@ _WALL_SPOTS = np.stack(np.meshgrid(np.linspace(-0.2, 0.2, 3), np.linspace(0.45, 
 
 
 def dress_faces(structure: Structure, drawn: Sequence[Part], amount: float) -> None:
+    if not structure.laid:
+        return
+
     def of(stack: str) -> list[Part]:
         return [part for part in drawn if part.stack == stack and part.weight]
 
@@ -33,6 +37,8 @@ def dress_faces(structure: Structure, drawn: Sequence[Part], amount: float) -> N
         _rails(structure, [_facing_north(part) for part in rails], amount * _RAILED)
     if hangings := of("hanging"):
         _hangings(structure, [_facing_north(part) for part in hangings], amount * _HUNG)
+    if insets := of("inset"):
+        _insets(structure, [_facing_north(part) for part in insets])
     if finials := of("finial"):
         _finials(structure, finials, amount * _FLAGGED)
 
@@ -99,8 +105,10 @@ def _rails(structure: Structure, rails: Sequence[Part], share: float) -> None:
     free = (columns.heights > 0) & ~structure.linked & (structure.cut_from >= columns.heights)
     spots = np.argwhere(free[..., None] & (columns.around < columns.heights[..., None]))
     spots = spots[smooth_noise(seed, "rails", spots / (3, 3, 1)) < share]
-    picks = _pick(rails, seed, columns.terraces[spots[:, 0], spots[:, 1], None])
-    for (x, y, side), pick in zip(spots.tolist(), picks.tolist(), strict=True):
+    suits = [[rail.weight * (rail.family in ("", family)) for rail in rails] for family in structure.families or [""]]
+    x, y, _ = spots.T
+    picks = choose(chance(seed, "rail", columns.terraces[x, y, None]), np.array(suits)[structure.family[x, y]])
+    for (x, y, side), pick in zip(spots[picks >= 0].tolist(), picks[picks >= 0].tolist(), strict=True):
         shift = STEPS[side] * (0.48 - _size(rails[pick])[1])
         structure.setter.put(
             _towards(rails[pick], side), (x, y, columns.heights[x, y] - 1), structure.levels[x, y], shift
@@ -125,6 +133,22 @@ def _hangings(structure: Structure, hangings: Sequence[Part], share: float) -> N
                 # A small one hangs in the middle of its storey.
                 foot = min(top - _size(hanging)[2], laid.heights[row] + 0.55 * storey)
                 structure.setter.put(_towards(hanging, side), (x, y, z), foot, STEPS[side] * _wall(part, side))
+
+
+def _insets(structure: Structure, insets: Sequence[Part]) -> None:
+    """In every opening that one fits. A building keeps to its own choice."""
+    numbers, cells, heights, sights = map(np.concatenate, zip(*structure.laid, strict=True))
+    for number in np.unique(numbers):
+        part = structure.chooser.parts[number]
+        for side in (side for side, face in enumerate(part.faces) if face in ("front", "door")):
+            rows = np.flatnonzero((numbers == number) & (sights[:, side] >= AIR))
+            buildings = structure.columns.terraces[cells[rows, 0], cells[rows, 1], None]
+            for opening in openings_of(part.surface, side) if len(rows) else ():
+                if suitable := [inset for inset in insets if fits(inset.drawn, opening)]:
+                    *shift, lift = turning(side) @ opening.sill
+                    for pick in np.unique(picks := _pick(suitable, structure.seed, buildings)):
+                        own = rows[picks == pick]
+                        structure.setter.put(_towards(suitable[pick], side), cells[own], heights[own] + lift, shift)
 
 
 def _finials(structure: Structure, finials: Sequence[Part], share: float) -> None:

@@ -12,7 +12,9 @@ from ...base.arrays import Floats, Ints
 from ...base.chance import chance
 from .parts import CUT, Part
 
-NEVER = 50.0
+NEVER = 100.0
+RARE, LAST_RESORT = 0.02, 20.0
+"""A part that weighs less than the first costs the second, and so goes only where no other will do."""
 WALL, LEVEL, AIR, STREET, YARD, DOOR, STAIRS, EAVES, RIDGE, GABLE, ALONG = range(11)
 """What a side looks at. For a storey or a cap: something higher, the same top, open air, the street, a yard, or a
 link. For a pitched roof: a drop or more roof across the ridge, and a drop or more roof along it."""
@@ -48,7 +50,7 @@ class Spots(NamedTuple):
 
 class Chooser:
     def __init__(self, parts: Sequence[Part], families: Sequence[str]) -> None:
-        self.parts = parts
+        self.parts, self.families = parts, families
         self.stacks = np.array([part.stack for part in parts])
         self.cuts = np.array([part.cuts for part in parts]).reshape(-1, 4)
         self.decks = np.array([part.deck for part in parts])
@@ -64,11 +66,11 @@ class Chooser:
         if not len(able) or not len(spots.sights):
             return np.full(len(spots.sights), -1), np.full(len(spots.sights), NEVER)
         costs = self._costs[able][:, np.arange(4), spots.sights].sum(axis=2).T
-        costs += [stacks[stack] for stack in self.stacks[able]]
+        costs += [stacks[stack] for stack in self.stacks[able]] + LAST_RESORT * (self._weights[able] < RARE)
         costs += NEVER * (np.abs(self.cuts[able] - spots.cuts[:, None]).max(axis=2) > CUT)
         costs += 10 * ((self._families[able] >= 0) & (self._families[able] != spots.family[:, None]))
-        keys = np.concatenate(np.broadcast_arrays(spots.keys[:, None], self._pieces[able][:, None])[:1], axis=0)
-        keys = np.concatenate([keys, np.broadcast_to(self._pieces[able][:, None], (*costs.shape, 1))], axis=2)
+        keys = np.zeros((*costs.shape, spots.keys.shape[1] + 1), np.int64)
+        keys[..., :-1], keys[..., -1] = spots.keys[:, None], self._pieces[able]
         # The greatest of such powers falls to each piece in proportion to its weight.
         taste = chance(seed, "part", keys) ** (1 / self._weights[able])
         keys[..., -1] = able

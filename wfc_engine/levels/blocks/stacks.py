@@ -45,7 +45,6 @@ class Stacks:
         families = sorted(
             {part.family for part in storeys if part.weight} - {""}, key=lambda each: (each == "snow", each)
         )
-        self.families = families
         self.chooser = Chooser(in_every_turn(self.drawn, pieces.rotations), families)
         numbers = {(part.name, 90 * part.turns): number for number, part in enumerate(self.chooser.parts)}
         self.named = np.array([numbers.get((pose.tile, pose.rotation.degrees), -1) for pose in self.tiles.poses])
@@ -73,7 +72,7 @@ class Stacks:
         setter = Setter(self.pieces)
         columns = Columns((cells >= 0) & (cells != self.air))
         named = np.where(cells >= 0, self.named[cells], -1)
-        structure = Structure(self.chooser, len(self.families), columns, named, setter, seed)
+        structure = Structure(self.chooser, columns, named, setter, seed)
         structure.build()
         if structure.grounded:
             setter.lay_ground(self.drawn, columns, cells[:, :, 0] >= 0)

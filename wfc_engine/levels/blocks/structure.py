@@ -9,18 +9,18 @@ import numpy as np
 from ...base.arrays import Bools, Floats, Ints
 from ...base.chance import chance
 from ...tiles.piece_tags.blocks import COVERS, STOREYS
-from .choosing import AIR, ALONG, DOOR, EAVES, GABLE, LEVEL, RIDGE, STAIRS, STREET, WALL, YARD, Chooser, Spots
+from .choosing import AIR, ALONG, DOOR, EAVES, GABLE, LAST_RESORT, LEVEL, RIDGE, STAIRS, STREET, WALL, YARD, Chooser, Spots
 from .columns import Columns, beside
 from .links import Link, find_links
 from .parts import CUT, STEPS
 from .setting import Setter
 
-_AT_FOOT = {"base": 0.0, "storey": 0.0, "middle": 12.0, "top": 20.0}
-_ABOVE = {"middle": 0.0, "storey": 0.0, "base": 9.0, "top": 20.0}
+_AT_FOOT = {"base": 0.0, "storey": 0.0, "middle": 12.0, "top": 40.0}
+_ABOVE = {"middle": 0.0, "storey": 0.0, "base": 9.0, "top": 40.0}
 _AT_TOP = {"top": 0.0, "storey": 3.0, "middle": 3.0, "base": 3.0}
 """What each kind of storey costs in each place, on the scale of the sides' costs."""
-_SHAPED = 0.4
-"""The share of the buildings that have their corners cut, or are round."""
+_SHAPED = (0.4, 0.65)
+"""The shares of the buildings, and of the single columns, that have their corners cut or are round."""
 _PITCHED, _SPIRED = 0.6, 0.85
 """The shares of the narrow buildings and of the lone towers that get a pitched roof, where that is a choice."""
 _LOFTY = 4
@@ -37,8 +37,9 @@ class Laid(NamedTuple):
 
 
 class Structure:
-    def __init__(self, chooser: Chooser, families: int, columns: Columns, named: Ints, setter: Setter, seed: int):
+    def __init__(self, chooser: Chooser, columns: Columns, named: Ints, setter: Setter, seed: int):
         self.chooser, self.columns, self.named, self.setter, self.seed = chooser, columns, named, setter, seed
+        self.families = chooser.families
         used = [part for part in chooser.parts if part.weight]
         self.stacks = {part.stack for part in used}
         self.grounded = not self.stacks.isdisjoint(COVERS)
@@ -53,7 +54,7 @@ class Structure:
                 self.linked[max(x, 0) : x + 1, max(y, 0) : y + 1] = True
         # Later families lie higher, as snow does.
         highest = max(int(columns.heights.max()), 3)
-        self.family = np.ceil((columns.heights / highest) ** 2.5 * families - 1.2).clip(0, None).astype(np.intp)
+        self.family = np.ceil((columns.heights / highest) ** 2.5 * len(self.families) - 1.2).clip(0, None).astype(np.intp)
         self.cuts, self.cut_from = self._outlines()
         self.levels = np.zeros(columns.heights.shape)
         """`[x, y]`: how high each column has been built, in cell widths."""
@@ -86,7 +87,8 @@ class Structure:
         bare = (picks < 0) | (self.chooser.stacks[picks] != "top")
         if z == 0:
             banded = solid & bare & ~topped & (self.levels < 1.1 * storey)
-            self._lay(self._picks(banded, z, sights, "band")[0], z, sights)
+            bands, costs = self._picks(banded, z, sights, "band")
+            self._lay(np.where(costs < LAST_RESORT, bands, -1), z, sights)
         self._cover(z, last & bare & ~(topped & due), sights)
 
     def _cover(self, z: int, where: Bools, sights: Ints) -> None:
@@ -139,7 +141,8 @@ class Structure:
         heights, cuts = columns.heights, np.zeros((*columns.heights.shape, 4))
         start, best = np.full(heights.shape, heights.max() + 1), np.zeros(heights.shape)
         keys = columns.terraces[..., None] if self.grounded else columns.places
-        wanted = (chance(self.seed, "shaped", keys) < (_SHAPED if self.grounded else 0.75)) & ~self.linked
+        wanted = (chance(self.seed, "shaped", keys) < np.where(self.grounded & (columns.areas > 1), *_SHAPED))
+        wanted &= ~self.linked | (self.grounded & (heights > 1))
         usable = np.array([part.weight > 0 for part in chooser.parts]) & chooser.cuts.any(axis=1)
         for number, outline in enumerate(np.unique(chooser.cuts[usable].round(2), axis=0)):
             stacks = set(chooser.stacks[usable & (np.abs(chooser.cuts - outline).max(axis=1) <= CUT)].tolist())
