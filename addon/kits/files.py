@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import bpy
 import numpy as np
@@ -25,19 +27,16 @@ from ..host.meshes.transfer import write_mesh
 from ..placing.voxel_mesh import voxel_mesh
 from ..reading.constraints import get_constraints, set_constraints
 from ..reading.tiles import read_tiles, tagged_objects
-from ..tags.properties import can_be_tagged, raw_tags
+from ..tags.properties import RawTags, can_be_tagged, raw_tags
 from .lay_out import lay_out
 
 _SETTINGS = ("rotations", "mirror", "geomorph_base")
 
 
 def export_tile_set(scene: Scene, generator: Object, path: Path) -> int:
-    settings = settings_of(generator)
     read_tiles(scene, generator)  # a file that could not be read back is not written
     tiles = {tile.name: tags for tile, tags in tagged_objects(scene, generator).items()}
-    values = {name: getattr(settings, name) for name in _SETTINGS}
-    values |= {"borders": get_borders(generator), "constraints": get_constraints(generator)}
-    stated = TileSetFile(tiles, cell=settings.cell.lower(), **values)
+    stated = tile_set_file(generator, tiles)
     require_writable(path)
     with whole(path) as draft:
         draft.write_text(stated.text(), encoding="utf-8")
@@ -67,7 +66,20 @@ def import_tile_set(scene: Scene, generator: Object, path: Path) -> list[str]:
             del found[name][key]
         given = {key: value for key, value in tags.items() if tag_name(key) and value is not None}
         for key, value in (given or {"wfc_tile": 1}).items():
-            found[name][key] = str(value) if isinstance(value, int) and abs(value) >= 2**31 else value
+            found[name][key] = as_property(value)
+    set_tile_settings(generator, stated)
+    return missing
+
+
+def tile_set_file(generator: Object, tiles: Mapping[str, RawTags]) -> TileSetFile:
+    settings = settings_of(generator)
+    values = {name: getattr(settings, name) for name in _SETTINGS}
+    values |= {"borders": get_borders(generator), "constraints": get_constraints(generator)}
+    return TileSetFile(tiles, cell=settings.cell.lower(), **values)
+
+
+def set_tile_settings(generator: Object, stated: TileSetFile) -> None:
+    settings = settings_of(generator)
     settings.source, settings.cell = "TAGS", stated.cell.upper()
     for name in _SETTINGS:
         setattr(settings, name, getattr(stated, name))
@@ -75,7 +87,11 @@ def import_tile_set(scene: Scene, generator: Object, path: Path) -> list[str]:
         set_borders(generator, stated.borders)
     if stated.constraints:
         set_constraints(generator, stated.constraints)
-    return missing
+
+
+def as_property(value: Any) -> Any:
+    """Blender's whole numbers have 32 bits."""
+    return str(value) if isinstance(value, int) and abs(value) >= 2**31 else value
 
 
 def import_voxel_tiles(scene: Scene, generator: Object, folder: Path) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 import numpy as np
 from bpy.types import Object, Scene
+from mathutils import Vector
 
 from wfc_engine import InputError
 
@@ -14,17 +15,20 @@ from ..editing.renames import rename_in_settings
 from ..generator.cell_space import space_of, world_corners
 from ..generator.objects import add_generator, generators_in
 from ..generator.settings import set_borders, settings_of
+from ..host.hierarchy import ancestors
 from ..host.libraries import is_local
 from ..host.types import Context
 from ..reading.constraints import set_constraints
 from ..reading.copies import arranged_objects
 from ..reading.misfits import tile_boxes
-from ..reading.tiles import tagged_objects
+from ..tags.properties import get_tag
+from .catalogue import catalogue
 from .examples import EXAMPLES
 from .examples.build import add_tiles
 from .examples.kit import Example
 
-_SPACING = 1.5
+_GAP = 0.5
+"""In cells."""
 
 
 def add_example(context: Context, kit: str) -> tuple[Object, Example]:
@@ -60,27 +64,39 @@ def _use_as_sample(generator: Object, mesh: Object, values: Mapping[str, object]
 
 
 def lay_out(scene: Scene, generator: Object) -> int:
-    """Puts the tiles in rows on the grid's -Y side. Only their locations change."""
-    arranged = set(arranged_objects(generator))
-    tiles = [tile for tile in tagged_objects(scene, generator) if is_local(tile) and tile not in arranged]
-    if not tiles:
+    """Puts every piece in rows on the grid's -Y side, by role and family. Only their locations change."""
+    arranged, entries = set(arranged_objects(generator)), catalogue(scene, generator)
+    everything = {entry.obj for entry in entries}
+    groups = {each.obj: each.group for each in entries if is_local(each.obj) and each.obj not in arranged}
+    groups = {obj: group for obj, group in groups.items() if everything.isdisjoint(ancestors(obj))}
+    if not groups:
         raise InputError("There are no tiles to lay out. Press Detect, or select some meshes and press Tag Selected.")
-    space, corners = space_of(generator), world_corners(generator)
-    half = np.ptp(space.outline(), axis=0) / 2
-    boxes = np.array([[-half, half], *(box[:, :2] for box in tile_boxes(tiles).values())])
-    low, high = boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)
-    pitch = high - low + (_SPACING - 1) * 2 * half
-    columns = max(math.ceil(math.sqrt(len(tiles))), int(np.ptp(corners[:, 0]) / pitch[0]))
+    # A collider or a marker keeps its place in its piece.
+    wholes = {obj: whole for obj in groups if (whole := scene.objects.get(str(get_tag(obj, "wfc_part_of")))) in groups}
+    places = _places(generator, {obj: group for obj, group in groups.items() if obj not in wholes})
+    moves = {obj: Vector(place) - obj.matrix_world.translation for obj, place in places.items()}
+    for obj in groups:
+        place = obj.matrix_world.copy()
+        place.translation += moves.get(wholes.get(obj) or obj, Vector())
+        if obj.parent:
+            place = (obj.parent.matrix_world @ obj.matrix_parent_inverse).inverted_safe() @ place
+        obj.location = place.translation - obj.delta_location
+    return len(groups)
+
+
+def _places(generator: Object, groups: Mapping[Object, str]) -> dict[Object, tuple[float, float, float]]:
+    """Shelf packing. Each piece gets a cell's room or more, and each group starts a row."""
+    space, corners, known = space_of(generator), world_corners(generator), tile_boxes(list(groups))
+    cell = np.ptp(space.outline(), axis=0)
+    boxes = {obj: np.nan_to_num(known.get(obj, np.zeros((2, 3)))[:, :2], posinf=0, neginf=0) for obj in groups}
+    rooms = {obj: np.maximum(np.ptp(box, axis=0), cell) + _GAP * cell for obj, box in boxes.items()}
+    width = max(float(np.ptp(corners[:, 0])), math.sqrt(sum(room.prod() for room in rooms.values())))
     left, front, ground = corners.min(axis=0)
-    for number, tile in enumerate(tiles):
-        row, column = divmod(number, columns)
-        place = tile.matrix_world.copy()
-        place.translation = (
-            left - low[0] + column * pitch[0],
-            front - 2 * half[1] - high[1] - row * pitch[1],
-            ground - space.floor,
-        )
-        if tile.parent:
-            place = (tile.parent.matrix_world @ tile.matrix_parent_inverse).inverted_safe() @ place
-        tile.location = place.translation - tile.delta_location
-    return len(tiles)
+    places, x, y, depth, last = {}, 0.0, front - cell[1], 0.0, ""
+    for obj, room in rooms.items():
+        if x + room[0] > width or groups[obj] != last:
+            x, y, depth, last = 0.0, y - depth, 0.0, groups[obj]
+        middle = np.array([left + x, y]) + room * (0.5, -0.5) - boxes[obj].mean(axis=0)
+        places[obj] = (middle[0], middle[1], ground - space.floor)
+        x, depth = x + room[0], max(depth, room[1])
+    return places

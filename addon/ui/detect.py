@@ -3,6 +3,8 @@
 from bpy.props import StringProperty
 from bpy.types import Object, UILayout
 
+from wfc_engine.base.errors import listing
+
 from ..generating import reports
 from ..generating.live import runs
 from ..generator.objects import current_generator
@@ -12,7 +14,8 @@ from ..kits.detect import run
 from ..kits.detect.run import Found
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, paragraph
 
-_MOST_ASIDE = 40
+_FIRST_NOTES = 2
+"""So many stand under the button, and the rest in the Detect section."""
 
 
 class _Detecting(InObjectMode, GeneratorOperator):
@@ -23,7 +26,11 @@ class _Detecting(InObjectMode, GeneratorOperator):
         runs.end(generator.name)
         found = self.find(context, generator)
         reports.post(generator, None)
-        for text in (*found.notes, *(f"Set aside '{name}'. {why}" for name, why in found.aside.items())):
+        aside = (
+            f"Set aside {listing(map(repr, names), len(names))}. {why}" for why, names in found.by_reason().items()
+        )
+        # The status bar shows the last message.
+        for text in (*aside, *reversed(found.notes)):
             self.say("INFO", text)
         self.say("INFO", found.summary + (f" {len(found.aside)} set aside." if found.aside else ""))
 
@@ -31,7 +38,7 @@ class _Detecting(InObjectMode, GeneratorOperator):
 class WFC_OT_detect(_Detecting, Operator):
     bl_idname = "wfc.detect"
     bl_label = "Detect"
-    bl_description = "Find the cell, the sockets and the symmetry from the meshes, and tag them. Your own tags stay"
+    bl_description = "Find what the kit is for and what each piece is, and set up a level. Your own tags stay"
 
     def find(self, context: Context, generator: Object) -> Found:
         return run.detect(context.scene, generator)
@@ -40,7 +47,7 @@ class WFC_OT_detect(_Detecting, Operator):
 class WFC_OT_take_in(_Detecting, Operator):
     bl_idname = "wfc.take_in"
     bl_label = "Take In"
-    bl_description = "Make this piece a tile anyway, and find its sockets"
+    bl_description = "Use this piece anyway, and find its tags"
     bl_options = {"UNDO", "INTERNAL"}
 
     name: StringProperty(name="Name", description="The piece's name")
@@ -69,11 +76,19 @@ def draw_detect(context: Context, layout: UILayout, generator: Object, has_tiles
     elif found.summary:
         box = layout.box()
         paragraph(context, box, found.summary)
-        if found.aside:
-            paragraph(context, box, f"{len(found.aside)} set aside. The Detect section below says why.")
+        for note in found.notes[:_FIRST_NOTES]:
+            paragraph(context, box, note, "INFO", margin=10)
+        if rest := _the_rest(found):
+            paragraph(context, box, f"{rest}: see Detect, below.")
         if found.lacks_air:
             paragraph(context, box, "No tile leaves a cell empty.")
             box.operator("wfc.add_air", icon="ADD")
+
+
+def _the_rest(found: Found) -> str:
+    notes = len(found.notes[_FIRST_NOTES:])
+    counts = {f"more note{'s' * (notes > 1)}": notes, "set aside": len(found.aside)}
+    return listing(f"{count} {what}" for what, count in counts.items() if count)
 
 
 class WFC_PT_detect(GeneratorSubPanel, Panel):
@@ -89,19 +104,17 @@ class WFC_PT_detect(GeneratorSubPanel, Panel):
         column, found = layout.column(), Found.of(generator)
         for name in ("level", "method", "compare", "keep_cell"):
             column.prop(settings_of(generator).detect, name)
-        for note in found.notes:
+        for note in found.notes[_FIRST_NOTES:]:
             paragraph(context, layout.box(), note, "INFO")
         if found.aside:
             layout.label(text="Set aside")
-        for name, why in list(found.aside.items())[:_MOST_ASIDE]:
+        for why, names in found.by_reason().items():
             box = layout.box().column(align=True)
-            row = box.row(align=True)
-            row.label(text=name, translate=False)
-            button(row, "wfc.select", text="", icon="RESTRICT_SELECT_OFF").name = name
-            button(row, "wfc.take_in", text="", icon="ADD").name = name
-            paragraph(context, box, why)
-        if len(found.aside) > _MOST_ASIDE:
-            paragraph(context, layout, f"And {len(found.aside) - _MOST_ASIDE} more, listed in the Info editor.")
+            paragraph(context, box, f"{why} ({len(names)})")
+            for name in names:
+                row = box.row(align=True)
+                button(row, "wfc.select", text=name, translate=False).name = name
+                button(row, "wfc.take_in", text="", icon="ADD").name = name
 
 
 CLASSES = (WFC_OT_detect, WFC_OT_take_in, WFC_OT_add_air)

@@ -1,18 +1,15 @@
 """The panel that tags objects, and edits the active tile's tags."""
 
-from contextlib import suppress
 from typing import Any, cast
 
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
+from bpy.props import BoolProperty, FloatProperty, StringProperty
 from bpy.types import Object, PropertyGroup, UILayout
 
 from wfc_engine import InputError, TileSet
 from wfc_engine.grid.cell_shape import SQUARE, CellShape, cell_shape
-from wfc_engine.rotation.letters import read_letter
-from wfc_engine.rotation.tile_rotation import read_treatment
 from wfc_engine.tiles.editing.describe import meaning
 from wfc_engine.tiles.spans import ONE_CELL
-from wfc_engine.tiles.tags import read_tags
+from wfc_engine.tiles.tags import is_tile, read_tags
 
 from ..editing import previews
 from ..editing.edit_tags import generator_with
@@ -20,7 +17,7 @@ from ..generator.objects import is_generator
 from ..generator.settings import settings_of
 from ..host.hierarchy import ancestors
 from ..host.libraries import MAKE_LOCAL, why_not_local
-from ..host.types import Context, Operator, Panel, button, the_context
+from ..host.types import Context, Operator, Panel, button
 from ..reading.tiles import read_tiles
 from ..tags.properties import (
     can_be_tagged,
@@ -34,6 +31,8 @@ from ..tags.properties import (
     untag_objects,
 )
 from .base import SidebarPanel, Status, paragraph
+from .lists import list_field
+from .piece_fields import PIECE_FIELDS, active_piece, draw_piece_tags, menu_tag, read_tag, text_tag
 from .rules import mesh_check
 
 _SYMMETRIES = {
@@ -55,32 +54,6 @@ _TREATMENTS = {
 }
 
 
-def _tile() -> Any:
-    return the_context().view_layer.objects.active
-
-
-def _text_tag(tag: str, name: str, description: str, default: str = "") -> Any:
-    return StringProperty(
-        name=name,
-        description=f"{description} ({tag})",
-        get=lambda _: str(get_tag(_tile(), tag, default)),
-        set=lambda _, text: set_tag(_tile(), tag, text.strip()),
-    )
-
-
-def _menu_tag(tag: str, name: str, description: str, items: dict[str, tuple[str, str]], read: Any) -> Any:
-    def get(_: PropertyGroup) -> int:
-        with suppress(InputError):
-            return list(items).index(read(get_tag(_tile(), tag)))
-        return 0
-
-    def put(_: PropertyGroup, number: int) -> None:
-        set_tag(_tile(), tag, list(items)[number] if number else None)
-
-    menu = [(str(number), *texts) for number, texts in enumerate(items.values())]
-    return EnumProperty(name=name, description=f"{description} ({tag})", items=menu, get=get, set=put)
-
-
 def _side_tag(count: int, side: int) -> Any:
     return StringProperty(
         name="Side",
@@ -88,16 +61,9 @@ def _side_tag(count: int, side: int) -> Any:
             "This side's socket, by the world's axes. Equal labels join. 'wall>' joins only 'wall<', "
             "and 'sand|grass' joins either (wfc_sides)"
         ),
-        get=lambda _: (sides_of(_tile(), count) or [""] * count)[side],
-        set=lambda _, text: set_side(_tile(), count, side, text),
+        get=lambda _: (sides_of(active_piece(), count) or [""] * count)[side],
+        set=lambda _, text: set_side(active_piece(), count, side, text),
     )
-
-
-def _read(tag: str, default: Any) -> Any:
-    with suppress(InputError):
-        value = getattr(read_tags("", {tag: get_tag(_tile(), tag)}, SQUARE), tag.removeprefix("wfc_"))
-        return default if value is None else value
-    return default
 
 
 class TileEditor(PropertyGroup):
@@ -109,31 +75,31 @@ class TileEditor(PropertyGroup):
         min=0,
         soft_max=100,
         precision=3,
-        get=lambda _: _read("wfc_weight", 1.0),
-        set=lambda _, weight: set_tag(_tile(), "wfc_weight", float(f"{weight:.6g}")),
+        get=lambda _: read_tag("wfc_weight", 1.0),
+        set=lambda _, weight: set_tag(active_piece(), "wfc_weight", float(f"{weight:.6g}")),
     )
-    sides: _text_tag("wfc_sides", "Sides", "The side sockets, clockwise from +Y. A big tile has / between its layers")
-    top: _text_tag("wfc_top", "Top", "The top socket. 'stair!0' joins only a bottom that faces the same way", "air")
-    bottom: _text_tag(
+    sides: text_tag("wfc_sides", "Sides", "The side sockets, clockwise from +Y. A big tile has / between its layers")
+    top: text_tag("wfc_top", "Top", "The top socket. 'stair!0' joins only a bottom that faces the same way", "air")
+    bottom: text_tag(
         "wfc_bottom", "Bottom", "The bottom socket. 'stair!0' joins only a top that faces the same way", "air"
     )
-    span: _text_tag("wfc_span", "Span", "The cells that it covers along x, y and z, from its origin's", "1 1 1")
-    geomorph: _text_tag("wfc_geomorph", "Geomorph", "An edge code such as 0303, in place of the side sockets")
-    neighbors: _text_tag("wfc_neighbors", "Neighbors", "Only these tiles may touch it: 'water, sand' or '+z: Roof'")
-    never: _text_tag("wfc_never", "Never", "These tiles may not touch it: '+x: Door, Balcony; -z: Roof'")
-    becomes: _text_tag("wfc_becomes", "Becomes", "Drawn tiles that stand for this one when turned: '!90: Corner SE'")
-    symmetry: _menu_tag("wfc_symmetry", "Symmetry", "Which turns look the same", _SYMMETRIES, read_letter)
-    treatment: _menu_tag("wfc_treatment", "Other Turns", "What any other turn gives", _TREATMENTS, read_treatment)
+    span: text_tag("wfc_span", "Span", "The cells that it covers along x, y and z, from its origin's", "1 1 1")
+    geomorph: text_tag("wfc_geomorph", "Geomorph", "An edge code such as 0303, in place of the side sockets")
+    neighbors: text_tag("wfc_neighbors", "Neighbors", "Only these tiles may touch it: 'water, sand' or '+z: Roof'")
+    never: text_tag("wfc_never", "Never", "These tiles may not touch it: '+x: Door, Balcony; -z: Roof'")
+    becomes: text_tag("wfc_becomes", "Becomes", "Drawn tiles that stand for this one when turned: '!90: Corner SE'")
+    symmetry: menu_tag("wfc_symmetry", "Symmetry", "Which turns look the same", _SYMMETRIES)
+    treatment: menu_tag("wfc_treatment", "Other Turns", "What any other turn gives", _TREATMENTS)
     invisible: BoolProperty(
         name="Invisible",
         description="The tile takes part, but nothing is placed for it (wfc_invisible)",
-        get=lambda _: _read("wfc_invisible", False),
-        set=lambda _, hidden: set_tag(_tile(), "wfc_invisible", 1 if hidden else None),
+        get=lambda _: read_tag("wfc_invisible", False),
+        set=lambda _, hidden: set_tag(active_piece(), "wfc_invisible", 1 if hidden else None),
     )
 
 
 TileEditor.__annotations__.update(
-    {f"side_{side}_of_{count}": _side_tag(count, side) for count in (4, 6) for side in range(count)}
+    {f"side_{side}_of_{count}": _side_tag(count, side) for count in (4, 6) for side in range(count)} | PIECE_FIELDS
 )
 
 
@@ -173,7 +139,7 @@ class WFC_PT_tile(SidebarPanel, Panel):
     bl_label = "Tile"
 
     def draw(self, context: Context) -> None:
-        layout, tile = self.layout, _tile()
+        layout, tile = self.layout, active_piece()
         row = layout.row(align=True)
         row.operator("wfc.tag_selected")
         row.operator("wfc.untag_selected")
@@ -183,28 +149,35 @@ class WFC_PT_tile(SidebarPanel, Panel):
         if whole:
             paragraph(context, layout, f"This is part of the tile '{whole.name}'.")
         elif tile is None or is_generator(tile) or not (generator or is_tagged(tile)):
-            paragraph(context, layout, "Select a tile to edit its sockets.")
+            paragraph(context, layout, "Select a piece of the kit to edit its tags.")
         else:
             layout.label(text=tile.name, icon="MESH_CUBE", translate=False)
             if why := why_not_local(tile):
                 paragraph(context, layout.box(), f"It is {why}. {MAKE_LOCAL}", "LINKED")
             shape = cell_shape(settings_of(generator).cell) if generator else SQUARE
-            kit = _draw_meaning(context, layout.box(), tile, generator)
-            _draw_tags(layout.column(), cast(Any, scene).wfc_tile_editor, tile, shape, kit)
+            editor, kit = cast(Any, scene).wfc_tile_editor, _draw_meaning(context, layout, tile, generator, shape)
+            column = layout.column()
+            column.use_property_split, column.use_property_decorate, column.enabled = True, False, can_be_tagged(tile)
+            draw_piece_tags(column, editor, tile, generator)
+            if is_tile(raw_tags(tile)):
+                _draw_tags(column, editor, tile, shape, kit, generator)
             layout.operator("wfc.apply_tag", icon="DUPLICATE")
 
 
-def _draw_tags(layout: UILayout, editor: TileEditor, tile: Object, shape: CellShape, kit: TileSet | None) -> None:
-    layout.use_property_split, layout.use_property_decorate = True, False
-    layout.enabled = can_be_tagged(tile)
+def _draw_tags(
+    layout: UILayout, editor: TileEditor, tile: Object, shape: CellShape, kit: TileSet | None, generator: Object | None
+) -> None:
+    layout.separator()
     if kit and (giver := _sockets_from(kit, tile)):
         layout.label(text=f"Sockets as {giver}, turned", icon="LINKED", translate=False)
     else:
-        span = kit.spans[tile.name] if kit else _read("wfc_span", ONE_CELL)
+        span = kit.spans[tile.name] if kit else read_tag("wfc_span", ONE_CELL)
         _draw_sockets(layout.column(align=True), editor, tile, shape, big=span != ONE_CELL)
     layout.separator()
     for name in ("span", "weight", "neighbors", "never", "symmetry", "becomes", "treatment", "invisible"):
-        if name != "symmetry" or shape.sides == 4 or get_tag(tile, "wfc_symmetry"):
+        if name in ("neighbors", "never"):
+            list_field(layout, editor, name, f"wfc_{name}", generator)
+        elif name != "symmetry" or shape.sides == 4 or get_tag(tile, "wfc_symmetry"):
             layout.prop(editor, name)
 
 
@@ -227,19 +200,26 @@ def _sockets_from(kit: TileSet, tile: Object) -> str | None:
     return stating[0] if stating and tile.name not in stating else None
 
 
-def _draw_meaning(context: Context, layout: UILayout, tile: Object, generator: Object | None) -> TileSet | None:
+def _draw_meaning(
+    context: Context, layout: UILayout, tile: Object, generator: Object | None, shape: CellShape
+) -> TileSet | None:
     try:
+        read_tags(tile.name, raw_tags(tile), shape)
+        if not is_tile(raw_tags(tile)):
+            return None
         if generator:
             kit = read_tiles(context.scene, generator)[0]
         else:
             own = {key: value for key, value in raw_tags(tile).items() if "neighbo" not in key and "never" not in key}
             kit = TileSet({tile.name: own})
     except InputError as error:
-        layout.alert = True
-        paragraph(context, layout, str(error), "ERROR")
+        box = layout.box()
+        box.alert = True
+        paragraph(context, box, str(error), "ERROR")
         return None
     if tile.name not in kit.tags:
         return None
+    layout = layout.box()
     paragraph(context, layout, meaning(kit, tile.name), "MOD_MIRROR", margin=10)
     if generator:
         if warning := mesh_check.warning(generator, kit, tile):

@@ -21,6 +21,9 @@ from .words import JUNCTION, LAND, VERGE, named_in
 
 _GROUND_ROLES = ("tile", "floor", "overlay")
 _UNSEEN_ROLES = ("collider", "lod", "marker")
+_PASSAGES = ("stairs", "doorway", "door")
+_PASSAGE = 0.45
+"""In cells: the room that is left round those."""
 _PIXELS_ACROSS = {128**2: 16, 256**2: 8, 512**2: 4}
 """For a cell, by the most columns that a grid may have. Each keeps the map near four million pixels."""
 _MARGIN = 2
@@ -37,7 +40,7 @@ class HeightMap:
     def __init__(self, pieces: PieceSet, grid: Grid, built: Placements) -> None:
         columns, self.space = grid.shape[0] * grid.shape[1], replace(pieces.space, shape=grid.shape)
         require_at_most(columns, max(_PIXELS_ACROSS), "cells to dress", "Set Props and Buildings to 0.")
-        across = next(count for most, count in _PIXELS_ACROSS.items() if columns <= most)
+        self._across = across = next(count for most, count in _PIXELS_ACROSS.items() if columns <= most)
         strides = self.space.pivots(np.array([[2, 2, 0]]))[0, :2] / 2
         self.unit = float(min(self.space.size[:2]) if grid.cell == "square" else self.space.size[0])
         self.pitch: Floats = strides / across
@@ -49,6 +52,8 @@ class HeightMap:
         self.words: list[set[str]] = [set()]
         """For each label, the words that name it. The first is for the void."""
         self.families = [""]
+        self.passages = np.zeros(len(self.top), np.bool_)
+        """The pixels round stairs, doors and bridges, through which people must pass."""
         self._draw(pieces, built)
 
     def pixels(self, points: Floats) -> Ints:
@@ -71,7 +76,7 @@ class HeightMap:
             terrain, labels = terrain_of(pieces, name), np.full(len(stamp.heights), len(self.words))
             own, lifts = {folded(name)}, built.matrix[rows, 2, 3:]
             if role in _GROUND_ROLES:
-                labels += parts_of(stamp, terrain, ground_paints, self.unit)
+                labels += parts_of(stamp, terrain, ground_paints, self.unit, self._across)
                 is_open = terrain in PLAIN or not (terrain or role == "overlay")
                 own |= {JUNCTION} if terrain == "road" and _ways(pieces, name) not in (0, 2) else set()
                 self.words += [own | {role, terrain} | ({LAND} if is_open else set()), own | {VERGE}, own]
@@ -82,6 +87,10 @@ class HeightMap:
             # What lies on the ground may be no higher than the ground.
             heights = stamp.heights + lifts + 1e-4 * self.unit * (role != "tile" or terrain in CHANNELS)
             tops.append(np.broadcast_arrays(self._flat(corners, stamp.pixels), heights, labels, built.cell[rows, 2:]))
+            if (role in _PASSAGES or terrain == "bridge") and len(stamp.touched):
+                margin = round(_PASSAGE * self._across)
+                low, high = stamp.touched.min(axis=0) - margin, stamp.touched.max(axis=0) + margin
+                self.passages[self._flat(corners, np.argwhere(np.ones(high - low + 1)) + low)] = True
             peaks.append((self._flat(corners, stamp.touched), stamp.peaks + lifts))
         _keep_highest(tops, self.top, self.label, self.layer)
         _keep_highest(peaks, self.peak)

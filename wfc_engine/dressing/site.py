@@ -56,7 +56,7 @@ class Site:
         self._numbers = {prop: number for number, prop in enumerate(props, 1)}
         self._holder = np.zeros(len(ground.top), np.int32)
         """The number of the prop that is over each pixel, or 0."""
-        self._for_buildings = np.zeros(len(ground.top), np.bool_)
+        self._for_buildings = ground.passages.copy()
 
     def fit(self, prop: Prop, poses: Poses, allowed: Bools) -> tuple[Ints, Floats, Ints]:
         """Of the poses in which the prop stands firmly on the `allowed` labels, and touches nothing: their numbers,

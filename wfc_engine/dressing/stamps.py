@@ -44,17 +44,29 @@ def stamp_of(surface: Surface, to_pixels: tuple[float, ...]) -> Stamp:
     return Stamp(pixels[hit], heights[hit], surface.paints[triangles[hit]], *_peaks(moved, pixels))
 
 
-def parts_of(stamp: Stamp, terrain: str, ground_paints: list[int], unit: float) -> Ints:
-    """For each pixel of a ground tile, which part it is. `ground_paints` are those of the kit's open ground."""
+def parts_of(stamp: Stamp, terrain: str, ground_paints: list[int], unit: float, across: int) -> Ints:
+    """For each pixel of a ground tile, which part it is.
+
+    `ground_paints` are those of the kit's open ground. A cell is `unit` wide, which is `across` pixels.
+    """
+    if not len(stamp.heights):
+        return np.zeros(0, np.intp)
     heights, main = stamp.heights / unit, np.ones(len(stamp.heights), np.bool_)
     if terrain in CHANNELS and (painted := ~np.isin(stamp.paints, ground_paints)).sum() > _LEAST_SHARE * len(main):
         main = painted
-    level = None if terrain in ("slope", "cliff") else _lowest_level(heights, main)
+    level = None if terrain in ("slope", "cliff") else _lowest_level(heights, main & _within(stamp.pixels, across))
     if level is None:
         return np.where(main, MAIN, BESIDE)
     if terrain in CHANNELS:
         main = main & (np.abs(heights - level) < _LEVEL)
     return np.where(heights > level + _SCENERY, RAISED, np.where(main, MAIN, BESIDE))
+
+
+def _within(pixels: Ints, across: int) -> Bools:
+    """Those that are not in a lip, which hangs out of the piece's cells."""
+    low, high = pixels.min(axis=0), pixels.max(axis=0)
+    cells = np.maximum((high - low + 2) // across, 1)
+    return np.asarray((np.abs(2 * pixels - low - high) < cells * across).all(axis=1))
 
 
 def _lowest_level(heights: Floats, among: Bools) -> float | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -17,6 +18,7 @@ from wfc_engine.detect.measure.cell_plan import KitCell
 from wfc_engine.detect.measure.pieces import Piece
 from wfc_engine.geometry.surface import Surface
 from wfc_engine.grid.cell_shape import SQUARE, cell_shape
+from wfc_engine.tiles.tags import is_switched_off
 
 from ...generator.cell_space import space_of
 from ...generator.settings import get_borders, settings_of
@@ -29,8 +31,7 @@ from ...tags.detect_record import claim_as_tile, own_tags, recorded_tags, write_
 from .candidates import Candidates
 from .origins import can_move_origin, move_origin
 from .settings import apply_settings
-
-_METHODS = {"outline": "outline", "height": "edge height"}
+from .summary import summarise
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,14 @@ class Found:
             return Found(**json.loads(settings_of(generator).detect.found))
         except (TypeError, ValueError):
             return Found()
+
+    def by_reason(self) -> dict[str, list[str]]:
+        """The pieces that are set aside. A rare reason is the likelier to be a mistake, so it comes first."""
+        reasons = Counter(self.aside.values())
+        return {
+            why: [name for name in self.aside if self.aside[name] == why]
+            for why in sorted(reasons, key=reasons.__getitem__)
+        }
 
 
 def detect(scene: Scene, generator: Object) -> Found:
@@ -78,7 +87,7 @@ def detect(scene: Scene, generator: Object) -> Found:
     )
     has_air = any(not len(piece.surface) and piece.name in detection.tags for piece in pieces)
     reasons = {obj.name: why for obj, why in aside.items()} | detection.aside
-    notes = [*detection.notes, *_left_behind(scene, generator)]
+    notes = [*_left_behind(scene, generator), *detection.notes]
     if foreign := next((obj for obj in candidates.pieces if not is_local(obj)), None):
         notes.append(f"'{foreign.name}' is {why_not_local(foreign)}. Such pieces keep the tags that they have.")
     bare_stack = detection.level == "NONE" and not detection.cell.flat
@@ -86,7 +95,8 @@ def detect(scene: Scene, generator: Object) -> Found:
         notes.append(
             "These tiles stack, and the grid is one layer. Raise its Size, and set the top and bottom borders."
         )
-    found = Found(_summary(detection), notes, dict(sorted(reasons.items())), bare_stack and not has_air, written)
+    summary = summarise(detection, tagged_objects(scene, generator).values())
+    found = Found(summary, notes, dict(sorted(reasons.items())), bare_stack and not has_air, written)
     settings.detect.found = json.dumps(asdict(found))
     return found
 
@@ -140,7 +150,8 @@ def _apply(scene: Scene, generator: Object, detection: Detection, candidates: Ca
     for view_layer in scene.view_layers:
         view_layer.update()
     space = space_of(generator)
-    for obj in local:
+    # One that is switched off keeps its tags, so that its family can be switched on again.
+    for obj in (obj for obj in local if not is_switched_off(own_tags(obj))):
         write_tags(obj, detection.tags.get(obj.name, {}), space)
     if settings.tiles is None and not set(tagged_objects(scene, generator)) <= set(candidates.pool):
         # With no collection, the generator would take other generators' tiles too.
@@ -159,14 +170,3 @@ def _left_behind(scene: Scene, generator: Object) -> list[str]:
     except InputError as error:
         return [f"Change this before you generate. {error}"]
     return []
-
-
-def _summary(detection: Detection) -> str:
-    cell, count = detection.cell, len(detection.tags)
-    if cell.shape is SQUARE:
-        size = " x ".join(f"{length:g}" for length in cell.size[: 2 if cell.flat else 3])
-    else:
-        size = f"hexagons {cell.size[0]:g} across"
-    tiles = f"{count} {'flat' if cell.flat else 'stacking'} tile{'s' * (count != 1)}"
-    sockets = f"{len(detection.labels)} socket{'s' * (len(detection.labels) != 1)}"
-    return f"{tiles}, {size}, with {sockets} by {_METHODS[detection.method]}."

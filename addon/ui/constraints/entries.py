@@ -18,6 +18,7 @@ from ...reading.constraints import constraint_from, fields_of
 from ...reading.source import read_source
 from ...reading.tiles import tagged_objects
 from ..base import GeneratorOperator, GeneratorSubPanel, paragraph
+from ..lists import setting_field
 
 _LABELS = {kind: label for kind, label, *_ in KIND_ITEMS}
 
@@ -97,7 +98,7 @@ def _draw_fields(context: Context, layout: UILayout, stored: Any) -> None:
             row.prop(stored, field, toggle=True)
     for field in fields_of(stored.kind).values():
         if (stored.kind, field) != ("SUPPORTED", "stair_tiles") or stored.stair_tiles:
-            column.prop(stored, field)
+            setting_field(column, stored, field)
     if complaint := _complaint(stored):
         paragraph(context, layout.box(), complaint, "ERROR")
 

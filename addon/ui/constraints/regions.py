@@ -13,6 +13,7 @@ from ...generator.objects import current_generator
 from ...generator.settings import settings_of
 from ...host.types import Context, Operator, Panel, button
 from ..base import NAVIGATION, GeneratorOperator, GeneratorSubPanel, InObjectMode, Status, paragraph
+from ..lists import list_field, setting_field
 from ..live.pointer import cell_under
 from .overlay import Shown, find_again, shown_for
 
@@ -121,7 +122,7 @@ class WFC_PT_regions(GeneratorSubPanel, Panel):
         layout.enabled = bool(settings.stored_result)
         column = layout.column(align=True)
         for name in ("tiles", "sockets", "stair_tiles"):
-            column.prop(settings.paths, name)
+            setting_field(column, settings.paths, name)
         if settings.size[2] > 1:
             layout.prop(settings, "layer_slider")
             layout.prop(settings.paths, "one_layer")
@@ -129,7 +130,7 @@ class WFC_PT_regions(GeneratorSubPanel, Panel):
         if shown.regions is not None:
             paragraph(context, layout, _about_regions(shown))
         layout.separator()
-        layout.prop(settings.paths, "end_tiles")
+        list_field(layout, settings.paths, "end_tiles")
         for name, label in () if settings.paths.end_tiles.strip() else (("start", "From"), ("goal", "To")):
             split = layout.split(factor=0.2)
             split.use_property_split = False

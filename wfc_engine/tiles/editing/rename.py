@@ -13,7 +13,7 @@ from ..piece_tags.roles import ROLES
 NewName = Callable[[str], str | None]
 """Gives None for a name that stays."""
 
-TAGS_THAT_NAME_TILES = ("wfc_neighbors", "wfc_never", "wfc_becomes", "wfc_on", "wfc_beside")
+TAGS_THAT_NAME_TILES = ("wfc_neighbors", "wfc_never", "wfc_becomes", "wfc_on", "wfc_beside", "wfc_part_of")
 
 _PIECE = re.compile(r'((?:"[^"]*"|[\u201c\u201e][^\u201c\u201d"]*[\u201c\u201d"]|[^,;:\n\r])*)([,;:\n\r]?)')
 
