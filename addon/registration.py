@@ -16,6 +16,7 @@ from .generating.live import runs
 from .generator import settings
 from .generator.settings.generator import GeneratorSettings
 from .ui import (
+    browser,
     constraints,
     detect,
     export,
@@ -49,6 +50,7 @@ _CLASSES: tuple[Any, ...] = (
     *rework.CLASSES,
     *geomorphs.CLASSES,
     *files.CLASSES,
+    *browser.CLASSES,
     *tile_panel.CLASSES,
     *rules.CLASSES,
     *sidebar.CLASSES,
@@ -62,6 +64,7 @@ def register() -> None:
         _undo.callback(bpy.utils.unregister_class, cls)
     _attach(bpy.types.Object, "wfc", GeneratorSettings)
     _attach(bpy.types.Scene, "wfc_tile_editor", tile_panel.TileEditor)
+    _attach(bpy.types.WindowManager, "wfc_browser", browser.BrowserState)
     _attach(bpy.types.WindowManager, "wfc_pairs", samples.PairList)
     _listen(bpy.app.handlers.load_pre, _forget_runs)
     _listen(bpy.app.handlers.undo_pre, _forget_runs)
@@ -73,6 +76,8 @@ def register() -> None:
         _listen(handlers, renames.let_go)
     for name in ("load_post", "save_pre", "undo_post", "redo_post"):
         _listen(getattr(bpy.app.handlers, name), renames.follow)
+    _listen(bpy.app.handlers.load_pre, browser.forget_thumbnails)
+    _undo.callback(browser.forget_thumbnails)
     renames.begin()
     _undo.callback(renames.forget)
     _undo.callback(_forget_runs)

@@ -54,6 +54,10 @@ def gave_up():
     assert "No answer was found" in refusal(wfc.generate)
 
 
+def tagless():
+    bpy.data.objects["sand"].pop("wfc_neighbors")
+
+
 def routed():
     wfc.show_route(start=(0, 0, 0), goal=(3, 3, 0))
 
@@ -69,6 +73,7 @@ STEPS = {
     "add_starter_set": ({"base": "2"}, geomorphs),
     "add_zone": ({}, None),
     "anchor": ({"cell": (1, 1, 0), "tile": "deep"}, None),
+    "apply_kit": ({"filepath": "kit.json"}, lambda: wfc.save_kit(filepath="kit.json") and tagless()),
     "apply_tag": ({"tag": "wfc_weight", "value": "2", "tiles": "sand"}, None),
     "auto": ({}, wfc.restart),
     "bake": ({}, None),
@@ -94,7 +99,10 @@ STEPS = {
     "keep_selected": ({}, two_tiles),
     "lay_out_kit": ({}, None),
     "new_seed": ({}, None),
+    "open_group": ({"group": "tile"}, None),
     "paint_socket": ({"tile": "sand", "face": "+x", "socket": "door"}, None),
+    "pick_pieces": ({"group": "tile"}, None),
+    "pick_tiles": ({"target": "wfc.border_top.tiles", "choices": [{"name": "sand", "listed": True}]}, None),
     "pick_variation": ({"seed": 2}, wfc.variations),
     "remove_constraint": ({"index": 0}, wfc.add_constraint),
     "remove_entrance": ({"index": 0}, wfc.add_entrance),
@@ -104,7 +112,10 @@ STEPS = {
     "reroll": ({}, lambda: select(*(obj.name for obj in bpy.data.objects["Map"].children))),
     "restart": ({}, None),
     "route_to_curve": ({}, routed),
+    "save_kit": ({"filepath": "kit.json"}, None),
     "select": ({"name": "sand"}, None),
+    "set_role": ({"role": "prop", "pieces": "sand"}, None),
+    "set_weight": ({"weight": 2, "pieces": "sand"}, None),
     "show_fits": ({"tile": "sand", "face": "+x"}, None),
     "show_partial": ({}, gave_up),
     "show_regions": ({}, None),
@@ -112,6 +123,7 @@ STEPS = {
     "show_variants": ({"tile": "sand"}, None),
     "split_socket": ({"old": "air", "new": "open", "tiles": "sand"}, None),
     "step": ({}, None),
+    "switch_pieces": ({"pieces": "sand"}, None),
     "tag_selected": ({}, lambda: select(add_object("new").name)),
     "take_in": (
         {"name": "prop"},

@@ -18,6 +18,7 @@ from ..reading.tiles import tagged_objects
 from .base import GeneratorSubPanel, SidebarPanel, axis_toggles, paragraph
 from .detect import draw_detect
 from .level import draw_level
+from .lists import list_field
 from .report_panel import draw_report
 
 
@@ -124,5 +125,7 @@ class WFC_PT_borders(GeneratorSubPanel, Panel):
             border, column = getattr(settings, name), layout.column(align=True)
             column.active = not settings.periodic["xyz".index(side[1])]
             column.prop(border, "mode", text=label)
-            if border.mode != "FREE":
+            if border.mode == "TILES":
+                list_field(column, border, "tiles", text=" ")
+            elif border.mode != "FREE":
                 column.prop(border, border.mode.lower(), text=" ")

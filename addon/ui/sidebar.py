@@ -7,6 +7,7 @@ from ..generator.objects import current_generator
 from ..host.types import Context, Panel
 from . import detect, export, files, generator_panel, geomorphs, rework, samples, tile_panel, variations
 from .base import SidebarPanel
+from .browser.panel import WFC_PT_kit
 from .constraints import entries, regions
 from .live import brush, controls
 from .rules.panel import WFC_PT_rules
@@ -31,6 +32,7 @@ class WFC_PT_result(_Heading, Panel):
 
 _SECTIONS: dict[Any, tuple[Any, ...]] = {
     generator_panel.WFC_PT_generator: (samples.WFC_PT_samples, detect.WFC_PT_detect),
+    WFC_PT_kit: (),
     tile_panel.WFC_PT_tile: (),
     WFC_PT_rules: (),
     WFC_PT_map: (
