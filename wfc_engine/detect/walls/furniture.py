@@ -27,6 +27,7 @@ def tag_furniture(piece: Piece, module: Module) -> Written | str:
         return "It neither stands on the floor nor hangs on a wall"
     uses = [use for use, found in words.USES.items() if says(piece.name, found)]
     uses = ["ruin"] if says(piece.name, ["broken"]) else ["vault"] if says(piece.name, ["gold"]) else uses
+    uses = [use for use in uses if use != "shrine" or not says(piece.name, ["decorated"])]
     if stands == "against" and _spans_a_corridor(piece, module):
         stands, uses = "across", []
     if says(piece.name, ("banner", "tapestry", "painting")):
@@ -62,7 +63,7 @@ def _stands(name: str, long: float, short: float, height: float, foot: float) ->
         return "hung" if short < 0.06 and not says(name, words.LIGHT) else ""
     if says(name, words.SEAT):
         return "seat"
-    if says(name, words.LOOSE | {"coin"}) and height < 0.46 and (long > 0.3 or not says(name, ["coin"])):
+    if says(name, words.LOOSE | {"coin"}) and height < 0.55 and not says(name, ["stack"]):
         return "loose"
     if says(name, words.MIDDLE) and (long > 0.4 or not says(name, ["table"])):
         return "middle"

@@ -70,7 +70,6 @@ def detect(request: Request) -> Detection:
         origins={},
         notes=[text for role, text in LACKS.items() if not roles[role] and role != "ceiling"],
         level="ROOMS",
-        settings={"level.rooms.room_size": 4 if module.blocks else 3},
     )
 
 

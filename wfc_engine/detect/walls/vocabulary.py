@@ -39,7 +39,7 @@ USES = {
     "store": _set("barrel box crate crates keg container sack shelf shelves bottle vessel structure"),
     "quarters": _set("bed bunk trunk wardrobe dresser sofa locker candle book books capsule pod shelf table stool"),
     "workshop": _set("desk computer console laser teleporter anvil bookcase shelf bottle vessel box table stool crate"),
-    "shrine": _set("altar statue fountain candle coffin tomb throne base sword shield chest"),
+    "shrine": _set("altar statue fountain candle coffin tomb throne base sword shield tablecloth"),
     "ruin": _set("broken rubble stones rocks debris bones skull trap spikes melted barrel"),
     "vault": _set("chest coin coins gold treasure gem key keyring sword shield"),
     "corridor": _set("barrel crate"),

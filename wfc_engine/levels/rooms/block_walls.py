@@ -38,11 +38,13 @@ def build_blocks(storeys: Storeys) -> None:
         }
         return posed.where(lambda each, _: costs[each] == min(costs.values())).of_family(family)
 
+    def is_covered(cell: Cell) -> bool:
+        return bool(storeys.options.ceilings or above[cell[0] + 1, cell[1] + 1, cell[2]])
+
     def scale(wall: Wall, cell: Cell) -> tuple[float, float, float]:
         """Under another storey, or a ceiling, a block reaches just to it."""
-        covered = storeys.options.ceilings or above[cell[0] + 1, cell[1] + 1, cell[2]]
         across = 1 if 0.98 < wall.length / kit.cell < 1.2 else kit.cell / wall.length
-        return across, across, kit.height * (1 - HAIR) / wall.height if covered else across
+        return across, across, kit.height * (1 - HAIR) / wall.height if is_covered(cell) else across
 
     for x, y, z in cells_of(solid):
         cell = x - 1, y - 1, z
@@ -67,4 +69,4 @@ def build_blocks(storeys: Storeys) -> None:
             storeys.sills[cell].add(side)
         if doorway:
             storeys.site.add(doorway.piece, "doorway", cell, (0, 0, 0), side + 2, scale(doorway, cell))
-            hang_door(storeys, doorway, cell, (side + 2) % 4)
+            hang_door(storeys, doorway, cell, (side + 2) % 4, is_covered(cell))

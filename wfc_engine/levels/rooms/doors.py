@@ -17,7 +17,7 @@ from .storeys import Plot, Room, Storeys
 
 _SWING = 95 / 90
 """In quarter turns. Any wider, and the door would meet the wall of a room that it opens into the corner of."""
-_SLID = 0.88
+_SLID = 0.96
 """Of a sliding door's width. The rest stays in sight."""
 
 
@@ -30,12 +30,16 @@ def choose_doorway(storeys: Storeys, cell: Cell, room: Room) -> Wall | None:
 
 def has_sill(doorway: Wall) -> bool:
     """Whether it brings its own floor."""
-    middle = doorway.piece.surface.box[:, 1].mean()
-    return bool((all_hits(doorway.piece.surface, [(0, middle)])[2] < 0.1 * doorway.height).any())
+    surface = doorway.piece.surface
+    _, triangles, heights = all_hits(surface, [(0, surface.box[:, 1].mean())])
+    return bool(((heights < 0.1 * doorway.height) & (surface.normals[triangles, 2] > 0)).any())
 
 
-def hang_door(storeys: Storeys, doorway: Wall, cell: Cell, side: int) -> None:
-    """It swings into a room rather than a corridor. In a hollow wall it slides, and in a block it is raised."""
+def hang_door(storeys: Storeys, doorway: Wall, cell: Cell, side: int, covered: bool = False) -> None:
+    """It swings into a room rather than a corridor, and in a hollow wall it slides.
+
+    In a block it is raised like a portcullis, or left out if the block is `covered`.
+    """
     kit, hole, shut = storeys.kit, doorway.opening, storeys.options.doors == "SHUT"
     leaves = _leaves(storeys, doorway) if storeys.options.doors != "NONE" else []
     if hole is None or not leaves:
@@ -52,7 +56,6 @@ def hang_door(storeys: Storeys, doorway: Wall, cell: Cell, side: int) -> None:
         width = leaf.size[0]
         along = middle + hinge * width / 2 * (len(leaves) - 1)
         if kit.blocks:
-            covered = storeys.options.ceilings or cell[2] + 1 < storeys.plan.use.shape[2]
             if shut or not covered:
                 add(leaf, along, _slot(doorway), 0 if shut else hole.top)
         elif shut or kit.skins:

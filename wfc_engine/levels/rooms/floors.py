@@ -140,8 +140,10 @@ def lay_stairs(storeys: Storeys, stairs: Stairs) -> None:
     kit, flight = storeys.kit, storeys.kit.flight
     count, (x, y) = max(1, round(kit.height / flight.rise)), STEPS[stairs.side]
     run, rise = stairs.run * kit.cell / count, kit.height / count
-    scale = (kit.cell - kit.foot) / flight.piece.size[0], run / flight.run, rise / flight.rise
     for number in range(count):
+        # Stringers overlap from one flight to the next.
+        width = kit.cell - kit.foot - 2 * HAIR * kit.height * (number % 2)
+        scale = width / flight.piece.size[0], run / flight.run, rise / flight.rise
         along = number * run - kit.cell / 2
         at = x * along, y * along, kit.lift + number * rise - HAIR * kit.height / 2
         storeys.site.add(flight.piece, "stairs", stairs.first, at, stairs.side, scale)

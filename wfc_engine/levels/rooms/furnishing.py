@@ -29,16 +29,18 @@ class Habit(NamedTuple):
     """Between the things that stand in rows."""
     pillars: float = 0.15
     """The chance of a colonnade."""
+    clutter: int = 0
+    """How many sorts of small thing stand on the floor too."""
 
 
 _HABITS = {
     "dining": Habit(0.45, 0, lanes=1.05),
-    "store": Habit(0.85, 0.9),
+    "store": Habit(0.9, 1.5),
     "quarters": Habit(0.75, 0),
     "workshop": Habit(0.7, 0.2, lanes=1.5),
-    "shrine": Habit(0.35, 0, pillars=1),
+    "shrine": Habit(0.6, 0, pillars=1, clutter=4),
     "ruin": Habit(0.5, 0.25, pillars=0.3),
-    "vault": Habit(0.7, 0.8),
+    "vault": Habit(0.9, 1.5),
     "corridor": Habit(0.08, 0, pillars=0),
 }
 
@@ -52,7 +54,7 @@ class Furnisher:
         """What stands against the walls, with its height."""
 
     def furnish(self) -> None:
-        props = self._few("against", 5)
+        props = self._few("against", 5) + self._few("table", self.habit.clutter)
         if self.room.use == "corridor":
             self._frames()
         else:
@@ -110,7 +112,9 @@ class Furnisher:
             return
         pillar = self._one(list(kit.pillars))
         width, tall = float(pillar.size[:2].max()), float(kit.height * (1 - 3 * HAIR) / pillar.size[2])
-        xs, ys = (self._spread(axis, width, max(kit.cell - width, 2.2 * kit.lane), 1.5 * kit.lane) for axis in (0, 1))
+        xs, ys = (
+            self._spread(axis, width, max(0.9 * kit.cell - width, 1.3 * kit.lane), 1.3 * kit.lane) for axis in (0, 1)
+        )
         for x, y in product(xs, ys) if min(len(xs), len(ys)) > 1 else ():
             is_outer = y in (ys[0], ys[-1]) if len(xs) > len(ys) else x in (xs[0], xs[-1])
             if is_outer and self.space.take_middle(x, y, width, width):

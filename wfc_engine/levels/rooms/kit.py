@@ -16,7 +16,11 @@ from ..walls.wall import Wall, measure_wall
 from .stock import Label, Stock, plain_box, stock_of
 
 HAIR = 0.002
-"""Of a storey: enough to keep two faces from flickering, and too little to see."""
+"""Of a storey: enough to keep two faces from flickering, and too little to see.
+
+Walls span their storey. Floors are raised by one hair, walls that run into others start at two and end one short, and
+pillars are raised by three.
+"""
 _STEEPEST = 0.7
 """Rise over run. Stairs are squeezed to no more than this, unless they are modelled steeper."""
 
@@ -68,14 +72,14 @@ class RoomKit:
         if not floors.where(lambda _, tags: not tags.trim):
             self.lacks.append("floor")
             floors = Stock([(measure_slab(plain_box(self.cell, self.cell, 0.02 * self.height, "#6f6c68")), Label())])
-        # A floor's top must clear the tops of the walls below, and its underside the feet of those beside it.
+        # A floor's top must clear the tops of the walls and the pillars below it.
         least, most = 4 * HAIR * self.height, 0.06 * self.height
-        self.lift = float(np.median([slab.top for slab in floors if least <= slab.top <= most] or [least]))
+        usual = float(np.median([slab.top for slab in floors if least <= slab.top <= most] or [least]))
+        self.lift = usual + HAIR * self.height
         """The height of the floors."""
         self.floors: Stock[Slab] = Stock()
         for slab, tags in floors.items:
-            drop = 0 if least <= slab.top <= most else slab.top - self.lift
-            drop += HAIR * self.height * (abs(slab.piece.surface.box[0, 2] - drop) < HAIR * self.height / 2)
+            drop = (0 if least <= slab.top <= most else slab.top - usual) - HAIR * self.height
             piece = trim_turned(slab.piece, tags.trim != "side") if tags.trim else slab.piece
             self.floors.items.append((Slab(piece.about(0, 0, drop), slab.top - drop, slab.cover, slab.bump), tags))
         self.plain_floor = min(
@@ -92,7 +96,7 @@ class RoomKit:
         for name in ("doorways", "windows"):
             stock = getattr(self, name).where(lambda wall, _: _depth(wall) < 1.05 * lining)
             setattr(self, name, stock.where(lambda wall, _: _depth(wall) > 2 * back) or stock)
-        return max(lining / 2, HAIR * self.height)
+        return max(lining / 2 - HAIR * self.height, HAIR * self.height)
 
     def _back_of(self, skin: Wall) -> Wall:
         """The skin that stands behind one with an opening: the likest that has no lining."""

@@ -38,6 +38,8 @@ LACKS = {
     "stairs": "The kit has no stairs, so plain steps join the storeys.",
     "ceiling": "The kit has no ceiling, so its floor is used, upside down.",
 }
+_ON_THE_FLOOR = ("against", "middle", "loose")
+_FEWEST_SORTS = 3
 
 
 class Rooms(Level):
@@ -61,7 +63,7 @@ class Rooms(Level):
     def plan(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
         wishes = Wishes(self._tiles, grid, given, mass)
         labels, likes = self._tiles.write(propose(self._tiles, wishes, self.options, seed))
-        # The plan has followed the user's guides but for doors, stairs and corridors, without which no one could walk it.
+        # The plan follows the user's guides, but for the doors, stairs and corridors that a walker needs.
         needed = np.zeros(grid.shape, np.bool_)
         for guide in (each for each in given if isinstance(each, Guide)):
             theirs = np.broadcast_to(guide.labels, grid.shape).astype(np.intp)
@@ -100,13 +102,12 @@ class Rooms(Level):
         return storeys.site.placements()
 
     def _suited(self, use: str) -> dict[str, Stock[Prop]]:
-        """A room for which the kit has nothing to stand against its walls borrows from the stores."""
+        """A kind of room for which the kit has hardly anything takes what there is, and a little of the rest."""
         stocks = {stands: stock.for_use(use) for stands, stock in self.furniture.items()}
-        return (
-            stocks
-            if use == "corridor"
-            else stocks | {"against": stocks["against"] or self.furniture["against"].for_use("store")}
-        )
+        if use != "corridor" and sum(len(stocks[stands]) for stands in _ON_THE_FLOOR) < _FEWEST_SORTS:
+            for stands in _ON_THE_FLOOR:
+                stocks[stands].items += [(prop, tags._replace(weight=1)) for prop, tags in self.furniture[stands].items]
+        return stocks
 
 
 def _mark_ends(storeys: Storeys) -> None:

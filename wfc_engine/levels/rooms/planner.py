@@ -19,7 +19,7 @@ _NEAR_ENOUGH = 0.03
 
 
 def propose(tiles: PlanTiles, wishes: Wishes, options: RoomsOptions, seed: int) -> FloorPlan:
-    """The best of a few drafts. Each cuts its wings shorter or longer, as the last had too few corridors or too many."""
+    """The best of a few drafts. Each has shorter wings than the last if that had too few corridors, or else longer."""
     # Only RandomState is promised to give the same numbers in every numpy.
     dice = np.random.RandomState([seed % 2**32, seed // 2**32 % 2**32])
     wing = 1.6 / options.corridors if options.corridors else np.inf

@@ -113,7 +113,7 @@ class ThinWalls:
             return
         self.crossed.add(corner)
         if post := self.post_of(self._owner(next(iter(edges.values()))).family):
-            site.add(post, "pillar", corner, (half, half, 2 * HAIR * kit.height))
+            site.add(post, "pillar", corner, (half, half, 3 * HAIR * kit.height))
             x, y, reach = corner[0] * kit.cell + half, corner[1] * kit.cell + half, post.size[0] / 2
             for cell in (corner, step(corner, 0), step(corner, 1), step(step(corner, 0), 1)):
                 if room := self.storeys.room_at.get(cell):
@@ -182,7 +182,7 @@ class ThinWalls:
             if kit.skins and self._is_under_stairs(cell, edge.side + 2 * near):
                 continue
             wide, _, tall = kit.fitted(piece, length)
-            at = middle[0] + toward * x * kit.offset, middle[1] + toward * y * kit.offset, sunk * HAIR * kit.height
+            at = middle[0] + toward * x * kit.offset, middle[1] + toward * y * kit.offset, 2 * sunk * HAIR * kit.height
             owner = near if rooms[near] else 1 - near
             at = at[0] - owner * x * kit.cell, at[1] - owner * y * kit.cell, at[2]
             scale = wide, 1, tall * (1 - 3 * HAIR * sunk)

@@ -39,8 +39,9 @@ class Wall:
 
     piece: Seated
     stands: str
-    """`edge`: about its origin, so on a cell's edge or through its centre. `inside`: in the cell, against one side, with
-    its front looking out. `skin`: it has a front alone, and needs another behind it. `block`: it fills the cell."""
+    """`edge`: about its origin, so on a cell's edge or through its centre. 
+    `inside`: in the cell, against one side, with its front looking out.
+    `skin`: it has a front alone, and needs another behind it. `block`: it fills the cell."""
     thickness: float
     """At its ends."""
     offset: float
@@ -112,10 +113,8 @@ def measure_wall(piece: Seated) -> Wall:
     if min(width, depth) >= BLOCK * max(width, depth):
         return _block(piece)
     piece = piece.turned(-int(depth > width))
-    length, points = piece.size[0], piece.surface.triangles.reshape(-1, 3)
-    middle = float(piece.surface.box[:, 0].mean())
-    ends = points[np.abs(points[:, 0] - middle) >= (0.5 - _END) * length, 1]
-    thickness, across = float(np.ptp(ends)), float(ends.min() + ends.max()) / 2
+    length, middle = piece.size[0], float(piece.surface.box[:, 0].mean())
+    thickness, across = _ends(piece)
     facing = piece.surface.normals[:, 1]
     one_sided = abs(facing.sum()) > 0.5 * np.abs(facing).sum()
     inside = abs(across) > 0.3 * length and abs(middle) < 0.1 * length
@@ -127,5 +126,18 @@ def measure_wall(piece: Seated) -> Wall:
 
 def _block(piece: Seated) -> Wall:
     """If a passage leads through it, that is turned to run along Y."""
-    walls = [Wall(piece.turned(turn).standing(), "block", float(piece.size[1 - turn]), 0.0) for turn in (0, 1)]
-    return walls[1] if walls[1].cover < walls[0].cover - 0.2 else walls[0]
+    walls = [Wall(piece.turned(turn).standing(), "block", 0.0, 0.0) for turn in (0, 1)]
+    piece = walls[walls[1].cover < walls[0].cover - 0.2].piece
+    thickness, across = _ends(piece)
+    return (
+        Wall(piece.about(0, across, 0), "block", thickness, 0.0)
+        if thickness > BLOCK * piece.size[1]
+        else Wall(piece, "block", float(piece.size[1]), 0.0)
+    )
+
+
+def _ends(piece: Seated) -> tuple[float, float]:
+    """Their thickness, and where its middle lies. Trim between them may stick out."""
+    points = piece.surface.triangles.reshape(-1, 3)
+    ends = points[np.abs(points[:, 0] - piece.surface.box[:, 0].mean()) >= (0.5 - _END) * piece.size[0], 1]
+    return float(np.ptp(ends)), float(ends.min() + ends.max()) / 2
