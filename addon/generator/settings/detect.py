@@ -1,7 +1,7 @@
 """How Detect looks at a kit."""
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
 
 from .level import LEVEL_ITEMS
 
@@ -37,5 +37,17 @@ class DetectSettings(bpy.types.PropertyGroup):
     keep_cell: BoolProperty(
         name="Keep Cell",
         description="Use the Cell Size, Shape and Origin that are set under Grid, and do not find them",
+    )
+    example: PointerProperty(
+        name="Example",
+        description="A collection in which copies of the kit's pieces are put together as they should be",
+        type=bpy.types.Collection,
+    )
+    keep_sides: BoolProperty(
+        name="Keep Unseen Sides", description="Sides whose shapes fit still join, though the example never shows it"
+    )
+    keep_ends: BoolProperty(
+        name="Keep Unseen Stacking",
+        description="Tops and bottoms whose shapes fit still join, though the example never shows it",
     )
     found: StringProperty(name="Found", description="What Detect last found, packed", options={"HIDDEN"})
