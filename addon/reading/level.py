@@ -16,6 +16,7 @@ from wfc_engine.tiles.tags import is_tile
 from ..generator.cell_space import space_of
 from ..generator.settings import settings_of
 from ..generator.settings.level import options_of
+from ..tags.properties import RawTags
 from .forms import form_of
 from .surfaces import read_surfaces
 from .tiles import read_pieces, read_tiles, with_children
@@ -25,24 +26,30 @@ _last_shapes: dict[Hashable, dict[str, Any]] = {}
 
 
 def read_level(scene: Scene, generator: Object, with_shapes: bool = False) -> tuple[Level, dict[str, Object]]:
-    """And every piece's object. The last level is kept, since the brush asks for it at every dab."""
-    settings, tagged = settings_of(generator), read_pieces(scene, generator)
-    kind, objects = settings.level.kind, {obj.name: obj for obj in tagged}
-    raw = {obj.name: tags for obj, tags in tagged.items()}
+    """And every piece's object."""
+    kind, tagged = settings_of(generator).level.kind, read_pieces(scene, generator)
     if kind == "NONE":
         read_tiles(scene, generator)  # for the faults that only the scene shows
-    forms = None
+    raw, objects = {obj.name: tags for obj, tags in tagged.items()}, {obj.name: obj for obj in tagged}
+    return level_of(scene, generator, kind, raw, list(tagged), with_shapes), objects
+
+
+def level_of(
+    scene: Scene, generator: Object, kind: str, raw: dict[str, RawTags], pieces: list[Object], with_shapes: bool = False
+) -> Level:
+    """The last one is kept, since the brush asks for it at every dab."""
+    settings, forms = settings_of(generator), None
     if with_shapes or kind != "NONE" or not all(map(is_tile, raw.values())):
-        forms = tuple((obj.name, *map(form_of, parts)) for obj, parts in with_children(list(tagged)).items())
+        forms = tuple((obj.name, *map(form_of, parts)) for obj, parts in with_children(pieces).items())
     setting = replace(space_of(generator), shape=(1, 1, 1)), settings.rotations, settings.mirror, settings.geomorph_base
     options = options_of(settings.level, kind.lower()), options_of(settings.level, "dressing")
     key = (repr(raw), forms, setting, kind, options)
     if key not in _last_level:
-        shapes = _shapes(scene, list(tagged), forms) if forms else {}
+        shapes = _shapes(scene, pieces, forms) if forms else {}
         level = LEVELS[kind][0](PieceSet(raw, *setting, **shapes), *options)
         _last_level.clear()
         _last_level[key] = level
-    return _last_level[key], objects
+    return _last_level[key]
 
 
 def _shapes(scene: Scene, objects: list[Object], forms: Hashable) -> dict[str, Any]:
