@@ -75,13 +75,19 @@ def _has_walls(form: Form, storey: float) -> bool:
 
 
 def _slope(form: Form, words: set[str], storey: float, turfed: bool) -> Reading | str:
-    edges = [np.nan_to_num(form.edge(side, 1), neginf=0) / form.height for side in range(4)]
-    faces = tuple("eave" if edge.max() < 0.4 else "ridge" if edge.min() > 0.75 else "any" for edge in edges)
+    faces = tuple(_roof_side(np.nan_to_num(form.edge(side, 1), neginf=0) / form.height) for side in range(4))
     if "roof" in words or not (turfed or words & {"slope", "ramp"}):
         return Reading("roof", faces)
     if abs(form.height - storey) < 0.1 * storey and sorted(faces) == ["any", "any", "eave", "ridge"]:
         return Reading("ramp", faces)
     return "A slope that does not climb one storey"
+
+
+def _roof_side(heights: Floats) -> str:
+    """From the heights along it, as shares of the piece's. One that climbs from end to end may meet anything."""
+    if heights.max() < 0.4:
+        return "eave"
+    return "ridge" if heights.min() > 0.75 else "gable" if heights.max() > heights[[0, -1]].max() + 0.2 else "any"
 
 
 def _battlement(form: Form, storey: float) -> Reading:

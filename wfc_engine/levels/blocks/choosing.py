@@ -27,6 +27,7 @@ _SIDE_COSTS = {
     "stairs": (NEVER,) * 6 + (0,) + (NEVER,) * 4,
     "eave": (3, 3, 0, 0, 0, 9, 9, 0, 3, 0, 3),
     "ridge": (0, 0, 3, 3, 3, 9, 9, 3, 0, 3, 3),
+    "gable": (0, 0, 0, 0, 0, 9, 9, 3, 3, 0, 0),
 }
 """By `wfc_faces`, against what the side looks at. A gap of 1 or more is never overcome by chance."""
 _PINWHEEL = 0.01

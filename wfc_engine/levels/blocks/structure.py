@@ -63,8 +63,11 @@ class Structure:
     def build(self) -> None:
         solid = np.pad(self.columns.solid, ((0, 0), (0, 0), (0, 1)))
         for z in range(int(self.columns.heights.max())):
-            self.levels[~solid[:, :, z] & (self.columns.heights > z)] += self.setter.storey
             self._layer(z, solid[:, :, z], solid[:, :, z] & ~solid[:, :, z + 1])
+            # An overhang starts where the storeys beside it end, bands and all.
+            going_on = solid[:, :, z] & solid[:, :, z + 1]
+            level = np.median(self.levels[going_on]) if going_on.any() else (z + 1) * self.setter.storey
+            self.levels[~solid[:, :, z] & (self.columns.heights > z)] = level
         for link in self.links:
             if link.kind == "ramp":
                 self._ramp(link)

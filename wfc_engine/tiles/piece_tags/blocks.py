@@ -10,7 +10,7 @@ STOREYS = ("base", "storey", "middle", "top")
 COVERS = ("cap", "roof")
 LINKS = ("stairs", "ramp", "ladder", "bridge")
 ADD_ONS = ("rail", "hanging", "finial", "inset")
-FACES = ("any", "front", "door", "rim", "open", "stairs", "eave", "ridge")
+FACES = ("any", "front", "door", "rim", "open", "stairs", "eave", "ridge", "gable")
 
 CORNERS = tuple((x, y, z) for z in (0, 1) for x, y in ((0, 1), (1, 1), (1, 0), (0, 0)))
 """The order of `wfc_corners`: the lower four and then the upper, each clockwise from the -x end of the +Y side."""
