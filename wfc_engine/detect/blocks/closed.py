@@ -27,6 +27,8 @@ from .parts import Reading, sort_parts
 
 _ROLES = {"roof": "roof", "ramp": "stairs", "ladder": "stairs", "bridge": "stairs"}
 _ON_ROOFS = {"wfc_role": "prop", "wfc_on": "stone", "wfc_density": 0.3, "wfc_facing": "grid"}
+_MOST_AROUND = {"building": 0.025, "prop": 0.4}
+"""To a cell of open ground."""
 _BLEMISHED, _SPOILT = 0.025, 0.15
 """Shares of a piece's faces. Flipped or doubled ones render black, or vanish in a game."""
 _DARKER = 0.7
@@ -101,7 +103,7 @@ def detect_closed(kit: ClosedKit) -> Detection:
     if not kit.width or not kit.storey:
         raise InputError("No piece is a block that another could stand on. Set Level to Automatic, or tag the pieces.")
     cell = KitCell(SQUARE, (kit.width, kit.width, tidy(kit.storey * kit.width)), flat=False)
-    flawed = {name: kit.forms[name].flaws for name in kit.parts if name in kit.blocks}
+    flawed = {name: kit.forms[name].flaws for name in kit.parts if name in kit.blocks and kit.layout != "TERRACES"}
     tags = {name: _tags(part, flawed.get(name, 0)) for name, part in kit.parts.items()}
     for name, turf in _turfs(kit).items():
         tags[name] |= turf
@@ -111,10 +113,21 @@ def detect_closed(kit: ClosedKit) -> Detection:
     left = [piece for piece in request.pieces if piece.name not in {*tags, *aside}]
     spares = _spares(left, kit)
     props = tag_props([piece for piece in left if piece.name not in spares], cell, request.palette, "BLOCKS")
+    if kit.layout != "TERRACES":
+        _thin_out(props.tags)
     on_roofs = {name: dict(_ON_ROOFS) for name in spares if _is_fitting(kit.forms[name])}
     aside |= props.aside | dict.fromkeys(spares - set(on_roofs), "A part that fits no stack")
     settings = {"level.blocks.layout": kit.layout}
     return Detection(cell, "outline", tags | props.tags | on_roofs, set(), aside, {}, _notes(kit, flawed), "BLOCKS", settings)
+
+
+def _thin_out(props: Mapping[str, Written]) -> None:
+    """The structure is the subject, so what stands about it is scarce."""
+    for role, most in _MOST_AROUND.items():
+        alike = [tags for tags in props.values() if tags.get("wfc_role") == role and "wfc_density" in tags]
+        total = sum(tags["wfc_density"] for tags in alike)
+        for tags in alike if total > most else ():
+            tags["wfc_density"] = float(f"{tags['wfc_density'] * most / total:.2g}")
 
 
 def _notes(kit: ClosedKit, flawed: Mapping[str, float]) -> list[str]:

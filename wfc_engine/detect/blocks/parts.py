@@ -66,7 +66,9 @@ def _storey(form: Form, words: set[str]) -> Reading | str:
     if faces.count("any") == 3 and any(_recess(form, side)[:, -1].any() for side in range(4)):
         return "Half of a window that is two storeys high"
     flared = min(np.median(form.depths(side)[:, 8] - form.depths(side)[:, 0]) for side in range(4)) > _RELIEF
-    return Reading("base" if words & _BASE_WORDS or "door" in faces or flared else "storey", faces)
+    # The drums of a round tower stand on one another, whatever their feet are like.
+    base = "door" in faces or ((flared or bool(words & _BASE_WORDS)) and not foot.all())
+    return Reading("base" if base else "storey", faces, 0.3 if foot.all() and form.overhang > 0.1 else 1)
 
 
 def _has_walls(form: Form, storey: float) -> bool:

@@ -31,7 +31,7 @@ def dress_faces(structure: Structure, drawn: Sequence[Part], amount: float) -> N
     for link in structure.links:
         if link.kind == "ladder":
             _ladder(structure, link, [_facing_north(part) for part in of("ladder")])
-        elif link.kind == "bridge":
+        elif link.kind in ("bridge", "gate") and of("bridge"):
             _bridge(structure, link, of("bridge"))
     if rails := of("rail"):
         _rails(structure, [_facing_north(part) for part in rails], amount * _RAILED)
@@ -90,13 +90,17 @@ def _ladder(structure: Structure, link: Link, ladders: Sequence[Part]) -> None:
 
 
 def _bridge(structure: Structure, link: Link, bridges: Sequence[Part]) -> None:
+    """Across a gap, or lying before a gate as a drawbridge."""
     part = bridges[int(_pick(bridges, structure.seed, (link.x, link.y)))]
-    # Planks lie across the way, so the way runs where the deck has more gaps and edges.
-    edges = np.abs(part.drawn.normals[:, :2]).sum(axis=0)
-    part = _towards(part, link.side + int(edges[0] < edges[1]))
+    # A walk runs along an oblong deck, and across the planks of a square one.
+    size, edges = _size(part), np.abs(part.drawn.normals[:, :2]).sum(axis=0)
+    along_x = size[0] > size[1] if abs(size[0] - size[1]) > 0.1 else edges[0] > edges[1]
     places = np.array([link.x, link.y]) + STEPS[link.side] * np.arange(1, link.length + 1)[:, None]
-    cells = np.column_stack([places, np.full(link.length, structure.columns.heights[link.x, link.y] - 1)])
-    structure.setter.put(part, cells, structure.levels[link.x, link.y] - part.deck)
+    places = places[((places >= 0) & (places < structure.levels.shape)).all(axis=1)]
+    cells = np.column_stack([places, np.full(len(places), structure.columns.heights[link.x, link.y] - 1)])
+    level = 0 if link.kind == "gate" else structure.levels[link.x, link.y] - part.deck
+    middle = np.append(part.drawn.box[:, :2].mean(axis=0), 0)
+    structure.setter.put(_towards(replace(part, seat=part.seat + middle), link.side + int(along_x)), cells, level)
 
 
 def _rails(structure: Structure, rails: Sequence[Part], share: float) -> None:
@@ -107,7 +111,7 @@ def _rails(structure: Structure, rails: Sequence[Part], share: float) -> None:
     spots = spots[smooth_noise(seed, "rails", spots / (3, 3, 1)) < share]
     suits = [[rail.weight * (rail.family in ("", family)) for rail in rails] for family in structure.families or [""]]
     x, y, _ = spots.T
-    picks = choose(chance(seed, "rail", columns.terraces[x, y, None]), np.array(suits)[structure.family[x, y]])
+    picks = choose(chance(seed, "rail", columns.terraces[x, y, None]), np.array(suits)[structure.family[columns.heights[x, y]]])
     for (x, y, side), pick in zip(spots[picks >= 0].tolist(), picks[picks >= 0].tolist(), strict=True):
         shift = STEPS[side] * (0.48 - _size(rails[pick])[1])
         structure.setter.put(
@@ -143,7 +147,7 @@ def _insets(structure: Structure, insets: Sequence[Part]) -> None:
         for side in (side for side, face in enumerate(part.faces) if face in ("front", "door")):
             rows = np.flatnonzero((numbers == number) & (sights[:, side] >= AIR))
             buildings = structure.columns.terraces[cells[rows, 0], cells[rows, 1], None]
-            for opening in openings_of(part.surface, side) if len(rows) else ():
+            for opening in openings_of(part.drawn, (side - part.turns) % 4) if len(rows) else ():
                 if suitable := [inset for inset in insets if fits(inset.drawn, opening)]:
                     *shift, lift = turning(side) @ opening.sill
                     for pick in np.unique(picks := _pick(suitable, structure.seed, buildings)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ class Opening(NamedTuple):
     arched: bool
 
 
+@lru_cache(maxsize=512)
 def openings_of(surface: Surface, side: int) -> list[Opening]:
     up = np.arange(_PITCH / 2, surface.box[1, 2], _PITCH)
     turned = replace(surface, triangles=surface.triangles @ turning(-side).T)

@@ -46,15 +46,17 @@ class Structure:
         """Buildings stand on the ground. Blocks that need no cover are the ground themselves."""
         faces = {face for part in used if part.stack == "top" for face in part.faces}
         kinds = self.stacks | (faces & {"stairs"}) | ({"gate"} if "door" in faces else set())
-        self.links = find_links(columns, kinds, self.grounded, seed)
+        # Between buildings a bridge would end at a parapet or a roof.
+        self.links = find_links(columns, kinds - {"bridge"} if self.grounded else kinds, self.grounded, seed)
         self.linked = np.zeros(columns.heights.shape, np.bool_)
         """`[x, y]`: the columns that a link starts or ends in."""
         for link in self.links:
             for x, y in np.array([link.x, link.y]) + STEPS[link.side] * np.arange(-1, link.length + 2)[:, None]:
                 self.linked[max(x, 0) : x + 1, max(y, 0) : y + 1] = True
         # Later families lie higher, as snow does.
-        highest = max(int(columns.heights.max()), 3)
-        self.family = np.ceil((columns.heights / highest) ** 2.5 * len(self.families) - 1.2).clip(0, None).astype(np.intp)
+        shares = np.arange(columns.solid.shape[2] + 1) / max(int(columns.heights.max()), 3)
+        self.family = np.ceil(shares.clip(0, 1) ** 2 * len(self.families) - 1.2).clip(0, None).astype(np.intp)
+        """For each height of a top."""
         self.cuts, self.cut_from = self._outlines()
         self.levels = np.zeros(columns.heights.shape)
         """`[x, y]`: how high each column has been built, in cell widths."""
@@ -167,7 +169,7 @@ class Structure:
         if own:
             keys = np.concatenate([columns.places, np.full((*where.shape, 1), z)], axis=2)
         return Spots(
-            sights[where], (self.cuts * (self.cut_from <= z)[..., None])[where], self.family[where], keys[where]
+            sights[where], (self.cuts * (self.cut_from <= z)[..., None])[where], np.full(where.sum(), self.family[z + 1]), keys[where]
         )
 
     def _picks(self, where: Bools, z: int, sights: Ints, stack: str) -> tuple[Ints, Floats]:
@@ -188,7 +190,7 @@ class Structure:
     def _ramp(self, link: Link) -> None:
         x, y = np.array([link.x, link.y]) + STEPS[link.side]
         sights = np.roll([RIDGE, GABLE, EAVES, GABLE], link.side)[None]
-        spot = Spots(sights, np.zeros((1, 4)), self.family[None, x, y], np.array([[x, y]]))
+        spot = Spots(sights, np.zeros((1, 4)), self.family[self.columns.heights[None, x, y]], np.array([[x, y]]))
         if (number := self.chooser.choose(spot, {"ramp": 0.0}, self.seed)[0][0]) >= 0:
             cell = (link.x, link.y, self.columns.heights[link.x, link.y])
             self.setter.put(self.chooser.parts[number], cell, self.levels[link.x, link.y])
