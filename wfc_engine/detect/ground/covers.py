@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import colorsys
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ...base.arrays import Floats, Ints
+from ...geometry.rays import seen_from_above
 from ...geometry.surface import Paint, Surface
 from ..words import words_of
 
@@ -30,6 +31,7 @@ _ONE_SHADE = 0.09
 """Colours this near are shades of one, as along a gradient in an atlas. Lightness counts for less than hue."""
 _LIGHTNESS = 0.35
 _MOST_SHADES = 64
+_PROBES = np.array([(x, y) for x in np.linspace(-0.33, 0.33, 5) for y in np.linspace(-0.33, 0.33, 5)])
 
 
 def cover_named(name: str) -> int:
@@ -38,29 +40,45 @@ def cover_named(name: str) -> int:
 
 
 class Covers:
-    """A kit's colours, sorted into covers by the commonest shade of each."""
+    """A kit's colours, sorted into covers by the commonest shade of each. The surfaces are seated, in cell widths."""
 
-    def __init__(self, surfaces: Iterable[Surface], palette: Sequence[Paint]) -> None:
+    def __init__(self, surfaces: Mapping[str, Surface], palette: Sequence[Paint]) -> None:
         self._palette = palette
         # A lone material is an atlas, whatever it is called.
         self._named = np.array([cover_named(paint.name) if len(palette) > 1 else NOTHING for paint in palette])
         colours, areas = [np.full((1, 3), 0.8)], [np.zeros(1)]
-        for surface in surfaces:
+        for surface in surfaces.values():
             unnamed = np.flatnonzero(self._named[surface.paints] == NOTHING)
             colours.append(self._colours(surface, unnamed, np.full((len(unnamed), 3), 1 / 3)))
             areas.append(np.abs(surface.normals[unnamed, 2]))
         self._shades = _commonest_shades(np.concatenate(colours), np.concatenate(areas))
         self._covers = np.array([_cover_coloured(*shade) for shade in self._shades])
+        self._name_shades(surfaces)
 
     def at(self, surface: Surface, triangles: Ints, points: Floats) -> Ints:
         """For `points[n, 2]`, each of which is seen from above on one of the surface's `triangles[n]`."""
         covers: Ints = self._named[surface.paints[triangles]]
         if (unnamed := covers == NOTHING).any():
-            u, v = (surface.triangles[triangles[unnamed], :, :2] - points[unnamed, None]).T
-            shares = (u[[1, 2, 0]] * v[[2, 0, 1]] - u[[2, 0, 1]] * v[[1, 2, 0]]).T
-            colours = self._colours(surface, triangles[unnamed], shares / shares.sum(axis=1, keepdims=True))
-            covers[unnamed] = self._covers[_apart(colours[:, None], self._shades).argmin(axis=1)]
+            covers[unnamed] = self._covers[self._shades_at(surface, triangles[unnamed], points[unnamed])]
         return covers
+
+    def _shades_at(self, surface: Surface, triangles: Ints, points: Floats) -> Ints:
+        u, v = (surface.triangles[triangles, :, :2] - points[:, None]).T
+        shares = (u[[1, 2, 0]] * v[[2, 0, 1]] - u[[2, 0, 1]] * v[[1, 2, 0]]).T
+        colours = self._colours(surface, triangles, shares / shares.sum(axis=1, keepdims=True))
+        shades: Ints = _apart(colours[:, None], self._shades).argmin(axis=1)
+        return shades
+
+    def _name_shades(self, surfaces: Mapping[str, Surface]) -> None:
+        """A tile of one shade that is called snow says what that shade is, be it ever so grey."""
+        votes = np.zeros((len(self._shades), len(COVERS)))
+        for name, surface in surfaces.items():
+            if (cover := cover_named(name)) not in (NOTHING, TARMAC, WOOD):
+                triangles = seen_from_above(surface, _PROBES)[1]
+                if (triangles >= 0).all() and (self._named[surface.paints[triangles]] == NOTHING).all():
+                    shades = self._shades_at(surface, triangles, _PROBES)
+                    votes[shades[0], cover] += (shades == shades[0]).all()
+        self._covers = np.where(votes.any(axis=1), votes.argmax(axis=1), self._covers)
 
     def _colours(self, surface: Surface, triangles: Ints, shares: Floats) -> Floats:
         colours, paints = np.zeros((len(triangles), 3)), surface.paints[triangles]
@@ -80,7 +98,7 @@ def _apart(first: Floats, second: Floats) -> Floats:
 
 def _commonest_shades(colours: Floats, areas: Floats) -> Floats:
     _, first, number = np.unique(np.rint(colours * 31) @ (1024, 32, 1), return_index=True, return_inverse=True)
-    shades, left = [], colours[first[np.argsort(-np.bincount(number, areas), kind="stable")]]
+    shades, left = list[Floats](), colours[first[np.argsort(-np.bincount(number, areas), kind="stable")]]
     while len(left) and len(shades) < _MOST_SHADES:
         shades.append(left[0])
         left = left[_apart(left, left[0]) > _ONE_SHADE]

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import replace
 
 from ...base.errors import InputError, listing
+from ...tiles.piece_tags.ground import split_label
 from ...tiles.tags import read_tags
 from ..detection import Detection, Request
 from ..families import is_lack
@@ -48,7 +49,7 @@ def detect(request: Request) -> Detection:
     aside = dict.fromkeys(ground.scraps - set(tags), "Part of the ground, but it makes no whole tile")
     left = [piece for piece in request.pieces if piece.name not in tags and piece.name not in aside]
     props = tag_props(left, ground.cell, request.palette, "LAND")
-    labels = {word.rstrip("<>") for each in tags.values() for word in each.get("wfc_sides", "").split()}
+    labels = {split_label(word.rstrip("<>"))[0] for each in tags.values() for word in each.get("wfc_sides", "").split()}
     families = Counter(t["wfc_family"] for t in tags.values() if "wfc_family" in t and t["wfc_terrain"] != "bridge")
     used = [family for family, _ in families.most_common() if not is_lack(family)]
     for piece in request.pieces:

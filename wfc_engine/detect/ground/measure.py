@@ -181,11 +181,21 @@ def heights_above_usual(sides: Sides) -> dict[Survey, list[float]]:
     seen: dict[Section, list[float]] = defaultdict(list)
     for side in (side for each in sides.values() for side in each):
         seen[side.section].append(side.height)
-    usual = {}
-    for section, each in seen.items():
-        heights = np.sort(each)
-        company = (np.abs(heights[:, None] - heights) <= 2 * LEVEL).sum(axis=1)
-        lowest = heights[np.argmax(company >= company.max() / 3)]
-        usual[section] = float(np.median(heights[np.abs(heights - lowest) <= 2 * LEVEL]))
+    usual = {section: min(_modes(heights, share=1 / 3)) for section, heights in seen.items()}
     above = {survey: [side.height - usual[side.section] for side in each] for survey, each in sides.items()}
-    return {survey: [height * (abs(height) > 2 * LEVEL) for height in each] for survey, each in above.items()}
+    steps = np.array([0, *_modes([h for each in above.values() for h in each if abs(h) > 2 * LEVEL], share=0)])
+    return {survey: [float(steps[np.abs(steps - h).argmin()]) for h in each] for survey, each in above.items()}
+
+
+def _modes(values: Sequence[float], share: float) -> list[float]:
+    """The middle of each cluster that has more than that share of the largest one's members."""
+    left, found, least = np.array(values), [], 0.0
+    while len(left):
+        company = np.abs(left[:, None] - left) <= 1.5 * LEVEL
+        cluster = company[company.sum(axis=1).argmax()]
+        least = least or share * cluster.sum()
+        if cluster.sum() < least:
+            break
+        found.append(float(np.median(left[cluster])))
+        left = left[~cluster]
+    return found

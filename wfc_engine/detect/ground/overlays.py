@@ -45,7 +45,7 @@ def find_overlays(surveys: Sequence[Survey], plain: Survey, tiles: Sides) -> tup
         level = all(abs(side.height - top) < _THIN for side in sides[survey])
         return level and fitting.issuperset(own) and any(section.is_way for section in own)
 
-    found = {s: sides[s] for s in partial if makes_a_tile(s) or _is_skin(s, sides[s], ground)}
+    found = {s: sides[s] for s in partial if makes_a_tile(s) or (not lifts[s] and _is_skin(s, sides[s], ground))}
     return found, {survey: Overlay(lifts[survey]) for survey in found}
 
 

@@ -165,7 +165,8 @@ def differences(first: Samples, second: Samples) -> tuple[int, int]:
 
 
 def _misses(first: Samples, second: Samples) -> Ints:
-    return np.maximum(_strays(first, second).sum(axis=-1), _strays(second, first).sum(axis=-1))
+    misses: Ints = np.maximum(_strays(first, second).sum(axis=-1), _strays(second, first).sum(axis=-1))
+    return misses
 
 
 def _strays(first: Samples, second: Samples) -> Bools:

@@ -65,7 +65,7 @@ class Survey:
 
     def laid_on(self, ground: Survey, lift: float = 0) -> Survey:
         """With plain ground showing wherever it has none of its own."""
-        plain = Samples(np.median(ground.sides.heights), ground.inside.covers[0, 0])
+        plain = Samples(np.array(np.median(ground.sides.heights)), ground.inside.covers[0, 0])
         return replace(self, sides=self.sides.over(plain, lift), inside=self.inside.over(plain, lift))
 
 
@@ -74,7 +74,7 @@ def survey_pieces(pieces: Sequence[Piece], cell: KitCell, palette: Sequence[Pain
     seats = {piece: seat_in_plan(piece.surface, cell) for piece in pieces if len(piece.surface)}
     seated = {piece: piece.surface.about(seat.middle, cell.unit) for piece, seat in seats.items() if not seat.problem}
     seated = {piece: each for piece, each in seated.items() if np.abs(each.box[:, :2]).max() > 0.45}
-    covers = Covers(seated.values(), palette)
+    covers = Covers({piece.name: each for piece, each in seated.items()}, palette)
     inset = _behind_bevels([each for piece, each in seated.items() if seats[piece].span == ONE_CELL], cell.shape)
     return [_survey(piece, seats[piece], each, cell.shape, inset, covers) for piece, each in seated.items()]
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...base.errors import InputError
 from ...problem.sockets import Label
+from ...tiles.piece_tags.ground import raised_label, split_label
 from ...tiles.spans import ONE_CELL
 from ...tiles.tags import read_tags
 from ..families import PLAIN_FAMILY
@@ -35,18 +36,18 @@ def tag_ground(ground: Ground) -> dict[str, Written]:
         tags: Written = {
             "wfc_role": "overlay" if overlay else "tile",
             "wfc_terrain": terrains[survey],
-            "wfc_sides": " ".join(map(label, sides)),
+            "wfc_sides": " ".join(
+                label(side, height * width) for side, height in zip(sides, heights[survey], strict=True)
+            ),
             "wfc_weight": weights[survey],
         }
         if survey.seat.span != ONE_CELL:
             tags["wfc_span"] = " ".join(map(str, survey.seat.span))
-        if any(heights[survey]):
-            tags["wfc_heights"] = _lengths(height * width for height in heights[survey])
         seat = survey.seat.middle - (0, 0, overlay.lift * width if overlay else 0)
         if np.abs(seat - ground.cell.usual_middle).max() > FLUSH / 5 * width:
             tags["wfc_seat"] = _lengths(seat)
         if overlay and overlay.under:
-            tags["wfc_under"] = " ".join(label(Side(section, 0, 0)) for section in overlay.under)
+            tags["wfc_under"] = " ".join(label(Side(section, 0, 0), 0) for section in overlay.under)
         if survey in fillers:
             tags["wfc_filler"] = 1
         # Where there is a plain family, a piece with no twin is of it, and would look stray in the snow.
@@ -60,7 +61,7 @@ def _lengths(lengths: Iterable[float]) -> str:
     return " ".join(f"{tidy(round(float(length), 5)) + 0.0:g}" for length in lengths)
 
 
-def _labeller(ground: Ground) -> Callable[[Side], str]:
+def _labeller(ground: Ground) -> Callable[[Side, float], str]:
     """The user's labels spread to every side of the same section. After those come the labels of the last run."""
     chosen: dict[Section, tuple[str, int]] = {}
     for votes in (_votes(ground, _edited), _votes(ground, _earlier)):
@@ -68,7 +69,12 @@ def _labeller(ground: Ground) -> Callable[[Side], str]:
             if section not in chosen and name not in dict(chosen.values()):
                 chosen[section] = name, hand
     names = name_sections(ground.sides, {section: name for section, (name, _) in chosen.items()}, ground.soil.middle)
-    return lambda side: names[side.section] + _HANDS[side.hand * chosen.get(side.section, ("", 1))[1]]
+
+    def label(side: Side, height: float) -> str:
+        hand = _HANDS[side.hand * chosen.get(side.section, ("", 1))[1]]
+        return raised_label(names[side.section], tidy(height)) + hand
+
+    return label
 
 
 def _votes(ground: Ground, read: Callable[[Survey, Ground], list[Label | None]]) -> Counter[tuple[Section, str, int]]:
@@ -76,7 +82,7 @@ def _votes(ground: Ground, read: Callable[[Survey, Ground], list[Label | None]])
     for survey, sides in ground.sides.items():
         for side, label in zip(sides, read(survey, ground), strict=False):
             if label and bool(label.hand) == bool(side.hand):
-                votes[side.section, label.name, 1 if label.hand == _HANDS[side.hand] else -1] += 1
+                votes[side.section, split_label(label.name)[0], 1 if label.hand == _HANDS[side.hand] else -1] += 1
     return votes
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...tiles.spans import ONE_CELL
 from ..words import words_of
-from .covers import COVERS, GRASS, SNOW, TARMAC, WATER, WOOD
+from .covers import COVERS, GRASS, SNOW, TARMAC, WOOD
 from .measure import Ground, is_field, relief
 from .sections import LEVEL, Side
 from .stand_ins import pattern_of
@@ -40,11 +40,10 @@ def terrain_of(survey: Survey, ground: Ground) -> str:
         return "road"
     if "slope" in words:
         return "slope"
-    if is_field(sides) and sides[0].section.middle != WATER:
+    if is_field(sides) or not any(side.hand for side in sides):
         if relief(survey, sides) > _TALL:
             return _scenery(survey)
-        if survey.inside.covers[0, 0] == WATER:
-            return "water"
+        cover = survey.inside.covers[0, 0]
     return "pavement" if cover in (TARMAC, WOOD) else COVERS[cover]
 
 
@@ -105,6 +104,8 @@ def weigh_tiles(ground: Ground, terrains: Mapping[Survey, str], fillers: Mapping
     for survey, sides in ground.sides.items():
         if survey not in ground.overlays and pattern_of(sides) in decked:
             weights[survey] = 0.01  # it looks unfinished without its bridge
+        if is_field(sides) and terrains[survey] not in (*_SCENERY, sides[0].section.word, "pavement"):
+            weights[survey] *= _EXTRAS  # a pond or a bare patch
         if terrains[survey] == "cliff" and (survey.sides.covers == ground.soil.middle).sum() == 0:
             weights[survey] *= _EXTRAS  # bare rock is meant to go beneath a skin with turf on it
     return {survey: float(f"{weight:.2g}") for survey, weight in weights.items()}

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ...base.errors import Finding, did_you_mean
+from ...base.limits import require_at_most
 from ...base.text import folded
 from ...grid.cell_shape import cell_shape
 from ...grid.grid import Grid
@@ -19,17 +21,24 @@ from ...tiles.piece_tags.ground import SCENERY
 from ...tiles.spans import ORIGIN
 from ...tiles.tileset import TileSet
 from ..level import Level, Plan
+from .asks import read_asks
+from .chances import Chances
 from .options import LandOptions
-from .relief import Chances, add_hills, add_water
+from .relief import add_hills, add_water
 from .repertoire import Repertoire
+from .rivers import add_rivers
+from .roads import add_roads
 from .scenery import add_fields, add_scenery, family_regions
 from .sketch import Sketch
 from .stacks import Stacker
 from .tiles import GroundTile, read_ground
 from .variants import Terraced
-from .ways import add_rivers, add_roads
 from .wishes import Wishes
 
+_MOST_CELLS = 40_000
+"""The search for roads grows faster than the map does."""
+_BAND = 3
+"""Cells."""
 _LOW_TERRACE = 0.3
 """Of a cell's width. There are three terraces of less than this, and two of more."""
 
@@ -47,7 +56,7 @@ class Land(Level):
         top = (6 if 2 * step < _LOW_TERRACE * self.space.size[0] else 4) * bool(self._stacker.fillers)
         turns = allowed_group(pieces.rotations, pieces.mirror)
         self._kit = Repertoire(tiles, ground, cell_shape(self.space.cell), turns, top)
-        self._terraced = Terraced(pieces, tiles, self._kit)
+        self._terraced = Terraced(pieces, tiles, self._kit, step)
         self._wishes = Wishes(self._terraced, self._kit, self._families)
         with_scenery = {tile.ring[0].socket for tile in tiles if tile.terrain in SCENERY}
         self._varied = {terrain for socket, terrain in self._kit.fields.items() if socket in with_scenery}
@@ -55,18 +64,24 @@ class Land(Level):
         return self._terraced
 
     def plan(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
+        require_at_most(grid.shape[0] * grid.shape[1], _MOST_CELLS, "cells in a landscape", "Make the grid smaller.")
         sketch = Sketch(grid, self._kit)
         chances, options = Chances(sketch, seed), self.options
-        add_water(sketch, chances, options, np.zeros(len(sketch.rings), np.bool_))
-        add_hills(sketch, chances, options, None)
-        add_rivers(sketch, chances, options.rivers)
-        villages = add_roads(sketch, chances, options.roads)
+        asks = read_asks(grid, given, mass, self._wishes.ground)
+        add_water(sketch, chances, options, asks)
+        add_hills(sketch, chances, options, asks)
+        add_rivers(sketch, chances, options.rivers, asks)
+        villages = add_roads(sketch, chances, options.roads, asks)
         add_fields(sketch, chances, self._varied)
         add_scenery(sketch, chances, options.scenery, villages)
         regions = family_regions(sketch, chances, len(self._families))
         guides = [self._wishes.guide(sketch, chances, regions)]
-        if given and len(self._families) > 1:
-            guides.append(self._wishes.families_guide(sketch, regions))
+        if asks.kept.any():
+            # The sketch is of another landscape. A band is left free in which the two can be joined.
+            band = (sketch.steps_from(asks.kept, _BAND + 1) <= _BAND).reshape(sketch.grid.shape)
+            guides = [self._wishes.running_on(band), replace(guides[0], labels=np.where(band, -1, guides[0].labels))]
+        if given:
+            guides += self._wishes.fallbacks(sketch, regions)
         sky = np.array([tile is None for tile in self._wishes.ground])
         above = [Demand("the sky", np.arange(grid.shape[2])[None, None] > 0, sky)] * (grid.shape[2] > 1)
         return Plan([*above, *guides])

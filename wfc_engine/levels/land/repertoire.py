@@ -3,36 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import NamedTuple
 
 from ...grid.cell_shape import CellShape
 from ...problem.sockets import Socket, partner
 from ...rotation.group import Rotation
 from ...tiles.piece_tags.ground import PLAIN, SCENERY
 from ...tiles.spans import ONE_CELL
-from .tiles import GroundTile, Ring, Side, raised, turned_ring
+from .stand_ins import find_stand_ins
+from .tiles import GroundTile, Rim, Ring, Side, raised, turned_ring
 
 _MOST_TERRACES = 3
-
-
-class Rim(NamedTuple):
-    """One way to enclose a lake, a square or a hill. Its outline runs through cells, between their corners."""
-
-    inner: Side
-    outwards: Socket
-    """That of a side that runs clockwise from a corner inside to one outside."""
-    terrain: str
-    weight: float = 1.0
-
-    def ring(self, inside: Sequence[bool], ground: Socket) -> Ring:
-        """A cell's sides, from the corners at which they start."""
-        edge = {
-            (True, True): self.inner,
-            (True, False): Side(self.outwards),
-            (False, True): Side(partner(self.outwards)),
-        }
-        return tuple(edge.get(ends, Side(ground)) for ends in zip(inside, [*inside[1:], inside[0]], strict=True))
 
 
 class Repertoire:
@@ -51,20 +31,23 @@ class Repertoire:
         self.roads = [way for way, terrain in ways.items() if terrain != "river"]
         """The most complete comes first."""
         rims = [rim for rim in dict.fromkeys(self._rims(set(ways))) if self._closes(rim)]
-        self.hills = [rim for rim in rims if 0 < rim.inner.level <= top]
+        self.hills = [self._favoured(rim) for rim in rims if 0 < rim.inner.level <= top]
         self.shores = [rim for rim in rims if rim.terrain == "water"]
         self.squares = [rim for rim in rims if rim.terrain != "water" and not rim.inner.level]
         fields = {t.ring[0].socket: t.terrain for t in self._small if t.is_field and t.terrain in (*PLAIN, "water")}
-        edged = {ground, *(side.socket for t in self._small if len({s.socket for s in t.ring}) > 1 for side in t.ring)}
-        if not self.shores:
-            edged -= {socket for socket, terrain in fields.items() if terrain == "water"}
+        edged = {ground, *(rim.inner.socket for rim in rims), *ways}
+        # Pavement that has roads of its own is another world, and no patch in this one.
+        edged |= {side.socket for tile in self._small if tile.terrain == "road" for side in tile.ring}
         self.fields = {socket: terrain for socket, terrain in fields.items() if socket not in edged}
         """Water, sand and the like that have no rim, and simply lie beside the ground."""
-        self.mouths = [] if self._any_mouth() else list(self._stand_in_mouths())
-        self._small += self.mouths
+        self.open_water = [socket for socket, terrain in self.fields.items() if terrain == "water"]
+        self.stand_ins = list(find_stand_ins(self, self._small))
+        """Pieces that do a job for which the kit has no tile, each with the sides that the job needs."""
+        self._small += self.stand_ins
         self.stepped = not self.hills and top > 0
         self._lowest = self._patterns()
         climbs = {max(side.level for side in tile.ring) - tile.base for tile in self._small} - {0}
+        self.roads_climb = any(len({s.level for s in tile.ring if s.socket in self.roads}) > 1 for tile in self._small)
         self.rises = sorted({rim.inner.level for rim in self.hills} or {c for c in climbs if c <= top} or {2})
         self.levels = {0.0}
         for _ in range(_MOST_TERRACES):
@@ -96,6 +79,13 @@ class Repertoire:
         ring = rim.ring([corner < 2 for corner in range(self.shape.sides)], self.ground)
         across = self.shape.sides // 2
         return self.has((*ring[:across], Side(way), *ring[across + 1 :]))
+
+    def is_fed(self, rim: Rim) -> bool:
+        return any(self.has_mouth(rim, river) for river in self.rivers)
+
+    def meet(self, first: Socket, second: Socket) -> bool:
+        """Whether some tile has both of those ways."""
+        return any({first, second} <= {side.socket for side in ring} for ring in self._lowest)
 
     def _patterns(self) -> dict[Ring, float]:
         """Each with the lowest level at which it is to be had."""
@@ -135,21 +125,14 @@ class Repertoire:
                     best[rim] = max(tile.weight, best.get(rim, 0))
         return (rim._replace(weight=weight) for rim, weight in best.items())
 
+    def _favoured(self, rim: Rim) -> Rim:
+        """A slope that a river can come down is the more wanted."""
+        high, left, _, right = rim.ring([corner < 2 for corner in range(4)], self.ground)
+        falls = any(self.has((Side(way, high.level), left, Side(way), right)) for way in self.rivers)
+        return rim._replace(weight=rim.weight * (1 + 2 * falls))
+
     def _closes(self, rim: Rim) -> bool:
         """Whether there are tiles for its straight runs and its outer corners."""
         corners = range(self.shape.sides)
         runs = range(1, self.shape.sides // 2 + 1)
         return all(self.has(rim.ring([corner < run for corner in corners], self.ground)) for run in runs)
-
-    def _any_mouth(self) -> bool:
-        return any(self.has_mouth(rim, river) for rim in self.shores for river in self.rivers)
-
-    def _stand_in_mouths(self) -> Iterator[GroundTile]:
-        """A kit with no river mouth gets a stretch of river that juts through the shore into open water."""
-        plain, count = Side(self.ground), self.shape.sides
-        for tile in self._small:
-            ends = [number for number, side in enumerate(tile.ring) if side != plain]
-            if len(ends) == 2 and tile.ring[ends[0]] == tile.ring[ends[1]] and tile.ring[ends[0]].socket in self.rivers:
-                for rim in self.shores if ends[1] - ends[0] not in (1, count - 1) else ():
-                    shore = rim.ring([(corner - ends[0]) % count < 2 for corner in range(count)], self.ground)
-                    yield replace(tile, ring=(*shore[: ends[1]], tile.ring[ends[1]], *shore[ends[1] + 1 :]))

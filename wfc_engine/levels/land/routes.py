@@ -4,23 +4,46 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
-from ...base.arrays import Floats
+import numpy as np
+
+from ...base.arrays import Bools, Floats
 from ...problem.sockets import Socket
 from .sketch import Sketch
 from .tiles import Ring, Side
 
 NO_SIDE = -1
 """As an entry or an exit: the way starts or ends in the cell."""
+FURTHEST = 150.0
+"""The cost at which a search gives up: that of about 60 cells."""
 _CLIMB = 1.0
+_TRIES = 5
+
+
+class Start(NamedTuple):
+    cell: int
+    entry: int = NO_SIDE
 
 
 class Step(NamedTuple):
     cell: int
     entry: int
     exit: int
+
+
+def ways_in(sketch: Sketch, badness: Floats) -> list[Start]:
+    """From beyond the map onto plain ground, the least bad first."""
+    cell, side = np.nonzero((sketch.beside < 0) & sketch.plain()[:, None])
+    order = np.argsort(badness[cell], kind="stable")
+    return list(map(Start, cell[order].tolist(), side[order].tolist()))
+
+
+def _ends_in(cells: Bools, end: Step) -> bool:
+    return bool(cells[end.cell])
 
 
 class Router:
@@ -31,7 +54,8 @@ class Router:
         self._sketch, self._way, self._bend, self._uphill = sketch, way, bend, uphill
         self._beside: list[list[int]] = sketch.beside.tolist()
         self._levels: list[float] = sketch.levels.tolist()
-        self._open = {socket for socket, terrain in sketch.kit.fields.items() if terrain == "water" and uphill}
+        self._open = sketch.kit.open_water if uphill else []
+        self.cells = sketch.having(way)
         self._known: dict[tuple[Ring, tuple[float | None, ...], int], list[tuple[int, float]]] = {}
         self._sills: dict[int, tuple[float | None, ...]] = {}
         self._came: dict[tuple[int, int], Step | None] = {}
@@ -39,8 +63,8 @@ class Router:
     def can_start(self, cell: int) -> bool:
         return bool(self._exits(cell, NO_SIDE))
 
-    def ends(self, starts: Iterable[tuple[int, int]], costs: Floats, limit: float = math.inf) -> Iterator[Step]:
-        """Each last step of a way, the cheapest first. `starts` are cells with their entries."""
+    def ends(self, starts: Iterable[Start], costs: Floats, limit: float = math.inf) -> Iterator[Step]:
+        """Each last step of a way, the cheapest first."""
         cost, half = costs.tolist(), self._sketch.sides // 2
         self._came = {}
         heap: list[tuple[float, int, int, Step | None]] = [(0.0, cell, entry, None) for cell, entry in starts]
@@ -57,6 +81,33 @@ class Router:
                         yield step
                 elif (ahead, back := (side + half) % (2 * half)) not in self._came:
                     heapq.heappush(heap, (spent + extra + cost[ahead], ahead, back, step))
+
+    def forget(self) -> None:
+        """For when the sketch has changed."""
+        self._sills.clear()
+
+    def reach(self, starts: Iterable[Start]) -> Bools:
+        for _ in self.ends(starts, np.ones(len(self.cells))):
+            pass
+        return np.isin(np.arange(len(self.cells)), [cell for cell, _ in self._came])
+
+    def lay_first(self, starts: Iterable[Start], suits: Callable[[Step], bool], costs: Floats, limit: float) -> bool:
+        """The cheapest way whose end suits."""
+        ends = islice(filter(suits, self.ends(starts, costs, limit)), _TRIES)
+        return any(self.lay(self.path_to(end)) for end in ends)
+
+    def follow(self, wanted: Bools) -> None:
+        """Runs through cells that the user has drawn: from end to end, and then out to whatever is left."""
+        sketch, left = self._sketch, wanted & self._sketch.inside
+        costs = np.where(wanted, 0.1, 6.0)
+        while left.sum() > (0 if self.cells.any() else 1):
+            towards = int((self.cells if self.cells.any() else left).argmax())
+            first = int((left * (1 + sketch.distances_from(towards))).argmax())
+            last = int((left * sketch.distances_from(first)).argmax())
+            goal = self.cells if self.cells.any() else np.arange(len(left)) == last
+            sides = [side for side in range(sketch.sides) if self.runs_out(first, side)] or [NO_SIDE]
+            self.lay_first([Start(first, side) for side in sides], partial(_ends_in, goal), costs, math.inf)
+            left &= ~sketch.grown(self.cells) & (sketch.distances_from(first) > 1.5)
 
     def runs_out(self, cell: int, side: int) -> bool:
         """Whether the side is on the map's edge, or on water that has no shore."""
@@ -76,7 +127,8 @@ class Router:
         rings = self._sketch.rings
         for cell, ring in [(step.cell, self._with_way(*step)) for step in path]:
             rings[cell] = ring
-        self._sills.clear()
+            self.cells[cell] = True
+            self._sills.pop(cell, None)
         return True
 
     def _exits(self, cell: int, entry: int) -> list[tuple[int, float]]:

@@ -9,8 +9,8 @@ import numpy as np
 from ...base.arrays import Bools, Floats, Ints
 from ...grid.grid import Grid
 from ...problem.sockets import Socket
-from .repertoire import Repertoire, Rim
-from .tiles import Ring, Side, raised
+from .repertoire import Repertoire
+from .tiles import Rim, Ring, Side, raised
 
 
 class Sketch:
@@ -26,6 +26,7 @@ class Sketch:
         self.beside: Ints = np.column_stack([self.grid.across(numbers, side, -1).ravel() for side in range(self.sides)])
         """`[cell, side]`, and -1 past the edge."""
         self.beside[~self.inside] = -1
+        self.edge: Bools = self.inside & (self.beside < 0).any(axis=1)
         self.places: Floats = grid.positions(np.argwhere(numbers >= -1), (1, 1, 1))[:, :2]
         self.corners: Ints = self._number_corners()
         self.rings: list[Ring] = [(Side(kit.ground),) * self.sides] * inside.size
@@ -39,9 +40,10 @@ class Sketch:
     def plain(self) -> Bools:
         """The cells that hold nothing but level ground."""
         ground, sides = self.kit.ground, self.sides
-        return self.inside & np.array(
+        plain: Bools = self.inside & np.array(
             [ring[0].socket == ground and ring.count(ring[0]) == sides for ring in self.rings]
         )
+        return plain
 
     def having(self, *sockets: Socket) -> Bools:
         return np.array([any(side.socket in sockets for side in ring) for ring in self.rings])
@@ -57,6 +59,10 @@ class Sketch:
             steps += ~cells
             cells = self.grown(cells)
         return steps
+
+    def distances_from(self, cell: int) -> Floats:
+        distances: Floats = np.hypot(*(self.places - self.places[cell]).T)
+        return distances
 
     def at_corners(self, values: Floats | Bools) -> Floats:
         """The mean of the cells round each corner."""
@@ -78,13 +84,16 @@ class Sketch:
 
     def enclose(self, rim: Rim, wanted: Floats, level: float = 0) -> Bools:
         """Puts the rim round the corners where `wanted` is above 0, on plain cells of that level. Where the kit has no
-        tile for a cell, its least wanted corner is left out. Returns the corners that are enclosed."""
+        tile for a cell, its least wanted corner is left out, as is a spur with no whole cell in it.
+        Returns the corners that are enclosed."""
         flags = product((False, True), repeat=self.sides)
         rings = [raised(rim.ring(each[::-1], self.kit.ground), level) for each in flags]
         possible = np.array([self.kit.has(ring) for ring in rings])
         inside = wanted > 0
         inside[self.corners[self.inside & ~(self.plain() & (self.levels == level))]] = False
         while True:
+            whole = self.corners[inside[self.corners].all(axis=1) & self.inside]
+            inside &= np.isin(np.arange(len(inside)), whole)
             patterns = (inside[self.corners] @ (1 << np.arange(self.sides))) * self.inside
             wrong = self.corners[~possible[patterns] & (patterns > 0)]
             if not len(wrong):
@@ -107,4 +116,5 @@ class Sketch:
             starts = np.where(self.beside >= 0, numbers[self.beside, (sides + half + 1) % self.sides], count)
             ends = np.where(self.beside >= 0, numbers[self.beside, (sides + half) % self.sides], count)
             numbers = np.minimum(numbers, np.minimum(starts, np.roll(ends, 1, axis=1)))
-        return np.unique(numbers, return_inverse=True)[1].reshape(-1, self.sides)
+        corners: Ints = np.unique(numbers, return_inverse=True)[1].reshape(-1, self.sides)
+        return corners

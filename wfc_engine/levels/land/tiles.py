@@ -12,9 +12,9 @@ import numpy as np
 from ...base.errors import InputError, tag_error
 from ...grid.cell_shape import CellShape, cell_shape
 from ...pieces.piece_set import PieceSet
-from ...problem.sockets import Socket, read_socket, turned
+from ...problem.sockets import Socket, partner, read_socket, turned
 from ...rotation.group import Rotation
-from ...tiles.piece_tags.ground import PLAIN
+from ...tiles.piece_tags.ground import PLAIN, split_label
 from ...tiles.spans import ONE_CELL, Span, face_sources
 
 _SLACK = 0.012
@@ -55,6 +55,25 @@ class GroundTile:
 
     def raised(self, lift: float) -> GroundTile:
         return replace(self, ring=raised(self.ring, lift), lift=self.lift + lift)
+
+
+class Rim(NamedTuple):
+    """One way to enclose a lake, a square or a hill. Its outline runs through cells, between their corners."""
+
+    inner: Side
+    outwards: Socket
+    """That of a side that runs clockwise from a corner inside to one outside."""
+    terrain: str
+    weight: float = 1.0
+
+    def ring(self, inside: Sequence[bool], ground: Socket) -> Ring:
+        """A cell's sides, from the corners at which they start."""
+        edge = {
+            (True, True): self.inner,
+            (True, False): Side(self.outwards),
+            (False, True): Side(partner(self.outwards)),
+        }
+        return tuple(edge.get(ends, Side(ground)) for ends in zip(inside, [*inside[1:], inside[0]], strict=True))
 
 
 def raised(ring: Iterable[Side], lift: float) -> Ring:
@@ -106,23 +125,27 @@ def _read_tile(pieces: PieceSet, name: str, shape: CellShape) -> GroundTile:
     tags = pieces.tags[name]
     span = (tags.span or ONE_CELL)._replace(z=1)
     sockets, told = (tags.sides or ())[: span.ring(shape)], tags.piece
-    heights, under = told.get("heights", (0,)), told.get("under", ())
-    for tag, values, count in (("wfc_heights", heights, len(sockets)), ("wfc_under", under, shape.sides)):
-        if len(values) not in (0, 1, count):
-            raise tag_error(name, tag, f"it has {len(values)} values. Give one for all sides, or {count}, clockwise.")
+    if len(under := told.get("under", ())) not in (0, 1, shape.sides):
+        raise tag_error(name, "wfc_under", f"it is {len(under)} sockets. Give one for all sides, or {shape.sides}.")
     try:
         beneath = tuple(Side(read_socket(word, shape, vertical=False)) for word in under)
     except InputError as error:
         raise tag_error(name, "wfc_under", error) from None
     return GroundTile(
         name,
-        tuple(map(Side, sockets, heights * (len(sockets) // len(heights)))),
+        tuple(map(_side, sockets)),
         told.get("terrain", PLAIN[0] if len(set(sockets)) == 1 else "road"),
         told.get("family", ""),
         1.0 if tags.weight is None else tags.weight,
         span,
         beneath * (shape.sides // len(beneath)) if beneath else None,
     )
+
+
+def _side(socket: Socket) -> Side:
+    split = {label: split_label(label.name) for label in socket}
+    lowered = frozenset(replace(label, name=name) for label, (name, _) in split.items())
+    return Side(lowered, min(height for _, height in split.values()))
 
 
 def _soil(tiles: Sequence[GroundTile]) -> Socket | None:

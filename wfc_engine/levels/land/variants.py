@@ -10,6 +10,7 @@ from typing import Any
 from ...pieces.piece_set import PieceSet
 from ...problem.sockets import Socket, socket_text
 from ...tiles.names import Mention
+from ...tiles.piece_tags.ground import raised_label
 from ...tiles.spans import ONE_CELL
 from ...tiles.tags import tag_name
 from ...tiles.tileset import TileSet
@@ -25,18 +26,21 @@ _UNPLANNED = 0.01
 class Terraced(TileSet):
     """A piece's name stands for it on any terrace, in anchors, constraints and wishes."""
 
-    def __init__(self, pieces: PieceSet, tiles: Sequence[GroundTile], kit: Repertoire) -> None:
+    def __init__(self, pieces: PieceSet, tiles: Sequence[GroundTile], kit: Repertoire, step: float) -> None:
         self.ground: dict[str, GroundTile] = {tile.piece: tile for tile in tiles}
         self._copies: dict[str, list[str]] = defaultdict(list)
-        for tile in kit.mouths:
-            self._add_copy(tile, "mouth")
-        dry = kit.sockets - {*kit.fields, *(each for rim in kit.shores for each in (rim.inner.socket, rim.outwards))}
-        for tile in tiles:
+        for tile in kit.stand_ins:
+            self._add_copy(tile, "stand-in")
+        dry = kit.sockets - {
+            *kit.open_water,
+            *(each for rim in kit.shores for each in (rim.inner.socket, rim.outwards)),
+        }
+        for tile in (*tiles, *kit.stand_ins):
             if tile.weight and all(side.socket in dry and side.level % 1 == 0 for side in kit.planned(tile.ring)):
                 for level in sorted(kit.levels):
                     if level > tile.base and max(side.level for side in tile.ring) + level - tile.base in kit.levels:
                         self._add_copy(tile.raised(level - tile.base), f"level {level:g}")
-        tags = {name: _tags(tile, kit) for name, tile in self.ground.items()}
+        tags = {name: _tags(tile, kit, step) for name, tile in self.ground.items()}
         for tile in tiles:
             lists = ("wfc_never", "wfc_neighbors")
             tags[tile.piece] |= {key: value for key, value in pieces.raw[tile.piece].items() if tag_name(key) in lists}
@@ -57,20 +61,20 @@ class Terraced(TileSet):
         return self._unused(f"{name}+") if name in self.ground else name
 
 
-def _tags(tile: GroundTile, kit: Repertoire) -> dict[str, Any]:
+def _tags(tile: GroundTile, kit: Repertoire, step: float) -> dict[str, Any]:
     ring = kit.planned(tile.ring)
     planned = kit.sockets.issuperset(side.socket for side in ring)
     tags = {
-        "wfc_sides": " ".join(socket_text(_socket(side, kit)) for side in ring),
+        "wfc_sides": " ".join(socket_text(_socket(side, kit, step)) for side in ring),
         "wfc_weight": tile.weight * (1 if planned else _UNPLANNED),
     }
     return tags | ({} if tile.span == ONE_CELL else {"wfc_span": " ".join(map(str, tile.span))})
 
 
-def _socket(side: Side, kit: Repertoire) -> Socket:
+def _socket(side: Side, kit: Repertoire, step: float) -> Socket:
     socket, level = side
     if socket in kit.fields:
-        return socket.union(kit.ground, *(kit.rivers if kit.fields[socket] == "water" else ()))
-    if not level or (kit.stepped and socket == kit.ground):
+        socket = socket.union(kit.ground, *(kit.rivers if socket in kit.open_water else ()))
+    if not level or (kit.stepped and socket >= kit.ground):
         return socket
-    return frozenset(replace(label, name=f"{label.name}_at_{level:g}") for label in socket)
+    return frozenset(replace(label, name=raised_label(label.name, level * step)) for label in socket)

@@ -7,12 +7,12 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from ...base.arrays import Ints
+from ...base.arrays import Bools, Ints
 from ...problem.requirements import Guide
 from ...rotation.group import Rotation
 from ...tiles.piece_tags.ground import SCENERY
 from ...tiles.spans import ONE_CELL, ORIGIN, outer_faces
-from .relief import Chances
+from .chances import Chances
 from .repertoire import Repertoire
 from .sketch import Sketch
 from .tiles import GroundTile, Ring, turned_ring
@@ -65,10 +65,24 @@ class Wishes:
             likes[number, list(variants)] = True
         return Guide("the landscape", labels.reshape(sketch.grid.shape), likes)
 
-    def families_guide(self, sketch: Sketch, regions: Ints) -> Guide:
-        """For the cells in which the user has overruled the sketch."""
+    def fallbacks(self, sketch: Sketch, regions: Ints) -> list[Guide]:
+        """For the cells in which the user has overruled the sketch: open ground if it fits, of the right family."""
+        everywhere = np.zeros(sketch.grid.shape, np.intp)
+        open_ground = [bool(tile and tile.is_field and tile.terrain not in SCENERY) for tile in self.ground]
         likes = [[not tile or tile.family in ("", family) for tile in self.ground] for family in self._families]
-        return Guide("the families", regions.reshape(sketch.grid.shape), np.array(likes))
+        families = Guide("the families", regions.reshape(sketch.grid.shape), np.array(likes))
+        return [Guide("open ground", everywhere, np.array([open_ground])), *[families] * (len(likes) > 1)]
+
+    def running_on(self, cells: Bools) -> Guide:
+        """That no road or river stops short in those cells, `[x, y, 1]`."""
+        ways = {*self._kit.roads, *self._kit.rivers}
+        likes = [
+            variant in self.rings
+            and self._kit.sockets.issuperset(side.socket for side in self.rings[variant])
+            and sum(side.socket in ways for side in self.rings[variant]) != 1
+            for variant in range(len(self.ground))
+        ]
+        return Guide("roads that run on", np.where(cells, 0, -1), np.array([likes]))
 
     def _tile(self, variant: int) -> GroundTile:
         tile = self.ground[variant]
@@ -80,14 +94,12 @@ class Wishes:
         if len(set(ring)) > 1 or not variants:
             return self._of_family(variants, region)
         terrains = [self._tile(variant).terrain for variant in variants]
-        bare = max(variants, key=lambda v: (self._tile(v).terrain not in SCENERY, self._is_bare(v)))
-        wanted = scenery if scenery in terrains else self._tile(bare).terrain
+        bare = max(
+            map(self._tile, variants),
+            key=lambda tile: (tile.terrain not in SCENERY, not tile.base - tile.lift, tile.weight),
+        )
+        wanted = scenery if scenery in terrains else bare.terrain
         return self._of_family([v for v, each in zip(variants, terrains, strict=True) if each == wanted], region)
-
-    def _is_bare(self, variant: int) -> bool:
-        """A pond is ground all round, and water in the middle."""
-        tile = self._tile(variant)
-        return tile.terrain in {label.name for label in tile.ring[0].socket} or tile.terrain in ("grass", "snow")
 
     def _of_family(self, variants: Sequence[int], region: int) -> tuple[int, ...]:
         """The region's own with those of no family. Failing those, a family that has no region, and then any."""
@@ -98,7 +110,7 @@ class Wishes:
     def _ramps_on(self, sketch: Sketch, chances: Chances, regions: Ints) -> dict[int, tuple[int, ...]]:
         """A bank leans against a step, with level ground at its foot."""
         levels, plain, found = sketch.levels, sketch.plain(), {}
-        free = plain & (chances.each("ramps", len(plain)) < _RAMPS)
+        free = plain & (chances.each("ramps") < _RAMPS)
         around = np.where(np.append(plain, False)[sketch.beside], levels[sketch.beside], np.nan)
         for ring, variants in self._ramps.items():
             level = [number for number, side in enumerate(ring) if side.socket == self._kit.ground]
@@ -113,7 +125,7 @@ class Wishes:
         """One takes the place of any block of cells that has the same sides round it."""
         found: dict[int, tuple[int, ...]] = {}
         parts, (width, depth, _) = self._tiles.rules.parts, sketch.grid.shape
-        draws, with_side = chances.each("big tiles", width * depth), defaultdict(list)
+        draws, with_side = chances.each("big tiles"), defaultdict(list)
         for cell, ring in enumerate(sketch.rings if self._big else ()):
             for face, side in enumerate(ring):
                 with_side[face, side].append(cell)

@@ -1,0 +1,74 @@
+"""Rivers, which wind from the hills to open water."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from ...base.arrays import Bools
+from .asks import Asks
+from .chances import Chances
+from .routes import FURTHEST, NO_SIDE, Router, Start, Step, ways_in
+from .sketch import Sketch
+
+_BREADTH_A_RIVER = 7.0
+"""In cells, with the slider at its end."""
+_MEANDER, _WAVE = 2.0, 10.0
+"""In cells: how far a river swings to either side, and in what length."""
+_BEND = 0.3
+_TRIES = 5
+
+
+def add_rivers(sketch: Sketch, chances: Chances, amount: float, asks: Asks) -> None:
+    """Each is traced upstream, from open water or else from the map's edge, to somewhere high and far."""
+    count = max(math.ceil(amount * chances.breadth / _BREADTH_A_RIVER - 0.25), amount > 0)
+    if sketch.kit.rivers and asks.river.any():
+        Router(sketch, sketch.kit.rivers[0], _BEND).follow(asks.river)
+        count -= 1
+    for number in range(count if sketch.kit.rivers else 0):
+        _add_river(sketch, chances, number, (number + 0.3 + 0.4 * chances.draw("river", number)) / count, asks)
+
+
+def _add_river(sketch: Sketch, chances: Chances, number: int, place: float, asks: Asks) -> None:
+    """`place` is where its valley lies, from 0 to 1 across the map."""
+    kit, levels, breadth = sketch.kit, sketch.levels, chances.breadth
+    wet = sketch.having(*kit.open_water, *(each for rim in kit.shores for each in (rim.inner.socket, rim.outwards)))
+    taken = sketch.grown(sketch.having(*kit.rivers))
+    swing = _MEANDER * np.sin(2 * math.pi * (chances.inland * breadth / _WAVE + chances.draw("meander", number)))
+    astray = np.abs((chances.across - place) * breadth - swing)
+    costs = 0.5 + 1.5 * chances.noise(f"river {number}", 2.0) + (0.8 * astray**2).clip(0, 4)
+    costs += 3 * sketch.edge + 4 * taken + 1.5 * sketch.grown(wet) + np.where(asks.dry, np.inf, 0)
+    upstream = chances.inland + 0.12 * levels.clip(0, 3) - 0.8 * astray / breadth - 0.3 * sketch.grown(taken)
+    downstream = chances.inland + 0.3 * levels + astray / breadth + taken
+    first = int(chances.draw("river kind", number) * len(kit.rivers))
+    routers = [Router(sketch, way, _BEND, uphill=True) for way in kit.rivers[first:] + kit.rivers[:first]]
+    mouths = [(start, router) for router in routers for start in _mouths(sketch, router, wet)]
+    mouths.sort(key=lambda each: round(downstream[each[0].cell], 1))
+    edges = [(start, routers[0]) for start in ways_in(sketch, downstream)]
+    tries = [*mouths[:_TRIES], *edges[:2]]
+    for shortest, (start, router) in product((min(0.6 * breadth, 20), min(0.25 * breadth, 8)), tries):
+        ends = list(router.ends([start], costs, 2 * FURTHEST))
+        # It leaves a lake by the near side, and does not curl round to the far one.
+        lakes = [end for end in ends if wet[end.cell] and chances.inland[end.cell] > chances.inland[start.cell] + 0.3]
+        ends = [*lakes[:1], *(end for end in ends if not (wet[end.cell] or taken[end.cell]))]
+        ends.sort(key=lambda end: -upstream[end.cell] - _as_a_source(sketch, end, wet))
+        paths = (router.path_to(end) for end in ends[:_TRIES])
+        if any(len(path) >= shortest and router.lay(path) for path in paths):
+            return
+
+
+def _as_a_source(sketch: Sketch, end: Step, wet: Bools) -> float:
+    """A river would rather come from a lake, or from beyond the map, than from nowhere."""
+    from_water = wet[end.cell] or (end.exit != NO_SIDE and sketch.beside[end.cell, end.exit] >= 0)
+    return 0.2 if from_water else -0.1 - sketch.edge[end.cell] if end.exit == NO_SIDE else 0.0
+
+
+def _mouths(sketch: Sketch, router: Router, wet: Bools) -> Iterator[Start]:
+    for cell in np.flatnonzero(sketch.grown(wet) & ~sketch.edge).tolist():
+        if wet[cell]:
+            yield from [Start(cell)] * router.can_start(cell)
+        else:
+            yield from (Start(cell, side) for side in range(sketch.sides) if router.runs_out(cell, side))

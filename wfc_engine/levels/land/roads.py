@@ -1,0 +1,141 @@
+"""One net of roads that links the villages, and leads off the map."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ...base.arrays import Bools, Floats
+from ...problem.sockets import Socket
+from .asks import Asks
+from .chances import Chances
+from .routes import FURTHEST, NO_SIDE, Router, Start, Step, ways_in
+from .sketch import Sketch
+
+_CELLS_A_VILLAGE, _BREADTH_AN_EXIT, _BREADTH_A_LANE = 18.0, 8.0, 7.0
+"""With the slider at its end."""
+_NEAREST = 3
+"""Cells between two villages."""
+_BATCHES = 4
+_SQUARES = 0.2
+"""The share of the villages that lie round a square."""
+_BEND = 1.0
+_LOOP_SHARE, _SHORTCUT, _LONG_WAY_ROUND = 0.34, 32.0, 13
+"""That share of the villages gets a second road, if one of that cost reaches a road that is so many cells away."""
+
+
+def add_roads(sketch: Sketch, chances: Chances, amount: float, asks: Asks) -> list[int]:
+    """Returns the cells of the villages."""
+    kit = sketch.kit
+    count = max(round(amount * chances.breadth**2 / _CELLS_A_VILLAGE), 2) * (amount > 0)
+    if not kit.roads:
+        return _sites(sketch, chances.each("villages"), sketch.inside, count)
+    net = _Net(sketch, chances, kit.roads[0], asks)
+    net.follow(asks.road)
+    if not count:
+        return []
+    reach, villages = net.reach(), list[int]()
+    # Each batch is sited away from the roads to the last, so that the net spreads over the land.
+    for batch in range(0, count, size := max(2, count // _BATCHES)):
+        sites = _sites(sketch, chances.each("villages"), reach & ~asks.level, min(size, count - batch))
+        gates = [net.gates(cell, _SQUARES * count) for cell in sites]
+        if sites and not net.cells.any() and not (len(sites) > 1 and net.link(gates[0], gates[1])):
+            net.leave(gates[0])
+        villages += [cell for cell, own in zip(sites, gates, strict=True) if net.join(own)]
+    for number in range(1 + int(amount * chances.breadth / _BREADTH_AN_EXIT)):
+        remote = sketch.steps_from(net.cells, 5) + 2 * chances.each(f"exit {number}") + 9 * reach
+        net.join(ways_in(sketch, -remote)[:1])
+    for cell in villages[: round(_LOOP_SHARE * len(villages))]:
+        net.loop(cell)
+    for number, way in enumerate(kit.roads[1:]):
+        lanes = _Net(sketch, chances, way, asks)
+        lonely = sketch.steps_from(sketch.edge, 5) * (1 + sketch.levels) * chances.each(f"lanes {number}")
+        for site in _sites(
+            sketch, lonely / (lonely.max() or 1), ~asks.level, round(amount * chances.breadth / _BREADTH_A_LANE)
+        ):
+            if lanes.join([Start(site)], net.cells) or (not kit.meet(way, kit.roads[0]) and lanes.trail(site)):
+                villages.append(site)
+    return villages
+
+
+def _sites(sketch: Sketch, liking: Floats, among: Bools, count: int) -> list[int]:
+    """Well apart from each other and from any road, each with level room round it."""
+    plain, levels = sketch.plain(), sketch.levels
+    room = (np.append(plain, False)[sketch.beside] & (levels[sketch.beside] == levels[:, None])).mean(axis=1)
+    fit = (plain & among) * (0.2 + room**2) * sketch.steps_from(sketch.edge, 2) * (0.6 + 0.4 * liking)
+    roads = sketch.having(*sketch.kit.roads)
+    apart = sketch.steps_from(roads, 6) + np.where(roads.any(), 0.0, np.inf)
+    sites: list[int] = []
+    while len(sites) < count and (score := fit * apart.clip(0, 2 * len(fit) ** 0.5) * (apart >= _NEAREST)).any():
+        sites.append(int(score.argmax()))
+        apart = np.minimum(apart, sketch.distances_from(sites[-1]))
+    return sites
+
+
+class _Net:
+    """The roads of one kind."""
+
+    def __init__(self, sketch: Sketch, chances: Chances, way: Socket, asks: Asks) -> None:
+        self._sketch, self._chances, self._way = sketch, chances, way
+        self._router, self._squares = Router(sketch, way, _BEND), 0
+        others = sketch.having(*sketch.kit.rivers, *sketch.kit.roads)
+        self._costs = 0.7 + 3.5 * chances.noise("roads", 2.2) ** 2 + 6 * sketch.edge + (sketch.grown(others) & ~others)
+        self._costs[asks.dry] = np.inf
+
+    @property
+    def cells(self) -> Bools:
+        return self._router.cells
+
+    def follow(self, wanted: Bools) -> None:
+        self._router.follow(wanted)
+
+    def reach(self) -> Bools:
+        """The largest tract that a road can cover, which cliffs and rivers with no bridge may bound."""
+        left, best = self._sketch.plain(), np.zeros(len(self.cells), np.bool_)
+        while left.sum() > best.sum():
+            cell = int((left * (1 + self._sketch.steps_from(~left | self._sketch.edge, 2))).argmax())
+            tract = self._router.reach([Start(cell, side) for side in range(self._sketch.sides)])
+            left, best = left & ~tract, max(best, tract, key=np.sum)
+        return best
+
+    def gates(self, cell: int, squares: float) -> list[Start]:
+        """Where a village's road may start: at one of so many `squares`, in a dead end, or at the nearest edge."""
+        sketch = self._sketch
+        for rim in (rim for rim in sketch.kit.squares if self._squares < squares and sketch.kit.has_mouth(rim, self._way)):
+            wanted = np.zeros(sketch.corners.max() + 1)
+            wanted[sketch.corners[cell]] = 1
+            around = wanted[sketch.corners].any(axis=1)
+            clear = sketch.plain()[sketch.grown(around)].mean() > 0.8
+            if clear and sketch.enclose(rim, wanted, sketch.levels[cell]).any():
+                self._router.forget()
+                self._squares += 1
+                return list(map(Start, np.flatnonzero(around).tolist()))
+        return [Start(cell)] if self._router.can_start(cell) else ways_in(sketch, sketch.distances_from(cell))[:1]
+
+    def link(self, starts: Sequence[Start], goals: Sequence[Start]) -> bool:
+        return self._lay(starts, lambda end: (end.cell, end.exit) in goals, np.inf)
+
+    def join(self, starts: Sequence[Start], cells: Bools | None = None) -> bool:
+        goal = self.cells if cells is None else cells
+        there = any(goal[start.cell] for start in starts)
+        return there or (bool(goal.any()) and self._lay(starts, lambda end: end.exit == NO_SIDE and goal[end.cell]))
+
+    def leave(self, starts: Sequence[Start]) -> bool:
+        return self._lay(starts, lambda end: end.exit != NO_SIDE and end.cell != starts[0].cell)
+
+    def trail(self, cell: int) -> bool:
+        """For a way that cannot join the main roads: off the map, and not by the shortest way."""
+        far = self._sketch.distances_from(cell) > min(self._chances.breadth / 2.5, 12)
+        return self._lay([Start(cell)], lambda end: end.exit != NO_SIDE and far[end.cell])
+
+    def loop(self, cell: int) -> bool:
+        near = np.arange(len(self.cells)) == cell
+        for _ in range(_LONG_WAY_ROUND):
+            near = self._sketch.grown(near) & self.cells
+        goal = self.cells & ~near
+        return self._lay([Start(cell)], lambda end: end.exit == NO_SIDE and goal[end.cell], _SHORTCUT)
+
+    def _lay(self, starts: Sequence[Start], suits: Callable[[Step], bool], limit: float = FURTHEST) -> bool:
+        # Roads that ran side by side would read as one slab.
+        return self._router.lay_first(starts, suits, self._costs + 4 * self._sketch.grown(self.cells), limit)
