@@ -106,6 +106,7 @@ def _pool(scene: Scene, generator: Object) -> list[Object]:
     collection, in_use = settings_of(generator).tiles, set()
     for settings in map(settings_of, generators_in(scene)):
         in_use |= {settings.shape, *(zone.volume for zone in settings.zones), *(s.object for s in settings.samples)}
+        in_use.update(settings.detect.example.all_objects if settings.detect.example else ())
         if collection is None and settings.tiles:
             in_use.update(settings.tiles.all_objects)
     objects = collection.all_objects if collection else scene.objects
