@@ -58,7 +58,7 @@ def may_be_tile(piece: Piece) -> bool:
 def finished(
     request: Request, cell: KitCell, tiles: Mapping[Piece, Ground], told: Mapping[Piece, Written], aside: dict[str, str]
 ) -> Detection:
-    """`told` are tags for the pieces that are no tiles, over and above those of any prop."""
+    """`told` are the tags of the pieces that the level stands itself. The rest are left to dressing."""
     tiles, origins = dict(tiles), {}
     for piece, ground in list(tiles.items()):
         move = ground.seat.middle - cell.usual_middle
@@ -71,11 +71,11 @@ def finished(
     tags = _tile_tags(tiles, cell, request.geomorph_base)
     rest = [piece for piece in request.pieces if piece not in tiles and piece.name not in aside]
     tags |= {piece.name: {} for piece in rest if "wfc_sides" in piece.own and may_be_tile(piece)}
-    props = tag_props([piece for piece in rest if piece.name not in tags], cell, request.palette, request.level)
+    terrains = {"grass", *(ground.tags["wfc_terrain"] for ground in tiles.values())}
+    rest = [piece for piece in rest if piece.name not in tags and piece not in told]
+    props = tag_props(rest, cell, request.palette, request.level, terrains)
     tags |= props.tags
-    for piece, more in told.items():
-        kept = {} if more.get("wfc_density") == 0 else tags.get(piece.name, {})
-        tags[piece.name] = {tag: value for tag, value in (kept | more).items() if tag not in piece.own}
+    tags |= {piece.name: {tag: own[tag] for tag in own if tag not in piece.own} for piece, own in told.items()}
     aside |= {name: why for name, why in props.aside.items() if name not in tags}
     notes = [f"Moved the origin of {listing(map(repr, origins), most=3)} into place. Nothing else moved."] * bool(
         origins

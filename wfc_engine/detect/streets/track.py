@@ -55,7 +55,7 @@ def detect(request: Request) -> Detection:
 
 
 def _cell(request: Request) -> KitCell:
-    """As wide as the narrow side of a straight. Origins go to the first cell's middle, unless most are at its corner."""
+    """As wide as a straight. Origins go to the first cell's middle, unless most are at its corner."""
     if request.cell:
         return replace(request.cell, flat=True)
     sizes = [np.ptp(piece.surface.box, axis=0) for piece in roads_or_all(request)]

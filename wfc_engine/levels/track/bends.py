@@ -62,7 +62,7 @@ def watch_bend(site: Site, move: Move, cell: Spot, amount: float) -> None:
         if stand and site.stand(stand, at := centre + outwards * (radius + gap), facing, cell):
             _add_wings(site, stand, at, outwards, cell)
             return
-    post = site.pick(of["tower"] or of["light"], "post", cell)
+    post = site.pick([*of["tower"], *of["light"]], "post", cell)
     if not site.stand(post, centre + outwards * (radius + 0.95), facing, cell) and radius > 1:
         site.stand(post, centre, facing + 180, cell)
 

@@ -16,7 +16,7 @@ from ...base.arrays import Bools
 from ...base.chance import chance
 from ..street_tiles import Spot
 
-_STEPS_FOR_A_CORNER = 260
+_STEPS = 3000
 _HOTTEST, _COOLEST = 2.0, 0.15
 _MOST_CORNERS = 28
 """A step's cost grows with the square of this."""
@@ -92,17 +92,18 @@ class Brief:
         return cost + 0.9 * abs(count - corners) + 12 * abs(sum(map(abs, runs)) / max(length, 1) - 1) + 0.5 * unused
 
     def _cost_of_edges(self, runs: list[int]) -> float:
-        """Short edges leave room only for tight bends, and long ones are dull."""
-        cost = 0.8 * max(self.main + 3 - runs[0], 0)
-        for n, run in enumerate(runs[1:], 1):
-            before, after = runs[n - 1], runs[(n + 1) % len(runs)]
-            if abs(run) < self.shortest:
+        """Short edges leave room only for tight bends, and long ones are dull. A hairpin is worth having."""
+        cost, shortest, dull = 0.8 * max(self.main + 3 - runs[0], 0), self.shortest, 0.55 * max(self.free.shape)
+        for before, run, after in zip(runs, map(abs, runs[1:]), runs[2:] + runs[:1], strict=False):
+            if run > dull:
+                cost += 2.2 * self.bends * (run / dull - 1)
+            elif run < shortest:
                 if not (self.jogs and run and before * after > 0 and min(abs(before), abs(after)) > 2):
                     return math.inf
-                cost += 1.2
-            hairpin = before * after < 0 and abs(run) < self.shortest + 3 <= min(abs(before), abs(after)) + 1
-            cost += 0.8 * (abs(run) == self.shortest) - 1.2 * self.bends * hairpin
-            cost += 4 * self.bends * max(abs(run) / max(self.free.shape) - 0.55, 0)
+                cost += 1.0
+            elif run < shortest + 3:
+                hairpin = before * after < 0 and min(abs(before), abs(after)) > shortest + 1
+                cost += 0.8 * (run == shortest) - 1.2 * self.bends * hairpin
         return cost
 
     def _cost_of_meetings(self, boxes: list[Box]) -> float:
@@ -146,7 +147,7 @@ def propose(brief: Brief, seed: int, attempt: int) -> list[Spot] | None:
         starts.append([near, right, across, inner, middle, (inner + right) // 2, far, left])
     best = outline = min(starts, key=brief.cost)
     least = cost = brief.cost(outline)
-    steps, stride = _STEPS_FOR_A_CORNER * max(brief.aims[0], 8), max(4, max(brief.free.shape) // 4)
+    steps, stride = _STEPS, max(4, max(brief.free.shape) // 4)
     draws = chance(seed, f"circuit {attempt}", np.moveaxis(np.indices((steps, 6)), 0, -1)).tolist()
     for step, (luck, *others) in enumerate(draws if cost < math.inf else ()):
         changed = _changed(outline, stride, *others)

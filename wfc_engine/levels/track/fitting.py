@@ -17,7 +17,7 @@ from .moves import STEPS, Move, plus
 _LONGEST = 14
 """Cells of the lap that one move may stand for."""
 _CHICANE_GAP = 12
-"""Cells of the lap in which there is one chicane at most."""
+"""Cells of the lap from one chicane to the next, at least. At the most there are half as many as that allows."""
 
 Choice = tuple[int, int, Move, float]
 """The first cell of the lap that a move covers, the first that it does not, the move and its merit."""
@@ -37,7 +37,7 @@ class Lap:
 
     def fit(self, chicanes: float) -> dict[Spot, int] | None:
         """The variant in each cell, or None if the kit cannot follow the lap."""
-        choices = list(self._choices(chicanes))
+        choices = self._thinned(list(self._choices()), chicanes)
         while (chosen := self._best(choices)) is not None:
             laid: dict[Spot, int] = {}
             for choice in chosen:
@@ -60,27 +60,35 @@ class Lap:
                     best[state] = before[0] + merit, [*before[1], choice]
         return best.get((self._open, self._kit.level), (0, None))[1]
 
-    def _choices(self, chicanes: float) -> Iterator[Choice]:
+    def _choices(self) -> Iterator[Choice]:
         """In the lap's order. Of the moves that do the same, each cell is offered one, by weight."""
         kit, alike = self._kit, defaultdict[tuple[object, ...], list[Move]](list)
         for move in (*kit.moves, *kit.chicanes):
             if move.is_simple and not move.feature:
-                alike[move.heading, move.turn, move.entries, move.exits, move.is_straight].append(move)
-        draws = chance(self._seed, "lap", np.moveaxis(np.indices((self._open, len(alike) + 1, 2)), 0, -1))
+                alike[move.heading, move.turn, move.entries, move.exits, move.is_straight, move.forks].append(move)
+        draws = chance(self._seed, "lap", np.moveaxis(np.indices((self._open, len(alike), 2)), 0, -1))
         picks = [choose(draws[:, n, 0], [move.weight for move in moves]) for n, moves in enumerate(alike.values())]
         for start in range(self._open):
             if len(self._visits[self._cells[start]]) > 1:
                 yield from self._crossing(start)
                 continue
-            swerves = (
-                draws[start - start % _CHICANE_GAP, -1, 0] < 1.5 * chicanes and start % _CHICANE_GAP < 6 + 6 * chicanes
-            )
             for n, moves in enumerate(alike.values()):
                 move = moves[picks[n][start]]
                 if move.heading == self._headings[start] and (end := self._end_of(move, start)):
-                    chicane = move.aside == (0,) and not (move.turn or move.is_straight)
-                    if not chicane or (swerves and self._has_room(move, start, end)):
-                        yield start, end, move, self._merit(move, draws[start, n, 1])
+                    yield start, end, move, self._merit(move, draws[start, n, 1])
+
+    def _thinned(self, choices: list[Choice], chicanes: float) -> list[Choice]:
+        """With only a few of the chicanes, in the middle of straights, and no more than one island."""
+        sites = [each for each in choices if each[2].is_chicane and self._has_room(each[2], *each[:2])]
+        sites.sort(key=lambda each: -each[3] - min(self._straight_room(each[0]), self._straight_room(each[1] - 1), 2))
+        kept: list[Choice] = []
+        for site in sites:
+            others = [
+                other for other in kept if abs(site[0] - other[0]) < _CHICANE_GAP or site[2].forks & other[2].forks
+            ]
+            if not others and len(kept) < chicanes * self._open / _CHICANE_GAP / 2:
+                kept.append(site)
+        return [each for each in choices if not each[2].is_chicane or each in kept]
 
     def _merit(self, move: Move, luck: float) -> float:
         """Wide bends beat tight ones, most of the time. A bridge comes down as soon as it can."""
@@ -89,7 +97,7 @@ class Lap:
             return 0.3 * luck * (move.ahead - 1) - raised
         if move.turn:
             return min(move.ahead, 1) * 2 + move.ahead * (2 * luck - 0.3) - raised
-        return 2.2 + luck if move.aside == (0,) else 3 + 3 * luck
+        return 2.2 + luck - 0.1 * move.forks if move.is_chicane else 3 + 3 * luck
 
     def _end_of(self, move: Move, start: int) -> int | None:
         spot = self._cells[start]

@@ -14,11 +14,11 @@ from ...problem.sockets import socket_text
 from ...rotation.group import Rotation
 from ...tiles.names import Mention
 from ..grounds import Grounds
-from ..street_tiles import tile_tags, way_labels
+from ..street_tiles import stood, tile_tags, way_labels
 from .moves import Move, chicanes_of, moves_of
 
 _CLEARANCE = 0.004
-"""Of a cell: ground lies this far below what is laid on it, so that the two do not flicker."""
+"""Of a cell: track lies this far above the ground, so that a verge with no thickness does not flicker."""
 
 
 class TrackKit:
@@ -58,6 +58,7 @@ class TrackKit:
         self.radius = min(move.ahead + 1 for move in bends)
         """Of the tightest bend, in cells."""
         self.road_height = self.grounds.top_of(self.tiles.poses[self.straights(0)[0].cells[0, 0]].tile, 0.1)
+        self.road_height += _CLEARANCE * pieces.space.size[0]
         self.ground_height = self.grounds.top_of(self.grounds.of_terrain(["grass"]), 0.25)
 
     def is_level(self, move: Move) -> bool:
@@ -85,8 +86,10 @@ class TrackKit:
             own = [Placed(name, pose_matrix(turn.then(pose.rotation), space)) for name, turn in self._crossing]
         if not self.on_track[variant]:
             return own
-        sunk = min(0, self.road_height - self.ground_height - _CLEARANCE * space.size[0])
-        return [*own, *self.grounds.placed(self.grounds.of_terrain(["grass"]), sunk)]
+        lift = _CLEARANCE * space.size[0]
+        lifted = [Placed(piece, stood((0, 0, lift), 0) @ matrix) for piece, matrix, _ in own]
+        sunk = min(0, self.road_height - self.ground_height - lift)
+        return [*lifted, *self.grounds.placed(self.grounds.of_terrain(["grass"]), sunk)]
 
     def _ends(self, name: str) -> list[str]:
         """The socket of each side that is track, and nothing for the others."""

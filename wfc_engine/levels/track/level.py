@@ -22,9 +22,13 @@ from ..level import Level, Plan
 from ..street_tiles import asked_of, lack, require_one_layer
 from .kit import TrackKit
 from .layout import lay_circuit
+from .moves import STEPS
 from .options import TrackOptions
 from .site import Scenery
 from .trackside import trackside
+
+_TREES_OFF = 0.45
+"""In cells, from those of the track."""
 
 
 class Track(Level):
@@ -74,6 +78,15 @@ class Track(Level):
     def build(self, grid: Grid, cells: Ints, seed: int) -> Placements:
         beside = trackside(self._kit, self._scenery, grid, cells, seed, self.options.trackside)
         return Placements.joined([super().build(grid, cells, seed), beside])
+
+    def place(self, grid: Grid, cells: Ints, seed: int) -> Placements:
+        """Woods keep their distance from the track."""
+        placed, tags = super().place(grid, cells, seed), self.pieces.tags
+        woods = np.array([name in tags and tags[name].piece.get("patch") == "woods" for name in placed.names])
+        track = np.pad(self._kit.on_track[cells[..., 0]] & (cells[..., 0] >= 0), 2)
+        around = placed.matrix[:, None, :2, 3] / self.space.size[0] + _TREES_OFF * np.array(STEPS)
+        x, y = np.rint(around + 2).astype(int).clip(0, np.array(track.shape) - 1).T
+        return placed.only(~(woods[placed.piece] & track[x, y].any(axis=0)))
 
     def _fields(self, grid: Grid, chosen: Ints, seed: int) -> Guide:
         """Open ground near the track, and the kit's tiles of trees beyond."""

@@ -42,6 +42,8 @@ class Move:
     weight: float
     feature: str = ""
     front: int = -1
+    forks: bool = False
+    """Whether it parts round an island."""
 
     @cached_property
     def ahead(self) -> int:
@@ -57,6 +59,10 @@ class Move:
         return not self.turn and self.aside == (0,) and len(self.cells) == self.ahead
 
     @property
+    def is_chicane(self) -> bool:
+        return not self.turn and self.aside == (0,) and len(self.cells) > self.ahead
+
+    @property
     def is_simple(self) -> bool:
         return len(self.entries) == len(self.exits) == 1
 
@@ -69,7 +75,10 @@ class Move:
         if tuple((plus(start, spot), label) for spot, label in other.entries) != self.exits:
             return None
         exits = tuple((plus(start, spot), label) for spot, label in other.exits)
-        return Move(self.heading, self.cells | other.at(start), self.entries, exits, 0, self.weight * other.weight)
+        # Track that lies between two cells has two ends as well, but they touch.
+        forks = max(self.aside) - min(self.aside) > 1
+        weight = self.weight * other.weight
+        return Move(self.heading, self.cells | other.at(start), self.entries, exits, 0, weight, forks=forks)
 
 
 def moves_of(tiles: TileSet, labels: set[str]) -> list[Move]:

@@ -36,7 +36,7 @@ def line_main_straight(site: Site, straight: Straight, start: Spot, reach: int) 
         row(site, wide, side, [outer, outer, *[middle] * (2 * reach - 3), outer, outer], _BACK_LINE, owner=straight)
         for end in (-1, wide.length):
             at = np.add(plus(wide.first, STEPS[heading], end), np.multiply(STEPS[side], 1.2))
-            site.stand(site.pick(of["tower"] or of["light"], "tower", start, end), at, 90 * side + 180, start)
+            site.stand(site.pick([*of["tower"], *of["light"]], "tower", start, end), at, 90 * side + 180, start)
         row(site, wide, side, list(of["flag"]), _BACK_LINE - 0.17, gap=0.75, owner=straight)
 
 

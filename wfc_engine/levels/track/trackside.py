@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...base.arrays import Floats, Ints
+from ...base.arrays import Floats, Ints, variants_in
 from ...grid.grid import Grid
 from ...pieces.placements import Placements, pose_matrix
 from ..street_tiles import Spot, stood
@@ -24,9 +24,11 @@ _OVERHEAD = 0.3
 def trackside(kit: TrackKit, scenery: Scenery, grid: Grid, cells: Ints, seed: int, amount: float) -> Placements:
     unit = scenery.space.size[0]
     site, road = Site(scenery, grid, seed, kit.ground_height / unit), kit.road_height / unit
-    for x, y in np.argwhere((cells[..., 0] >= 0) & kit.on_track[cells[..., 0]]).tolist():
-        for piece, matrix, _ in kit.pieces_of(cells[x, y, 0]):
-            if piece in kit.grounds.ways and piece in scenery.things:
+    for variant in filter(kit.on_track.__getitem__, variants_in(cells)):
+        for piece, matrix, _ in kit.pieces_of(variant):
+            for x, y, _ in (
+                np.argwhere(cells == variant) if piece in kit.grounds.ways and piece in scenery.things else ()
+            ):
                 site.take(scenery.things[piece], _in_cells(matrix, (x, y), unit), overlap=1)
     laid = [(cell, move) for cell, move in _laid(kit, cells[..., 0]) if kit.is_level(move)]
     start = next(((cell, move) for cell, move in laid if move.feature == "start"), None)
