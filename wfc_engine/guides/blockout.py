@@ -6,19 +6,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats
+from ..base.arrays import Bools, Floats, Ints
 from ..base.errors import InputError
 from ..base.limits import require_at_most
 from ..geometry.inside import inside_surface
 from ..geometry.rays import seen_from_above
 from ..geometry.surface import Surface
 from ..grid.cell_space import CellSpace
+from ..grid.grid import Grid
 from ..problem.requirements import Demand, Guide, Requirement
 from .mass import LATTICE, Mass, lattice_columns, lattice_heights
 
 MASS = "the blockout"
 """The name of the guide that a mass becomes."""
 MAX_MASS_CELLS = 1_000_000
+_FINE, _COARSE = 10, 5
+"""Steps between a perfect match and none."""
+_OPPOSITE = 0.75
+"""A variant that is wrong in more of a cell than this is ruled out before any cell on the surface asks for better."""
 _STEEPEST_TERRAIN = 0.02
 """The least upward part of a terrain's normals."""
 
@@ -56,24 +61,49 @@ def solid_inside(triangles: Floats, space: CellSpace) -> Bools:
     return solid_under(seen_from_above(surface, columns)[0], space)
 
 
-def match_mass(mass: Mass, volumes: Bools, given: Sequence[Requirement]) -> list[Guide]:
-    """Each cell likes a variant by how much of its volume agrees with the mass there. What was sculpted comes first."""
-    wished = mass.known.copy()
+def match_mass(mass: Mass, volumes: Bools, grid: Grid, given: Sequence[Requirement]) -> list[Guide]:
+    """Each cell likes a variant by how much of its volume agrees with the mass there.
+
+    What was sculpted comes first. Then come the cells that are well inside or outside, so that no wall is bettered at
+    the cost of buttresses far out. The surface comes last, the solid side of it first.
+    """
+    wished, share = mass.known & grid.inside, mass.share
     for each in given:
         if isinstance(each, Demand) and each.asks and not each.facing:  # a layer of ground, or an anchor
-            wished[each.where if isinstance(each.where, tuple) else np.broadcast_to(each.where, wished.shape)] = False
-    parts = [wished] if mass.sculpted is None else [wished & mass.sculpted, wished & ~mass.sculpted]
-    return [_matched(mass, volumes, part) for part in parts if part.any()]
+            wished[each.where if isinstance(each.where, tuple) else np.broadcast_to(each.where, grid.shape)] = False
+    sculpted = wished & (False if mass.sculpted is None else mass.sculpted)
+    surface = _spread(share > 0, grid) & _spread(share < 1, grid)
+    labels, shortfalls = _shortfalls(mass.solid[wished], volumes)
+    # Rounded up, only a perfect match is the best. Rounded down, the weights decide among near misses.
+    strict, loose = 1 - np.ceil(shortfalls * _FINE) / _FINE, 1 - np.floor(shortfalls * _COARSE) / _COARSE
+    ranks = [
+        (sculpted, loose),
+        (~sculpted & ~surface, strict),
+        (~sculpted & surface, shortfalls <= _OPPOSITE),
+        (~sculpted & surface & (share > 0.5), strict),
+        (~sculpted & surface & (share <= 0.5), loose),
+    ]
+    wishes = np.full(grid.shape, -1)
+    wishes[wished] = labels
+    return [Guide(MASS, np.where(cells, wishes, -1), likes) for cells, likes in ranks if (cells & wished).any()]
 
 
-def _matched(mass: Mass, volumes: Bools, wished: Bools) -> Guide:
-    patterns = mass.solid[wished].reshape(-1, LATTICE**3)
+def _shortfalls(solid: Bools, volumes: Bools) -> tuple[Ints, Floats]:
+    """A label for each cell. And `[label, variant]`: the share of the cell by which it matches worse than the best."""
+    patterns = solid.reshape(-1, LATTICE**3)
     packed = np.ascontiguousarray(np.packbits(patterns, axis=1)).view(np.uint64).ravel()
-    _, firsts, numbers = np.unique(packed, return_index=True, return_inverse=True)
+    _, firsts, labels = np.unique(packed, return_index=True, return_inverse=True)
     signs, own = 2.0 * patterns[firsts] - 1, 2.0 * volumes.reshape(len(volumes), -1) - 1
-    labels = np.full(wished.shape, -1)
-    labels[wished] = numbers
-    return Guide(MASS, labels, (1 + signs @ own.T / LATTICE**3) / 2)
+    agreement = signs @ own.T / (2 * LATTICE**3)
+    return labels, agreement.max(axis=1, keepdims=True) - agreement
+
+
+def _spread(cells: Bools, grid: Grid) -> Bools:
+    """With those that touch them, at a corner too."""
+    shape = grid.cell_shape
+    for face in shape.axis_faces:
+        cells = cells | grid.across(cells, face, False) | grid.across(cells, shape.opposite(face), False)
+    return cells
 
 
 def _is_closed(triangles: Floats) -> bool:

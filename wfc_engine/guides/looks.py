@@ -16,6 +16,11 @@ from ..pieces.placements import Placed
 from ..tiles.tileset import TileSet
 from .mass import LATTICE, lattice_columns, lattice_heights
 
+_STOREYS = 12
+"""How far up the sky is looked for."""
+_DIM = 0.25
+"""A point is under cover if the sky is seen through fewer than this share of the stacks that may stand over it."""
+
 
 class Looks:
     """Nothing is measured until it is asked for."""
@@ -25,20 +30,22 @@ class Looks:
 
     @cached_property
     def volumes(self) -> Bools:
-        """`[variant, i, j, k]`: the lattice points that are hidden from the sky, whatever stands above the variant.
+        """`[variant, i, j, k]`: the lattice points that are hidden from the sky, by the variant or what may stand on it.
 
         So a room counts as solid, like the rock under a floor, and it does not matter whether a mesh is closed.
         """
         rules, tops = self._tiles.rules, self._seen[0]
         clear = np.isinf(tops).reshape(len(tops), -1)
-        blank, above = clear.all(axis=1), rules.table[-1][np.ix_(rules.kind_of, rules.kind_of)]
+        blank = np.array([not self._surfaces_of(variant) for variant in range(len(tops))])
+        above = rules.table[-1][np.ix_(rules.kind_of, rules.kind_of)]
         # Of the tiles that place nothing, air stands on things, and things stand on the inside of a building.
         air = blank & (above[~blank].sum(axis=0) >= above[:, ~blank].sum(axis=1))
-        under_sky = np.broadcast_to(air[:, None] | ~air.any() | ~above.any(axis=1)[:, None], clear.shape)
-        steps = above.astype(np.float32)
-        while not np.array_equal(more := under_sky | (steps @ (under_sky & clear) > 0), under_sky):
-            under_sky = more
-        solid: Bools = (lattice_heights(self._pieces.space) < tops[..., None]) | ~under_sky.reshape(*tops.shape, 1)
+        in_the_open = air | above[:, air].any(axis=1) | ~above.any(axis=1) | ~air.any()
+        steps, sky = above / np.maximum(above.sum(axis=1, keepdims=True), 1), np.zeros(clear.shape)
+        for _ in range(_STOREYS):
+            sky = np.where(in_the_open[:, None], 1, steps @ (sky * clear))
+        covered = (sky < _DIM).reshape(*tops.shape, 1)
+        solid: Bools = (lattice_heights(self._pieces.space) < tops[..., None]) | covered
         return solid
 
     @property
@@ -48,21 +55,26 @@ class Looks:
 
     @cached_property
     def _seen(self) -> tuple[Floats, Floats]:
-        count, parts, space = len(self._tiles.variants), self._tiles.rules.parts, self._pieces.space
+        count, columns = len(self._tiles.variants), lattice_columns(self._pieces.space)
         tops, colours = np.full((count, LATTICE, LATTICE), -np.inf), np.full((count, LATTICE, LATTICE, 3), np.nan)
         for variant in range(count):
-            lead = int(parts.lead[variant]) if parts else variant
-            offset = (parts.place[variant] - parts.place[lead]) * space.size if parts else np.zeros(3)
-            placed = [(each, offset) for each in self._pieces_of(lead)] if lead != variant else []
-            for (piece, matrix, _), shift in [*placed, *((each, np.zeros(3)) for each in self._pieces_of(variant))]:
-                if surface := self._pieces.surfaces.get(piece):
-                    moved = Surface(transformed(matrix, surface.triangles) - shift, surface.paints)
-                    heights, triangles = seen_from_above(moved, lattice_columns(space))
-                    higher = heights > tops[variant]
-                    tops[variant][higher] = heights[higher]
-                    colours[variant][higher] = self._colours_of(surface, triangles[higher])
+            for surface, matrix in self._surfaces_of(variant):
+                moved = Surface(transformed(matrix, surface.triangles), surface.paints)
+                heights, triangles = seen_from_above(moved, columns)
+                higher = heights > tops[variant]
+                tops[variant][higher] = heights[higher]
+                colours[variant][higher] = self._colours_of(surface, triangles[higher])
         seen = np.isfinite(tops).sum(axis=(1, 2))[:, None]
         return tops, np.nansum(colours, axis=(1, 2)) / np.where(seen, seen, np.nan)
+
+    def _surfaces_of(self, variant: int) -> list[tuple[Surface, Floats]]:
+        """Each with its matrix about the cell's pivot. Any part of a big tile sees what its lead places."""
+        placed, parts = [(each.piece, each.matrix) for each in self._pieces_of(variant)], self._tiles.rules.parts
+        if parts and (lead := int(parts.lead[variant])) != variant:
+            shift = np.eye(4)
+            shift[:3, 3] = (parts.place[lead] - parts.place[variant]) * self._pieces.space.size
+            placed += [(each.piece, shift @ each.matrix) for each in self._pieces_of(lead)]
+        return [(surface, matrix) for piece, matrix in placed if (surface := self._pieces.surfaces.get(piece))]
 
     def _colours_of(self, surface: Surface, triangles: Ints) -> Floats:
         colours, palette = np.full((len(triangles), 3), 0.8), self._pieces.palette

@@ -53,7 +53,7 @@ def read_guides(scene: Scene, generator: Object, source: Source, palette: Palett
     mass = reader.mass([guide for guide in entries if is_mass(guide)])
     if mass and not source.level:  # a sample's tiles are solid or air
         volumes = np.broadcast_to(~np.array(source.kit.invisible)[:, None], (len(source.kit.poses), LATTICE**3))
-        return [*guides, *match_mass(mass, volumes, palette.given)], None
+        return [*guides, *match_mass(mass, volumes, palette.grid, palette.given)], None
     return guides, mass
 
 
