@@ -30,6 +30,7 @@ from ..generator.cell_space import space_of
 from ..generator.settings import get_borders, settings_of
 from . import geomorphs
 from .constraints import get_constraints
+from .guides.sketches import palette_of, read_guides
 from .source import read_source
 from .volumes import cells_inside
 
@@ -87,10 +88,11 @@ def read_job(scene: Scene, generator: Object) -> Job:
         *geomorphs.sealed_border(generator, kit, grid),
         *(source.model.ground(grid) if source.model and settings.ground else ()),
         *_anchors(generator, kit, grid, objects),
-        *_zones(scene, generator, kit),
     ]
+    guides, mass = read_guides(scene, generator, source, palette_of(source, grid, requirements))
+    requirements += [*guides, *_zones(scene, generator, kit)]
     return Job(
-        task=Task(kit, source.model, grid, requirements, get_constraints(generator), source.level),
+        task=Task(kit, source.model, grid, requirements, get_constraints(generator), source.level, mass),
         space=space,
         seed=settings.seed,
         order=settings.order,
