@@ -28,7 +28,7 @@ _TEAMS = {"ONE": "One colour holds the whole map", "REGIONS": "Each village has 
 class DressingOptions:
     props: float = option(1.0, "Props", "How many props there are: 1 is as their tags say", 0, 4)
     buildings: float = option(1.0, "Buildings", "How many buildings stand about: 1 is as their tags say", 0, 4)
-    teams: str = option("ONE", "Colours", "How props that come in several colours are used", choices=_TEAMS)
+    teams: str = option("ONE", "Teams", "How props that come in several colours are used", choices=_TEAMS)
 
 
 def dress(

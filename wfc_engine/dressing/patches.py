@@ -35,7 +35,7 @@ def patches(seed: int, name: str, points: Floats) -> tuple[Floats, Ints]:
 
 def round_junctions(depth: Floats, grid: Grid, columns: Ints, junctions: Bools) -> Floats:
     """A village grows where a road forks or ends, and the patches elsewhere are smaller for that."""
-    near, cells = np.zeros((*grid.shape[:2], 1), np.bool_), tuple(columns.T)
+    near, cells = np.zeros(grid.shape, np.bool_), tuple(columns.T)
     near[cells], depth = junctions[:, None], depth * 1.4
     for ring in (0.1, 0.5):
         near = np.any([near, *(grid.across(near, side, False) for side in range(grid.cell_shape.sides))], axis=0)

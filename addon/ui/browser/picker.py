@@ -9,7 +9,6 @@ from bpy.types import Event, Object, PropertyGroup
 from wfc_engine import InputError
 from wfc_engine.tiles.editing.lists import listed_in, with_listed
 
-from ...generator.objects import find_generator
 from ...host.types import Context, Operator
 from ...kits.catalogue import ASIDE, OFF, Entry, catalogue
 from ...tags.properties import get_tag, set_tag
@@ -45,7 +44,7 @@ class WFC_OT_pick_tiles(GeneratorOperator, Operator):
         return True
 
     def draw(self, context: Context) -> None:
-        layout, entries = cast(Any, self).layout, self._offered(context, find_generator(context, self.generator))
+        layout, entries = cast(Any, self).layout, self._offered(context, context.scene.objects[self.generator])
         shown = [each.obj for each in entries if each.matches(self.search) and each.obj.name in self.choices]
         pages = max(math.ceil(len(shown) / (_COLUMNS * _ROWS)), 1)
         row = layout.row()
@@ -65,6 +64,7 @@ class WFC_OT_pick_tiles(GeneratorOperator, Operator):
             setattr(generator.path_resolve(path), name, text)
 
     def _open(self, context: Context, generator: Object) -> Status:
+        self.generator = generator.name
         names = [each.obj.name for each in self._offered(context, generator)]
         listed = listed_in(self._text(context, generator), names)
         for name in names:

@@ -27,7 +27,7 @@ _HABITS: dict[str, Habit] = {
     "hill": _WHOLE_CELL | {"clump": 0.7, "patch": "hills", "density": 0.06},
     "grove": _WHOLE_CELL | {"clump": 0.75, "patch": "woods", "density": 0.36},
     "clearing": _WHOLE_CELL | {"clump": 0.4, "patch": "woods", "density": 0.01},
-    "tree": {"on": _SOIL, "clump": 0.7, "patch": "woods", "scale": "0.8 to 1.2", "density": 0.7},
+    "tree": {"on": _SOIL, "clump": 0.65, "patch": "woods", "scale": "0.8 to 1.2", "density": 0.85},
     "stump": {"clump": 0.4, "patch": "woods", "scale": "0.9 to 1.1", "density": 0.03},
     "plant": {"on": _SOIL, "clump": 0.45, "patch": "meadows", "scale": "0.7 to 1.1", "density": 0.3},
     "rock": {"clump": 0.45, "patch": "hills", "scale": "0.7 to 1.2", "density": 0.14},
@@ -39,12 +39,12 @@ _HABITS: dict[str, Habit] = {
     "sign": {"spot": "side", "beside": _ROADS, "offset": 0.6, "turn": 20, "density": 0.05},
     "fence": {"spot": "run", "on": "land, verge", "beside": _ROADS, "density": 0.33},
     "goods": {"beside": "building", "patch": "village", "density": 0.9},
-    "pickup": _WHOLE_CELL | {"clump": 0.5, "density": 0.06},
+    "pickup": _WHOLE_CELL | {"clump": 0.5, "density": 0.11},
     "trap": _WHOLE_CELL | {"density": 0.025},
     "weapon": {"spot": "middle", "beside": _ROADS, "density": 0.04},
 }
 _BUILDINGS = {sort for sort, habit in _HABITS.items() if habit.get("role") == "building"}
-_LEAFY_COVER = 0.1
+_LEAFY_COVER = 0.16
 """The most of the ground that one scattered sort covers, so that large trees are fewer than small ones."""
 
 
@@ -58,7 +58,7 @@ def habit_of(sort: str, area: float, sorts: Collection[str], terrains: Collectio
     if sort == "lily" and "coast" not in terrains:
         del habit["beside"]
     if habit.get("beside") == "building" and _BUILDINGS.isdisjoint(sorts):
-        habit = {"role": "prop", "clump": 0.6, "density": 0.06} | (_WHOLE_CELL if sort == "field" else {})
+        habit = {"role": "prop", "clump": 0.6, "density": 0.09} | (_WHOLE_CELL if sort == "field" else {})
     if "road" in habit.get("beside", "") and {"road", "track"}.isdisjoint(terrains):
         habit = _with_no_road(sort, habit)
     if habit.get("spot", "anywhere") == "anywhere" and habit["role"] == "prop":
