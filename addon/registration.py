@@ -25,6 +25,7 @@ from .ui import (
     generator_operators,
     geomorphs,
     grid_overlay,
+    guides,
     report_panel,
     rework,
     rules,
@@ -47,6 +48,7 @@ _CLASSES: tuple[Any, ...] = (
     *report_panel.CLASSES,
     *controls.CLASSES,
     *brush.CLASSES,
+    *guides.CLASSES,
     *rework.CLASSES,
     *geomorphs.CLASSES,
     *files.CLASSES,
@@ -86,6 +88,7 @@ def register() -> None:
     _undo.enter_context(grid_overlay.drawing())
     _undo.enter_context(rules.hooks())
     _undo.enter_context(constraints.hooks())
+    _undo.enter_context(guides.hooks())
     if hasattr(bpy.utils, "register_cli_command"):
         _undo.callback(bpy.utils.unregister_cli_command, bpy.utils.register_cli_command("wfc", cli.main))
 

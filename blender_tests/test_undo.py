@@ -54,8 +54,14 @@ def gave_up():
     assert "No answer was found" in refusal(wfc.generate)
 
 
+<<<<<<< ours
 def tagless():
     bpy.data.objects["sand"].pop("wfc_neighbors")
+=======
+def painted():
+    wfc.add_guide(kind="IMAGE")
+    bpy.data.images["WFC Image"].generated_color = (0, 0, 1, 1)
+>>>>>>> theirs
 
 
 def routed():
@@ -69,6 +75,7 @@ STEPS = {
     "add_entrance": ({}, None),
     "add_example": ({"kit": "LADDER"}, None),
     "add_generator": ({}, None),
+    "add_guide": ({"kind": "CURVE"}, None),
     "add_sample": ({}, None),
     "add_starter_set": ({"base": "2"}, geomorphs),
     "add_zone": ({}, None),
@@ -81,6 +88,7 @@ STEPS = {
     "clear": ({}, None),
     "clear_anchors": ({}, lambda: wfc.anchor(cell=(1, 1, 0), tile="deep")),
     "clear_layout": ({}, lambda: wfc.show_variants(tile="sand")),
+    "clear_sculpt": ({}, lambda: wfc.sculpt(cell=(1, 1, 0))),
     "coverage": ({}, geomorphs),
     "detect": ({}, lambda: add_slab("new").pop("wfc_tile")),
     "dismiss_variations": ({}, wfc.variations),
@@ -92,6 +100,7 @@ STEPS = {
     "forbid_pair": ({"tile": "sand", "face": "+x", "other": "grass"}, None),
     "frame_cell": ({}, None),
     "generate": ({}, lambda: setattr(bpy.data.objects["Map"].wfc, "output", "INSTANCES")),
+    "guess_colors": ({"index": 0}, painted),
     "import_library": ({"directory": "."}, files),
     "import_result": ({"filepath": "map.json"}, lambda: wfc.export(filepath="map.json") and wfc.clear()),
     "import_tile_set": ({"filepath": "tiles.json"}, files),
@@ -106,13 +115,18 @@ STEPS = {
     "pick_variation": ({"seed": 2}, wfc.variations),
     "remove_constraint": ({"index": 0}, wfc.add_constraint),
     "remove_entrance": ({"index": 0}, wfc.add_entrance),
+    "remove_guide": ({"index": 0}, lambda: wfc.add_guide(kind="NOISE")),
     "remove_sample": ({"index": 0}, wfc.add_sample),
     "remove_zone": ({"index": 0}, wfc.add_zone),
     "rename_socket": ({"old": "air", "new": "open"}, None),
     "reroll": ({}, lambda: select(*(obj.name for obj in bpy.data.objects["Map"].children))),
     "restart": ({}, None),
     "route_to_curve": ({}, routed),
+<<<<<<< ours
     "save_kit": ({"filepath": "kit.json"}, None),
+=======
+    "sculpt": ({"cell": (1, 1, 0), "mode": "PAINT", "wish": "deep"}, None),
+>>>>>>> theirs
     "select": ({"name": "sand"}, None),
     "set_role": ({"role": "prop", "pieces": "sand"}, None),
     "set_weight": ({"weight": 2, "pieces": "sand"}, None),
@@ -130,6 +144,7 @@ STEPS = {
         lambda: setattr(add_object("prop", bpy.data.meshes["sand"]), "scale", (0.1,) * 3) or wfc.detect(),
     ),
     "untag_selected": ({}, lambda: select("sand")),
+    "update": ({}, lambda: setattr(bpy.data.objects["Map"].wfc, "size", (5, 4, 1))),
     "variations": ({"count": 2}, None),
     "view_pairs": ({}, sampled),
 }

@@ -9,6 +9,7 @@ from . import detect, export, files, generator_panel, geomorphs, rework, samples
 from .base import SidebarPanel
 from .browser.panel import WFC_PT_kit
 from .constraints import entries, regions
+from .guides.panel import WFC_PT_guides
 from .live import brush, controls
 from .rules.panel import WFC_PT_rules
 
@@ -37,6 +38,7 @@ _SECTIONS: dict[Any, tuple[Any, ...]] = {
     WFC_PT_rules: (),
     WFC_PT_map: (
         generator_panel.WFC_PT_grid,
+        WFC_PT_guides,
         generator_panel.WFC_PT_solving,
         generator_panel.WFC_PT_borders,
         entries.WFC_PT_constraints,

@@ -54,7 +54,7 @@ class Level:
 
     def plan(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
         """`given` are the user's borders, anchors, guides and kept cells, which outrank the plan's guides."""
-        return Plan(match_mass(mass, self.looks.volumes, given) if mass else ())
+        return Plan(match_mass(mass, self.looks.volumes, grid, given) if mass else ())
 
     @cached_property
     def looks(self) -> Looks:
