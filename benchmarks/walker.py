@@ -184,7 +184,7 @@ class _Ground:
 
 
 def _flickers(nodes: list[Node], storey: float, samples: int = 20_000) -> list[tuple[str, str]]:
-    """Hidden faces count too."""
+    """A face that lies against another, as the end of a wall does, is never seen. Other hidden ones count."""
     nodes = [node for node in nodes if node.role in _BUILDING]
     (tree, owners), dice = _tree(nodes), np.random.default_rng(0)
     triangles = np.concatenate([node.triangles for node in nodes])
@@ -194,9 +194,11 @@ def _flickers(nodes: list[Node], storey: float, samples: int = 20_000) -> list[t
     points = np.einsum("nc,nck->nk", dice.dirichlet((1, 1, 1), samples), triangles[chosen])
     found = []
     for point, normal, own in zip(points, normals[chosen] / areas[chosen, None], owners[chosen], strict=True):
-        for near, facing, face, _ in tree.find_nearest_range(point, 3e-4 * storey):
-            is_over = owners[face] != own and np.linalg.norm(np.cross(point - near, normal)) < 1e-5 * storey
-            if is_over and normal @ facing > 0.9999:
-                found.append((nodes[own].piece, nodes[owners[face]].piece))
-                break
+        over = [
+            (normal @ facing, owners[face])
+            for near, facing, face, _ in tree.find_nearest_range(point, 3e-4 * storey)
+            if owners[face] != own and np.linalg.norm(np.cross(point - near, normal)) < 1e-5 * storey
+        ]
+        if over and max(over)[0] > 0.9999 and min(over)[0] > -0.99:
+            found.append((nodes[own].piece, nodes[max(over)[1]].piece))
     return found

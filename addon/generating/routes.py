@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import bpy
 import numpy as np
@@ -12,6 +14,8 @@ from wfc_engine import Connected, Grid, InputError, TileSet
 from wfc_engine.base.arrays import Cell, Floats, Ints
 from wfc_engine.constraints.paths.base import PORTS
 from wfc_engine.grid.cell_space import CellSpace
+from wfc_engine.levels.rooms.level import Rooms
+from wfc_engine.levels.rooms.walker import Walker
 
 from ..generator import stored
 from ..generator.cell_space import space_of
@@ -31,7 +35,9 @@ class Terrain:
     kit: TileSet
     grid: Grid
     cells: Ints
-    walking: Connected
+    walking: Connected | Walker
+    ends: Callable[[], list[Cell]] = list
+    """The cells of the level's own start and goal, if it has them."""
 
     def regions(self) -> Ints:
         return self.walking.regions(self.cells, self.kit.rules, self.grid)
@@ -52,6 +58,9 @@ def read_terrain(scene: Scene, generator: Object) -> Terrain:
     cells = stored.load(generator, kit, space.shape)
     stated = [settings.paths, *(each for each in settings.constraints if each.kind in _PATH_KINDS)]
     way = next((each for each in stated if (each.tiles + each.sockets).strip()), None)
+    if way is None and isinstance(level := source.level, Rooms):
+        seed = stored.seed_and_size(generator)[0]
+        return Terrain(kit, grid, cells, Walker(level.floor_plan(cells)), partial(level.ends, grid, cells, seed))
     if way is None:
         objects, leads = source.objects, kit.rules.parts.lead if kit.rules.parts else range(len(kit.poses))
         air = {name for name, obj in objects.items() if obj.type == "EMPTY" and _is_bare(obj)}
@@ -65,7 +74,8 @@ def read_terrain(scene: Scene, generator: Object) -> Terrain:
 def route_of(generator: Object, terrain: Terrain) -> list[Cell]:
     paths, kit = settings_of(generator).paths, terrain.kit
     if not paths.end_tiles.strip():
-        return terrain.route(tuple(paths.start), tuple(paths.goal))
+        own = terrain.ends() if tuple(paths.start) == tuple(paths.goal) else []
+        return terrain.route(*(own or (tuple(paths.start), tuple(paths.goal))))
     named = kit.names.read(paths.end_tiles)
     if not 1 <= len(named) <= 2:
         raise InputError(f"A route lies between two tiles, and '{paths.end_tiles}' names {len(named)}.")

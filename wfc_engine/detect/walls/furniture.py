@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...levels.walls.seats import Seated
 from ...levels.walls.wall import measure_wall
+from ...tiles.piece_tags.walls import ROOM_USES
 from ..measure.pieces import Piece
 from ..tagging import Written
 from ..words import words_of
@@ -24,7 +25,7 @@ def tag_furniture(piece: Piece, module: Module) -> Written | str:
         return "Too large for a room"
     stands = _stands(piece.name, long, short, height, foot)
     if not stands:
-        return "It neither stands on the floor nor hangs on a wall"
+        return "It is meant to be held, or to hang from a ceiling"
     uses = [use for use, found in words.USES.items() if says(piece.name, found)]
     uses = ["ruin"] if says(piece.name, ["broken"]) else ["vault"] if says(piece.name, ["gold"]) else uses
     uses = [use for use in uses if use != "shrine" or not says(piece.name, ["decorated"])]
@@ -32,8 +33,6 @@ def tag_furniture(piece: Piece, module: Module) -> Written | str:
         stands, uses = "across", []
     if says(piece.name, ("banner", "tapestry", "painting")):
         uses = ["dining", "quarters", "shrine", "vault"]
-    elif stands == "against" and not uses:
-        uses = [use for use in words.USES if use != "corridor"]
     tags = {"wfc_role": "prop", "wfc_density": 0, "wfc_stands": stands}
     return tags | ({"wfc_rooms": ", ".join(uses)} if uses else {})
 
@@ -45,29 +44,57 @@ def _spans_a_corridor(piece: Piece, module: Module) -> bool:
 
 
 def _stands(name: str, long: float, short: float, height: float, foot: float) -> str:
-    """Lengths are in storeys."""
-    is_afloat = abs(foot) > 0.015
-    if says(name, words.HUNG) or (is_afloat and (short < 0.3 * max(long, height) or says(name, ("shelf", "shelves")))):
+    """Lengths are in storeys. Empty for a thing that is meant to be held, or to hang from a ceiling."""
+    is_afloat, is_light = abs(foot) > 0.015, says(name, words.LIGHT)
+    if says(name, words.CEILING):
+        return ""
+    is_flat = short < 0.3 * max(long, height) or says(name, ("shelf", "shelves"))
+    if (
+        says(name, words.HUNG | words.WALL)
+        or foot > 0.3
+        or (is_afloat and (is_flat or (is_light and short < 0.7 * long)))
+    ):
         return (
             "table"
             if says(name, words.SMALL) and not says(name, words.HUNG) and short > 0.015 and height < 0.11
             else "hung"
         )
+    if is_light and is_afloat:
+        return ""
     if (
         says(name, words.SMALL)
         and long < 0.28
-        and not says(name, ["stack"] if long > 0.2 and says(name, ["coin"]) else [])
+        and not (long > 0.2 and says(name, ("stack", "pile")) and says(name, ["coin"]))
     ):
         return "table"
-    if is_afloat and not says(name, words.LOOSE):
-        return "hung" if short < 0.06 and not says(name, words.LIGHT) else ""
-    if says(name, words.SEAT):
+    if says(name, words.SEAT) and long < 0.32:
         return "seat"
     if says(name, words.LOOSE | {"coin"}) and height < 0.55 and not says(name, ["stack"]):
         return "loose"
     if says(name, words.MIDDLE) and (long > 0.4 or not says(name, ["table"])):
         return "middle"
-    return "table" if max(long, height) < 0.12 else "against"
+    if is_afloat and short < 0.06:
+        return "hung"
+    is_tiny = long * height < 0.02 and long < 0.25 and not says(name, words.USES["store"] | words.USES["quarters"])
+    return "table" if is_tiny else "against"
+
+
+def find_rooms(found: dict[Piece, Written]) -> None:
+    """Furniture that no word places goes, with all that is named like it, to the kind of room that has the least."""
+    standing = {piece: tags for piece, tags in found.items() if tags["wfc_stands"] == "against"}
+    stocks = {use: sum(use in tags.get("wfc_rooms", "") for tags in standing.values()) for use in ROOM_USES}
+    unplaced: dict[str, list[Written]] = {}
+    for piece, tags in standing.items():
+        if "wfc_rooms" not in tags:
+            noun = next(
+                (word[:5] for word in words_of(piece.name) if word not in words.PREFIXES and word.isalpha()), piece.name
+            )
+            unplaced.setdefault(noun, []).append(tags)
+    for alike in sorted(unplaced.values(), key=len, reverse=True):
+        use = min(stocks, key=stocks.__getitem__)
+        stocks[use] += len(alike)
+        for tags in alike:
+            tags["wfc_rooms"] = use
 
 
 def share_out(found: dict[Piece, Written]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ...base.arrays import Floats
 from ...levels.walls.wall import BLOCK
 from ..measure.cell_plan import tidy
 from ..measure.pieces import Piece
-from .vocabulary import FLOOR, WALL, says
+from .vocabulary import DOORWAY, FLOOR, WALL, says
 
 FLAT = 0.2
 """Of its width: a floor is no thicker."""
@@ -28,6 +28,8 @@ class Module:
     """How many pieces of each sort bear it out."""
     is_named: bool
     """Whether the walls are called so."""
+    rows: int = 1
+    """The panels that stand one on another to make a wall."""
 
 
 def size_of(piece: Piece) -> Floats:
@@ -41,7 +43,10 @@ def is_slab(piece: Piece, length: float) -> bool:
     long, short, height = size_of(piece)
     parts = length / long if long else 0
     return bool(
-        short > 0.97 * long and height < FLAT * long and 1 <= round(parts) <= 4 and abs(parts / round(parts) - 1) < 0.03
+        short > 0.97 * long
+        and height < FLAT * min(length, 1.5 * long)
+        and 1 <= round(parts) <= 4
+        and abs(parts / round(parts) - 1) < 0.03
     )
 
 
@@ -66,6 +71,21 @@ def find_module(pieces: Sequence[Piece]) -> Module | None:
         for long, _, height in (blocks if are_blocks else thin)
         if abs(long / length - 1) < 0.01 and abs(height / long - shape) < 0.051
     ]
-    return Module(
+    module = Module(
         float(length), float(tidy(float(np.median(heights)))), are_blocks, len(heights), fits[length], bool(named)
     )
+    return (
+        module
+        if are_blocks
+        else _for_doorways(module, [size_of(piece) for piece in solid if says(piece.name, DOORWAY)])
+    )
+
+
+def _for_doorways(module: Module, doorways: list[Floats]) -> Module:
+    """If no doorway is as small as the walls, then those are panels, and the doorways give the measure."""
+    counts = [size[::2] / (module.length, module.height) for size in doorways]
+    whole = [(round(each[0]), round(each[1])) for each in counts if np.allclose(each, each.round(), rtol=0.06)]
+    columns, rows = min(whole, default=(1, 1))
+    if max(columns, rows) > 2:
+        return module
+    return replace(module, length=columns * module.length, height=rows * module.height, rows=rows)

@@ -13,7 +13,7 @@ from ..measure.cell_plan import KitCell, find_plan
 from ..measure.pieces import Piece
 from ..tagging import Written
 from . import vocabulary as words
-from .furniture import share_out, tag_furniture
+from .furniture import find_rooms, share_out, tag_furniture
 from .module import FLAT, Module, find_module, size_of
 from .structure import Structure, weigh_accents
 from .vocabulary import says
@@ -54,7 +54,9 @@ def detect(request: Request) -> Detection:
         verdicts[piece] = verdict
     found: dict[Piece, Written] = {piece: tags for piece, tags in verdicts.items() if not isinstance(tags, str)}
     weigh_accents(found)
-    share_out({piece: tags for piece, tags in found.items() if tags["wfc_role"] == "prop"})
+    props = {piece: tags for piece, tags in found.items() if tags["wfc_role"] == "prop"}
+    find_rooms(props)
+    share_out(props)
     aside = {piece.name: why for piece, why in verdicts.items() if isinstance(why, str)}
     aside |= {piece.name: "A helper: it has no faces" for piece in request.pieces if not len(piece.surface)}
     roles = Counter(tags["wfc_role"] for tags in found.values())

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...geometry.rays import seen_from_above
 from ...levels.walls.flight import measure_flight
 from ...levels.walls.junction import measure_junction
 from ...levels.walls.seats import Seated
@@ -39,12 +40,13 @@ class Structure:
     def _may_be_wall(self, piece: Piece) -> bool:
         long, short, height = size_of(piece)
         tall = 0.85 < height / self.module.height < 1.15
-        if says(piece.name, words.WALL | {"doorway", "archway"}) or not self.module.is_named:
-            return bool(tall and long > 0.2 * self.module.length)
+        if says(piece.name, words.WALL) or not self.module.is_named:
+            is_panel = abs(height * self.module.rows / self.module.height - 1) < 0.05
+            return bool((tall or is_panel) and long > 0.2 * self.module.length and not says(piece.name, words.HUNG))
         fills = tall and abs(long / self.module.length - 1) < 0.06
         if self.module.blocks:
-            return bool(fills and short > 0.9 * long and says(piece.name, words.FILLER | words.DOOR))
-        return bool(fills and says(piece.name, words.DOOR | words.WINDOW | {"arch"}))
+            return bool(fills and short > 0.9 * long and says(piece.name, words.FILLER | words.DOOR | words.DOORWAY))
+        return bool(fills and says(piece.name, words.DOOR | words.WINDOW | words.DOORWAY))
 
     def _has_length(self, wall: Wall, cells: float) -> bool:
         return abs(wall.length / self.module.length / cells - 1) < 0.06
@@ -56,15 +58,17 @@ class Structure:
             return None
         if measure_flight(_seated(piece)) is None:
             return "Stairs that do not climb in one straight flight" if is_named else None
-        return {"wfc_role": "stairs"} if long < 3.2 else "Stairs that are too large for the walls"
+        return {"wfc_role": "stairs"} if long < 3.2 and short > 0.25 else "Stairs that are too large or too narrow"
 
     def _leaf(self, piece: Piece) -> Verdict:
         long, short, height = size_of(piece)
-        is_named = says(piece.name, words.DOOR)
-        if (piece in self.walls and long > 0.9 * self.module.length) or short > 0.45 * long:
+        if piece in self.walls and long > 0.9 * self.module.length:
             return None
-        if is_named and height > 0.4 * self.module.height and long <= self.module.length:
-            return {"wfc_role": "door", **_family(piece)}
+        if short > 0.55 * long or not 0.4 < height / self.module.height < 1.15 or long > self.module.length:
+            return None
+        if says(piece.name, words.DOOR | words.DOORWAY) and not says(piece.name, ["doors"]):
+            is_frame = measure_wall(_seated(piece)).cover < 0.4 and not says(piece.name, ("bars", "gate", "portcullis"))
+            return "A door frame with no wall round it" if is_frame else {"wfc_role": "door", **_family(piece)}
         fills = (0.9 < long / hole.width < 1.2 and 0.9 < height / hole.top < 1.1 for hole in self.openings)
         return {"wfc_role": "door"} if not self.module.is_named and any(fills) else None
 
@@ -94,14 +98,11 @@ class Structure:
 
     def _thin(self, piece: Piece, wall: Wall) -> Written | str:
         if junction := measure_junction(_seated(piece), self.thickness):
-            if any(arm and abs(2 * arm / self.module.length - 1) > 0.05 for arm in junction.arms):
+            if any(arm and abs(2 * arm / self.module.length - 1) > 0.1 for arm in junction.arms):
                 return "A corner whose arms are not half a cell long"
             is_closed = all(np.isfinite(junction.piece.view(axis, 1)).mean() > 0.88 for axis in (0, 1))
-            return (
-                {"wfc_role": "wall"}
-                if is_closed and not says(piece.name, words.ODD_WALL)
-                else "A corner with a gap in it"
-            )
+            is_square = np.isfinite(seen_from_above(junction.piece.surface, (0, 0))[0])
+            return {"wfc_role": "wall"} if is_closed and is_square else "A corner that is cut off, or has a gap in it"
         is_half = self._has_length(wall, 0.5)
         if wall.stands == "edge" and wall.piece.size[1] > self.thickness + 0.3 * self.module.length:
             return "A wall with a part that juts far out"

@@ -17,6 +17,7 @@ CEILING = _set("ceiling ceilings roof")
 STAIRS = _set("stair stairs staircase stairway steps ramp")
 PILLAR = _set("pillar pillars column columns post")
 DOOR = _set("door doors gate portcullis leaf")
+DOORWAY = _set("doorway archway arch")
 WINDOW = _set("window windows archedwindow glass")
 FILLER = _set("dirt earth rock block fill filler solid")
 """A block of one of these, beside walls that are blocks, is the bare mass behind them."""
@@ -25,13 +26,15 @@ ACCENT = _set("broken cracked damaged weeds rocky decorated detail details moss 
 MATERIALS = _set(
     "wood wooden timber scaffold stone brick metal steel concrete plaster marble dirt sand ice carpet tile"
 )
+PREFIXES = _set("sm sk prop props piece object mesh model root node")
+"""They say nothing of what a thing is."""
 NOT_SCENERY = _set("character player enemy npc hero human orc skeleton zombie monster")
 OUTDOORS = _set("road grass tree river water hill")
 
-HUNG = _set("banner flag tapestry painting picture poster mounted sconce hanging mirror clock sign curtain")
+HUNG = _set("banner flag tapestry painting picture poster mounted sconce hanging mirror clock sign curtain upper hood")
 LIGHT = _set("torch sconce lamp lantern light")
 SEAT = _set("chair stool seat")
-MIDDLE = _set("table altar fountain well statue pod laser base teleporter anvil cauldron structure")
+MIDDLE = _set("table altar fountain well statue pod laser base teleporter anvil cauldron structure pedestal rug")
 SMALL = _set("bottle candle plate cup mug bowl book books jar vase vessel potion food coin coins key keyring gem skull")
 LOOSE = _set("rubble stones rocks debris bones trap spikes")
 USES = {
@@ -39,8 +42,8 @@ USES = {
     "store": _set("barrel box crate crates keg container sack shelf shelves bottle vessel structure"),
     "quarters": _set("bed bunk trunk wardrobe dresser sofa locker candle book books capsule pod shelf table stool"),
     "workshop": _set("desk computer console laser teleporter anvil bookcase shelf bottle vessel box table stool crate"),
-    "shrine": _set("altar statue fountain candle coffin tomb throne base sword shield tablecloth"),
-    "ruin": _set("broken rubble stones rocks debris bones skull trap spikes melted barrel"),
+    "shrine": _set("altar statue pedestal fountain candle coffin tomb throne base sword shield tablecloth"),
+    "ruin": _set("broken rubble stones rocks debris bones skull trap spikes cobweb melted barrel"),
     "vault": _set("chest coin coins gold treasure gem key keyring sword shield"),
     "corridor": _set("barrel crate"),
 }

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...base.arrays import Bools, Cell, Ints
+from ...base.arrays import Bools, Cell, Floats, Ints
+from ...base.chance import chance
 from ...tiles.piece_tags.walls import ROOM_USES
 from .floor_plan import CORRIDOR, FIRST_ROOM, OUTSIDE, ROOMS, FloorPlan, Stairs
 from .masks import beside, cells_of, groups, grown, patches, step, wide
@@ -15,18 +16,21 @@ VAULT = FIRST_ROOM + ROOM_USES.index("vault")
 
 
 class Draft:
-    def __init__(self, wishes: Wishes, blocks: bool, dice: np.random.RandomState) -> None:
-        self.wishes, self.dice, self.plan = wishes, dice, FloorPlan.empty(wishes.use.shape, blocks)  # type: ignore[arg-type]
+    def __init__(self, wishes: Wishes, blocks: bool, seed: int) -> None:
+        self.wishes, self.seed, self.plan = wishes, seed, FloorPlan.empty(wishes.shape, blocks)
         self.needed: Bools = wishes.floor.copy()
         """Floor that has to stay: what the user asked for, and both sides of each door and of each flight."""
         self.barred: Bools = ~wishes.room_for_floor | ~wishes.may[CORRIDOR : ROOMS.stop].any(axis=0)
         """Where no floor may be added."""
-        self.dug: Bools = np.zeros_like(self.needed)
         self.plan.use[:] = wishes.use
         for ways in wishes.stairs:
             self._pin_stairs(ways)
         for cell, (is_entrance, sides) in wishes.doors.items():
             self._pin_door(cell, is_entrance, sides)
+
+    def noise(self, purpose: str) -> Floats:
+        """`[x, y, z]` from 0 to 1."""
+        return chance(self.seed, purpose, np.moveaxis(np.indices(self.wishes.shape), 0, -1))
 
     def can_be_floor(self, cell: Cell) -> bool:
         return self.plan.holds(cell) and bool(self.needed[cell] or self.plan.floor[cell] or not self.barred[cell])
@@ -59,15 +63,16 @@ class Draft:
     def _pin_stairs(self, ways: list[Stairs]) -> None:
         fitting = [each for each in ways if self.can_be_floor(each.foot) and self.can_be_floor(each.head)]
         if fitting:
-            self.add_stairs(fitting[self.dice.randint(len(fitting))])
+            self.add_stairs(fitting[int(len(fitting) * chance(self.seed, "stairs", ways[0].first))])
 
     def _pin_door(self, cell: Cell, is_entrance: bool, sides: list[int]) -> None:
         def room_behind(side: int) -> float:
             reach = sum(self.can_be_floor(step(cell, side, count)) for count in (-2, -1, 1, 2))
             ahead = sum(self.plan.holds(step(cell, side, count)) for count in range(max(self.needed.shape)))
-            return (-ahead if is_entrance else reach) + 99 * self.can_be_floor(step(cell, side, -1)) + self.dice.rand()
+            luck = float(chance(self.seed, "door", (*cell, side)))
+            return (-ahead if is_entrance else reach) + 99 * self.can_be_floor(step(cell, side, -1)) + luck
 
-        self.add_door(cell, max(sides, key=room_behind), is_entrance)
+        self.add_door(cell, max(sides, key=room_behind) if len(sides) > 1 else sides[0], is_entrance)
 
     def add_rooms(self, partition: Partition) -> None:
         wishes, plan = self.wishes, self.plan
@@ -85,9 +90,9 @@ class Draft:
                 Cut(1 - side % 2, (y, x)[side % 2] + (side < 2 and not plan.blocks), (x, y)[side % 2])
                 for (x, y), side in zip(np.argwhere(doors >= 0).tolist(), doors[doors >= 0].tolist(), strict=True)
             ]
-            labels = partition.of(area, needed)
+            labels = partition.of(area, needed, z)
             self._cover(labels, needed & ~taken & ~(wide(area) & plan.blocks & wishes.is_whole), area)
-            self._name_rooms(np.where(taken, 0, labels), z)
+            self.name_rooms(np.where(taken, 0, labels), z)
         self.cover_needed()
         plan.settle(wishes.unsettled | (plan.door >= 0))
 
@@ -97,10 +102,11 @@ class Draft:
         self.plan.use[self.needed & (self.plan.use == OUTSIDE) & ~walls] = CORRIDOR
 
     def _ends(self) -> Bools:
-        ends: Bools = np.any(
-            [beside(self.plan.door % 2 == side % 2, side) & beside(self.plan.door >= 0, side) for side in range(4)],
-            axis=0,
-        )
+        """The cells that a door or a flight leads into, and the doors themselves."""
+        door = self.plan.door
+        ends: Bools = door >= 0
+        for side in range(4):
+            ends |= beside((door >= 0) & (door % 2 == side % 2), side)
         for stairs in self.plan.stairs:
             ends[stairs.foot] = ends[stairs.head] = True
         return ends
@@ -124,7 +130,7 @@ class Draft:
             labels[needed & (labels == 0)] = near[needed & (labels == 0)]
         labels[needed & (labels == 0)] = HALLWAY
 
-    def _name_rooms(self, labels: Ints, z: int) -> None:
+    def name_rooms(self, labels: Ints, z: int) -> None:
         """Each room gets a use that none next to it has, and the rarest so far is the likeliest."""
         use, rooms = self.plan.use[..., z], patches(np.where(labels > HALLWAY, labels, 0))
         use[labels == HALLWAY] = CORRIDOR
@@ -133,7 +139,8 @@ class Draft:
             room = rooms == number
             near = grown(grown(room)) if self.plan.blocks else grown(room)
             unwished = ~self.wishes.liked[ROOMS.start : ROOMS.stop, ..., z][:, room & (self.plan.door[..., z] < 0)]
-            costs = counts + 2 * self.dice.rand(len(ROOMS)) + 1e4 * unwished.sum(axis=1)
+            luck = chance(self.seed, "use", [(number, z, each) for each in ROOMS])
+            costs = counts + 2 * luck + 1e4 * unwished.sum(axis=1)
             costs[VAULT - FIRST_ROOM] += 2 + counts[VAULT - FIRST_ROOM] + room.sum() / 4
             costs[ROOM_USES.index("shrine")] += 3 if room.sum() < 9 else -1
             costs[ROOM_USES.index("dining")] += 2 if room.sum() < 9 else -1

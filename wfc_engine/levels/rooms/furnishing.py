@@ -125,7 +125,7 @@ class Furnisher:
         kit, props, seats = self.kit, self._few("middle", 5), self._few("seat", 1)
         turn = int(self.space.span(1)[1] > self.space.span(0)[1])
         for prop in props if self.draw() < self.amount else ():
-            seat = seats[0] if seats and prop.height < 0.7 * kit.height else None
+            seat = seats[0] if seats and 0.15 < prop.height / kit.height < 0.7 else None
             width, depth = (prop.width, prop.depth + 2.1 * seat.depth if seat else prop.depth)[:: -1 if turn else 1]
             gap = self.habit.lanes * kit.lane
             rows = product(*(self._spread(axis, size, gap, 1.2 * gap) for axis, size in enumerate((width, depth))))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from functools import cache, cached_property
 
 import numpy as np
@@ -51,18 +52,25 @@ class RoomKit:
         thickness = float(np.median([wall.thickness for wall in thin] or [0]))
         junctions = stock_of(pieces, "wall", lambda piece: measure_junction(piece, thickness)) if thin else Stock()
         self.junctions: Stock[Junction] = junctions.where(
-            lambda each, _: all(not arm or math.isclose(arm, self.cell / 2, rel_tol=0.05) for arm in each.arms)
+            lambda each, _: all(not arm or math.isclose(arm, self.cell / 2, rel_tol=0.1) for arm in each.arms)
         )
         bent = {tags.name for _, tags in junctions.items}
         straight = walls if self.blocks else thin.where(lambda _, tags: tags.name not in bent and tags.trim != "end")
         self.junctions.items += [(_as_end(wall), tags) for wall, tags in thin.items if tags.trim == "end"]
-        self.halves = straight.where(lambda wall, _: wall.length < 0.7 * self.cell)
-        self.walls = straight.where(lambda wall, _: 0.7 <= wall.length / self.cell < 1.5) or straight
+        short = straight.where(lambda wall, _: wall.length < 0.7 * self.cell and not self.blocks)
+        self.halves = Stock((self._stacked(wall, self.cell / 2), tags) for wall, tags in short.items)
+        whole = straight.where(lambda wall, _: 0.7 <= wall.length / self.cell < 1.5) or straight
+        self.walls = Stock((self._stacked(wall, self.cell), tags) for wall, tags in whole.items)
         if not self.walls:
             self.lacks.append("wall")
             self.walls = Stock([(measure_wall(plain_box(self.cell, 0.1 * self.cell, self.height)), Label())])
         self.plain = self.walls.main().pick(0)
         self.skins = self.plain.stands == "skin"
+
+    def _stacked(self, wall: Wall, length: float) -> Wall:
+        """A panel that is a part of a wall, repeated to make one."""
+        columns, rows = (min(4, max(1, round(each))) for each in (length / wall.length, self.height / wall.height))
+        return wall if self.blocks or columns * rows == 1 else replace(wall, piece=wall.piece.repeated(columns, rows))
 
     def _fits(self, wall: Wall) -> bool:
         return (wall.stands == "block") == self.blocks

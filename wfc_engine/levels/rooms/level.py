@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
-from ...base.arrays import Bools, Ints
+from ...base.arrays import Bools, Cell, Ints
 from ...base.errors import Finding, InputError
 from ...grid.grid import Grid
+from ...guides.looks import Looks
 from ...guides.mass import Mass
 from ...pieces.placements import Placed, Placements
 from ...problem.requirements import Demand, Guide, Requirement
+from ...tiles.piece_tags.roles import ROLES
 from ...tiles.tileset import TileSet
 from ..level import Level, Plan
 from ..walls.seats import Seated
@@ -21,11 +23,12 @@ from .floor_plan import CORRIDOR, FloorPlan
 from .floors import hang_ceilings, lay_floors, lay_stairs
 from .furnishing import Furnisher
 from .furniture import Prop, read_furniture
+from .geomorphs import geomorph_guide, read_codes
 from .kit import RoomKit
 from .masks import cells_of
 from .options import RoomsOptions
-from .plan_tiles import PlanTiles
-from .planner import propose
+from .plan_tiles import PlanLooks, PlanTiles
+from .planner import propose, sculpted
 from .stock import Stock, plain_box
 from .storeys import Storeys
 from .thin_walls import ThinWalls
@@ -54,6 +57,7 @@ class Rooms(Level):
         self.kit, self.furniture = RoomKit(self.pieces), read_furniture(self.pieces)
         self._furniture_for = cache(self._suited)
         self._tiles = PlanTiles(self.pieces, self.kit.blocks, self.kit.run)
+        self._codes = read_codes(self.options.codes)
         lacks = [role for role in self.kit.lacks if role != "ceiling" or self.options.ceilings]
         self.notes += [
             Finding("lacks", f"{LACKS[role]} To use a piece of yours, set its wfc_role to {role}.") for role in lacks
@@ -61,8 +65,14 @@ class Rooms(Level):
         return self._tiles.tiles
 
     def plan(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
-        wishes = Wishes(self._tiles, grid, given, mass)
-        labels, likes = self._tiles.write(propose(self._tiles, wishes, self.options, seed))
+        if self._codes:
+            given = [*given, geomorph_guide(self._codes, self._tiles, grid, self.options.room_size, seed)]
+        is_sculpted = mass is not None and mass.stated is not None
+        wishes = Wishes(self._tiles, grid, given, None if is_sculpted else mass)
+        plan = propose(self._tiles, wishes, self.options, seed)
+        if is_sculpted:
+            plan = sculpted(self._tiles, plan, Wishes(self._tiles, grid, given, mass), seed)
+        labels, likes = self._tiles.write(plan)
         # The plan follows the user's guides, but for the doors, stairs and corridors that a walker needs.
         needed = np.zeros(grid.shape, np.bool_)
         for guide in (each for each in given if isinstance(each, Guide)):
@@ -74,8 +84,17 @@ class Rooms(Level):
         ]
         return Plan([*demands, Guide("the floor plan", labels, likes)])
 
+    @cached_property
+    def looks(self) -> Looks:
+        return PlanLooks(self.pieces, self._tiles)
+
     def floor_plan(self, cells: Ints) -> FloorPlan:
         return self._tiles.read(cells)
+
+    def ends(self, grid: Grid, cells: Ints, seed: int) -> list[Cell]:
+        """Of the start and the goal."""
+        built = self.build(grid, cells, seed)
+        return [(x, y, z) for x, y, z in built.cell[built.role == ROLES.index("marker")].tolist()]
 
     def pieces_of(self, variant: int) -> Sequence[Placed]:
         """All that is placed depends on the neighbours."""

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ class Cut(NamedTuple):
 
 @dataclass
 class Partition:
-    dice: np.random.RandomState
+    seed: int
     room_size: int
     wing: float
     """A part longer than this is split by a corridor."""
@@ -37,10 +38,10 @@ class Partition:
     """From 0, where rooms fill the area, to 1, where many are left out or cut back."""
     cuts: Sequence[Cut] = ()
 
-    def of(self, area: Bools, needed: Bools) -> Ints:
+    def of(self, area: Bools, needed: Bools, storey: int) -> Ints:
         """`[x, y]`: a label for each cell. A room with a `needed` cell is never left out."""
         labels, parts = np.zeros(area.shape, np.intp), patches(wide(area))
-        self._needed, self._count = needed, HALLWAY
+        self._needed, self._count, self._storey = needed, HALLWAY, storey
         for number in np.unique(parts[parts >= 0]):
             xs, ys = np.nonzero(parts == number)
             self._labels = np.zeros_like(labels)
@@ -50,19 +51,24 @@ class Partition:
             labels[xs, ys] = self._labels[xs, ys]
         return np.where((labels == HALLWAY) | wide(labels), labels, 0)
 
+    def _dice(self, purpose: str, box: Box) -> Callable[[], float]:
+        """Keyed by the box, so that a change to one part of a blockout leaves the others as they were."""
+        return Random(f"{self.seed} {purpose} {self._storey} {box}").random
+
     def _split(self, box: Box, slack: float = 1) -> None:
         lengths, least = [high - low for low, high in box], max(2, round(0.6 * self.room_size))
         for axis, at, across in self.cuts:
             if box[axis][0] + 2 <= at <= box[axis][1] - 2 - self.gap and box[1 - axis][0] <= across < box[1 - axis][1]:
                 return self._part(box, axis, at, at + self.gap)
-        axis = int(lengths[1] * self.dice.uniform(0.85, 1.18) > lengths[0])
+        draw = self._dice("split", box)
+        axis = int(lengths[1] * (0.85 + 0.33 * draw()) > lengths[0])
         (low, high), length = box[axis], lengths[axis]
-        if length < 2 * least + self.gap or length <= slack * self.room_size * self.dice.uniform(0.85, 1.6):
+        if length < 2 * least + self.gap or length <= slack * self.room_size * (0.85 + 0.75 * draw()):
             return self._room(box)
         has_corridor = length > self.wing and length > 2 * (least + self.gap) and lengths[1 - axis] > least
         taken = 1 + 2 * self.gap if has_corridor else self.gap
         spare = length - taken - 2 * least
-        at = low + least + int((spare + 1) * self.dice.beta(2, 2))
+        at = low + least + int((spare + 1) * (draw() + draw()) / 2)
         if has_corridor:
             self._labels[_slices(_with(box, axis, at + self.gap, at + self.gap + 1))] = HALLWAY
         return self._part(box, axis, at, at + taken)
@@ -72,25 +78,25 @@ class Partition:
         self._split(_with(box, axis, start, box[axis][1]))
 
     def _room(self, box: Box) -> None:
-        ragged = 0 if self._needed[_slices(box)].any() else self.ragged
+        ragged, draw = 0 if self._needed[_slices(box)].any() else self.ragged, self._dice("room", box)
         outer = [(axis, end) for axis in (0, 1) for end in (0, 1) if box[axis][end] == self._whole[axis][end]]
-        if len(outer) < 3 and self.dice.rand() < ragged * (0.25 + 0.15 * len(outer)):
+        if len(outer) < 3 and draw() < ragged * (0.25 + 0.15 * len(outer)):
             return
         for axis, end in outer:
             low, high = box[axis]
-            if high - low > 3 and self.dice.rand() < ragged:
+            if high - low > 3 and draw() < ragged:
                 box = _with(box, axis, low + 1 - end, high - end)
         self._count += 1
         room = self._labels[_slices(box)]
         room[:] = self._count
-        shape = self.dice.rand() if ragged else 1
+        shape = draw() if ragged else 1
         if shape < 0.25 and min(room.shape) >= 5:
             room[np.ix_([0, -1], [0, -1])] = 0
         elif shape < 0.5 and min(room.shape) >= 4:
-            corner = room[:: self.dice.choice((-1, 1)), :: self.dice.choice((-1, 1))]
-            width, depth = (max(2, length // 2 - self.dice.randint(2)) for length in room.shape)
+            corner = room[:: 1 if draw() < 0.5 else -1, :: 1 if draw() < 0.5 else -1]
+            width, depth = (max(2, length // 2 - (draw() < 0.5)) for length in room.shape)
             corner[:width, :depth] = 0
-            if self.dice.rand() < 0.6:
+            if draw() < 0.6:
                 self._count += 1
                 corner[: width - self.gap, : depth - self.gap] = self._count
 

@@ -11,6 +11,7 @@ from .masks import cells_of, grown, step
 from .options import RoomsOptions
 from .partition import Partition
 from .plan_tiles import PlanTiles
+from .sculpting import amend
 from .wishes import Wishes
 
 _DRAFTS = 4, 12
@@ -20,20 +21,13 @@ _NEAR_ENOUGH = 0.03
 
 def propose(tiles: PlanTiles, wishes: Wishes, options: RoomsOptions, seed: int) -> FloorPlan:
     """The best of a few drafts. Each has shorter wings than the last if that had too few corridors, or else longer."""
-    # Only RandomState is promised to give the same numbers in every numpy.
-    dice = np.random.RandomState([seed % 2**32, seed // 2**32 % 2**32])
     wing = 1.6 / options.corridors if options.corridors else np.inf
     ragged = 0 if wishes.is_whole else (0.2 + options.corridors) / (1 + tiles.blocks)
     drafts: list[tuple[int, float, FloorPlan]] = []
     for number in range(1, _DRAFTS[1] + 1):
-        draft = Draft(wishes, tiles.blocks, dice)
-        draft.add_rooms(Partition(dice, options.room_size, wing, int(tiles.blocks), ragged))
-        ways.add_stairs(draft, tiles.run)
-        ways.connect(draft)
-        ways.add_entrance(draft)
-        ways.add_doors(draft, options.loops)
-        ways.tidy_up(draft)
-        ways.frame_openings(draft)
+        draft = Draft(wishes, tiles.blocks, seed * _DRAFTS[1] + number)
+        draft.add_rooms(Partition(draft.seed, options.room_size, wing, int(tiles.blocks), ragged))
+        _make_walkable(draft, tiles.run, options.loops)
         draft.hide_the_vault()
         plan = draft.plan
         share = (plan.use == CORRIDOR).sum() / max(1, plan.floor.sum())
@@ -45,6 +39,23 @@ def propose(tiles: PlanTiles, wishes: Wishes, options: RoomsOptions, seed: int) 
             break
         wing *= np.clip((share + 0.05) / (options.corridors + 0.05), 0.6, 1.5)
     return best
+
+
+def sculpted(tiles: PlanTiles, before: FloorPlan, wishes: Wishes, seed: int) -> FloorPlan:
+    draft = Draft(wishes, tiles.blocks, seed)
+    amend(draft, before)
+    _make_walkable(draft, tiles.run, loops=0)
+    return draft.plan
+
+
+def _make_walkable(draft: Draft, run: int, loops: float) -> None:
+    ways.add_stairs(draft, run)
+    ways.connect(draft)
+    ways.add_entrance(draft)
+    if loops:
+        ways.add_doors(draft, loops)
+    ways.tidy_up(draft)
+    ways.frame_openings(draft)
 
 
 def _bareness(draft: Draft) -> float:

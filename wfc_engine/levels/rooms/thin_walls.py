@@ -105,10 +105,9 @@ class ThinWalls:
         draw = self.draws[corner[0]][corner[1]][corner[2]][5]
         if fitting and not kit.skins and all(self.edges[edge] != DOOR for edge in edges.values()):
             junction, turn = fitting.pick(draw)
-            scale = half / max(junction.arms), 1, kit.height / junction.piece.size[2]
-            site.add(
-                junction.piece, "wall", corner, (half, half, 0), turn, scale if len(edges) == 1 else (1, 1, scale[2])
-            )
+            across = half / max(junction.arms)
+            scale = across, across, kit.height / junction.piece.size[2]
+            site.add(junction.piece, "wall", corner, (half, half, 0), turn, scale)
             self.joined.add(corner)
             return
         self.crossed.add(corner)

@@ -26,7 +26,7 @@ def add_stairs(draft: Draft, run: int) -> None:
             area and len(built := [each for each in plan.stairs if each.first[2] == z]) <= area // _CELLS_FOR_A_FLIGHT
         ):
             costs = np.array([_cost_of_stairs(draft, Stairs((0, 0, 0), side, run), z) for side in range(4)])
-            costs += draft.dice.rand(*costs.shape)
+            costs += [draft.noise(f"stairs {side}")[..., z] for side in range(4)]
             for x, y, _ in (each.first for each in built):
                 xs, ys = np.indices(costs.shape[1:])
                 costs += 60 / (1 + np.hypot(xs - x, ys - y))
@@ -80,7 +80,10 @@ def add_doors(draft: Draft, loops: float = 0) -> None:
         if plan.holds(step(cell, side, -1))
     }
     places = _places_for_doors(draft, rooms)
-    order = {pair: draft.dice.rand() - 0.4 * sum(plan.use.flat[room] == CORRIDOR for room in pair) for pair in places}
+    luck = draft.noise("order")
+    order = {
+        pair: luck[places[pair][0][0]] - 0.4 * sum(plan.use.flat[room] == CORRIDOR for room in pair) for pair in places
+    }
     for pair in sorted(places, key=order.__getitem__):
         first, second = (joined.find(regions.flat[room]) for room in pair)
         if first == second and (spare <= 0 or pair in linked):
@@ -98,7 +101,7 @@ def _places_for_doors(draft: Draft, rooms: Ints) -> dict[frozenset[int], list[tu
         back, front = beside(plain, side + 2, 1, -1), beside(plain, side, 1, -1)
         fits = _suits_door(draft, plain, side) & (front >= 0) & (front != back) & draft.wishes.may[DOORWAY]
         along = sum(beside(each, side + flank, 1, -1) == each for each in (back, front) for flank in (1, 3))
-        costs = (1.5 * draft.dice.rand(*fits.shape) - along)[fits].tolist()
+        costs = (1.5 * draft.noise(f"door {side}") - along)[fits].tolist()
         found += zip(costs, cells_of(fits), [side] * len(costs), back[fits].tolist(), front[fits].tolist(), strict=True)
     places: dict[frozenset[int], list[tuple[Cell, int]]] = {}
     for _, cell, side, *pair in sorted(found):
@@ -158,7 +161,7 @@ def _dig(draft: Draft, regions: Ints, number: int) -> bool:
         before[cell] = last
         if any(each[cell] for each in touching):
             while not plan.use[cell]:
-                plan.use[cell], draft.dug[cell], cell = CORRIDOR, True, before[cell]
+                plan.use[cell], cell = CORRIDOR, before[cell]
             return True
         for side in range(4):
             if plan.holds(other := step(cell, side)) and free[other] and other not in before:
@@ -184,7 +187,7 @@ def add_entrance(draft: Draft) -> None:
         behind = beside(plain, side + 2, 1, -1)
         along = sum(beside(behind, side + flank, 1, -1) == behind for flank in (1, 3))
         likes = np.where(beside(plan.use, side + 2) == CORRIDOR, 3 - along, along) + 2 * (side == 2)
-        found += zip((draft.dice.rand(*fits.shape) - likes)[fits], cells_of(fits), [side] * fits.sum(), strict=True)
+        found += zip((draft.noise(f"entrance {side}") - likes)[fits], cells_of(fits), [side] * fits.sum(), strict=True)
     if place := next(((cell, side) for _, cell, side in sorted(found) if _is_clear(draft, cell, side)), None):
         _open(draft, *place, is_entrance=True)
 

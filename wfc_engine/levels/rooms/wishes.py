@@ -19,6 +19,7 @@ class Wishes:
     """Each array is `[x, y, z]`. What `may` be is settled by demands. The rest can give way to reach a room."""
 
     def __init__(self, tiles: PlanTiles, grid: Grid, given: Sequence[Requirement], mass: Mass | None) -> None:
+        self.shape = grid.shape
         allowed = _allowed(grid, len(tiles.kind), given)
         allowed[~grid.inside] = tiles.kind == OUTSIDE
         liked = self.allowed = allowed

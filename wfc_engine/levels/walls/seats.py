@@ -39,7 +39,7 @@ class Seated:
 
     name: str
     seat: Floats
-    """`[4, 4]`: from the piece, about its own origin, to that pose."""
+    """`[4, 4]`: from the piece, about its own origin, to that pose. `[n, 4, 4]` if it is repeated."""
     surface: Surface
     """In that pose."""
 
@@ -66,6 +66,17 @@ class Seated:
         """About the middle of its box's bottom."""
         x, y, _ = self.surface.box.mean(axis=0)
         return self.about(x, y, self.surface.box[0, 2])
+
+    def repeated(self, columns: int, rows: int) -> Seated:
+        """Side by side along X, about its own middle, and one on another."""
+        if columns * rows == 1:
+            return self
+        width, _, height = self.size
+        shifts = np.array([((x - (columns - 1) / 2) * width, 0, z * height) for x, z in np.ndindex(columns, rows)])
+        triangles = (self.surface.triangles + shifts[:, None, None]).reshape(-1, 3, 3)
+        return Seated(
+            self.name, frames(shifts) @ self.seat, Surface(triangles, np.tile(self.surface.paints, len(shifts)))
+        )
 
     def view(self, axis: int, sign: int, rays: int = 24) -> Floats:
         """`[rays, rays]` across its box: how far the surface reaches towards the `sign` end of an axis, or -inf."""
@@ -97,6 +108,7 @@ class Site:
         for (piece, role), listed in self._rows.items():
             rows = np.array(listed)
             at = rows[:, :3] * self._space.size + rows[:, 3:6] + (0, 0, self._space.floor)
-            matrices = frames(at, rows[:, 6], rows[:, 7:]) @ piece.seat
-            parts.append(Placements.of(piece.name, role, matrices, rows[:, :3].clip(0, self._last)))
+            matrices = frames(at, rows[:, 6], rows[:, 7:])[:, None] @ piece.seat.reshape(-1, 4, 4)
+            cells = rows[:, :3].clip(0, self._last).repeat(matrices.shape[1], axis=0)
+            parts.append(Placements.of(piece.name, role, matrices, cells))
         return Placements.joined(parts)
