@@ -20,6 +20,8 @@ from .street_tiles import Raw, stood
 PAVED = ("pavement", "stone")
 _LAWN = "#6fb567"
 """The box that stands in for grass in a kit that has none."""
+_FLAT = 0.15
+"""Of a cell: a tile with anything taller on it cannot go under a building or a bend."""
 
 
 class Grounds:
@@ -38,19 +40,18 @@ class Grounds:
         """The socket that most often lies beside the road."""
         solid = [name for name in self.ways if len(pieces.surfaces.get(name, ()))]
         self._bottom = float(np.median([pieces.surfaces[name].box[0, 2] for name in solid] or [0]))
-        self._height = self._bottom
-        self._height = float(np.median([self.top_of(name, 0.46) for name in solid] or [0]))
+        self.height = self._bottom
+        self.height = float(np.median([self.top_of(name, 0.46) for name in solid] or [0]))
+        """Of the verges."""
         plain = sorted((name for name in tiles if name not in self.ways and self._is_plain(name)), key=self.weight_of)
-        self._by_terrain = {pieces.tags[name].piece.get("terrain", "grass"): name for name in plain}
+        flat = [name for name in plain if self._rise(name) < _FLAT * pieces.space.size[0]]
+        self._by_terrain = {pieces.tags[name].piece.get("terrain", "grass"): name for name in flat}
         self.made_up: Raw = {}
-        """A lawn, if all of the kit's open ground is paved."""
+        """A lawn, if the kit has no flat ground that is not paved. It is a tile only if no other is green."""
         if set(self._by_terrain) <= set(PAVED):
             lawn = next(name for name in ("lawn", "plain lawn", "#lawn") if name not in pieces.raw)
-            self.made_up[lawn] = {
-                "wfc_sides": self.verge,
-                "wfc_symmetry": "X" if pieces.space.cell == "square" else "F",
-            }
-            self.made_up[lawn] = {**self.made_up[lawn], "wfc_terrain": "grass"}
+            green = any(pieces.tags[name].piece.get("terrain") not in PAVED for name in plain)
+            self.made_up[lawn] = {"wfc_sides": self.verge, "wfc_terrain": "grass", "wfc_weight": int(not green)}
             self._by_terrain["grass"] = lawn
 
     def weight_of(self, name: str) -> float:
@@ -65,21 +66,25 @@ class Grounds:
         """The tile's usual height on a ring that far, in cells, from the middle of its first cell."""
         space, surface = self._pieces.space, self._pieces.surfaces.get(name)
         if not surface:
-            return self._height
+            return self.height
         heights = seen_from_above(surface, space.outline() * 2 * reach - space.tile_offset[:2])[0]
-        return float(np.median(heights[np.isfinite(heights)])) if np.isfinite(heights).any() else self._height
+        return float(np.median(heights[np.isfinite(heights)])) if np.isfinite(heights).any() else self.height
 
     def placed(self, name: str, lift: float = 0.0) -> list[Placed]:
         space = self._pieces.space
         if name not in self.made_up:
             return [Placed(name, stood((0, 0, lift), 0) @ pose_matrix(IDENTITY, space))]
-        depth = max(self._height - self._bottom, 0.01 * space.size[0])
-        foot = (0, 0, self._height - depth + lift)
+        depth = max(self.height - self._bottom, 0.01 * space.size[0])
+        foot = (0, 0, self.height - depth + lift)
         if space.cell == "square":
             return [Placed(_LAWN, stood(foot, 0, (*space.size[:2], depth)))]
         # Three boxes make a hexagon.
         size, first = (space.size[0] / math.sqrt(3), space.size[0], depth), 30 * (space.cell == "hex_pointy")
         return [Placed(_LAWN, stood(foot, first + turn, size)) for turn in (0, 60, 120)]
+
+    def _rise(self, name: str) -> float:
+        surface = self._pieces.surfaces.get(name)
+        return float(surface.box[1, 2]) - self.top_of(name, 0.46) if surface else 0.0
 
     def _is_plain(self, name: str) -> bool:
         tags = self._pieces.tags[name]

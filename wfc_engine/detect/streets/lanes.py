@@ -47,9 +47,12 @@ class Lane:
         between = not extent[[0, -1]].any() and extent.mean() > 0.15
         return bool(between and self.cover not in (GRASS, WATER, NOTHING) and (extent != extent[::-1]).mean() < 0.15)
 
-    def is_like(self, road: Lane) -> bool:
-        """At whatever height."""
+    def likeness(self, road: Lane) -> float:
+        """From 0 to 1, at whatever height."""
         paved, wanted = self.level & (self.side.covers == road.cover), road.extent
-        return paved[wanted].mean() >= _UNPAINTED and any(
-            min(extent[wanted].mean(), 1 - extent[~wanted].mean()) >= _AGREEING for extent in (paved, self.level)
-        )
+        if paved[wanted].mean() < _UNPAINTED:
+            return 0.0
+        return float(max(min(extent[wanted].mean(), 1 - extent[~wanted].mean()) for extent in (paved, self.level)))
+
+    def is_like(self, road: Lane) -> bool:
+        return self.likeness(road) >= _AGREEING

@@ -12,8 +12,11 @@ from ..ground.survey import SAMPLES, Samples, Survey
 from .lanes import Lane
 from .tiling import ROAD_WORDS, says
 
+BUILDING_WORDS = "building house home shop store office skyscraper apartment garage factory church hotel school"
 _STEP = 0.035
 """Of a cell's width: grass may be this much above or below the pavement beside it."""
+_MOST_IN_A_BLOCK = 100
+"""Triangles. What fills its cell with no more is raised ground, and no building."""
 STANDS = 0.15
 """Of a cell's width: what rises further above the ground stands on it."""
 
@@ -49,24 +52,37 @@ def _fitting(lanes: dict[Survey, list[Lane]], road: Lane, level: float, verge: i
             lane.is_like(road) and abs(lane.height - road.height) < _STEP / 2 and verge in covers[[0, 1, -2, -1]]
             for lane, covers in zip(own, survey.sides.covers, strict=True)
         )
-        if all(way or _is_open(survey, side, level) for side, way in enumerate(ways)):
+        open_sides = (_is_open(survey, side, level) for side, way in enumerate(ways) if not way)
+        # Road that leaves by no road's side is a scrap of something else, such as a car park.
+        strays = [Samples(*(each[~np.array(ways)] for each in survey.sides)), *[survey.inside] * (not any(ways))]
+        if all(open_sides) and not any(_is_paved(each, road, level, verge) for each in strays):
             sides[survey] = ways
     return Roads(level, sides)
 
 
+def _is_paved(seen: Samples, road: Lane, level: float, verge: int) -> bool:
+    paved = (seen.covers == road.cover) & (np.abs(seen.heights - road.height) < 0.004)
+    distinct = road.cover != verge or abs(road.height - level) > 0.008
+    return bool(distinct and paved.sum() > 0.08 * paved.size)
+
+
 def _is_open(survey: Survey, side: int, level: float) -> bool:
-    """Level ground of one cover, but for what stands on it or hangs over it."""
+    """Level ground of one cover, but for what stands on it or hangs over it. A building may hide all of it."""
     heights, covers = survey.sides.heights[side], survey.sides.covers[side]
     shows = np.abs(heights - level) < _STEP
     place, (below, _) = survey.hidden
     beneath = np.isin(np.arange(SAMPLES) + side * SAMPLES, place[(below < level + _STEP) & (below > level - STANDS)])
     if (shows | (beneath & (heights > level))).mean() < 0.9:
         return False
-    return not shows.any() or (np.bincount(covers[shows]).max() > 0.8 * shows.sum() and WATER not in covers[shows])
+    if says(survey.piece, BUILDING_WORDS) or "wfc_front" in survey.piece.own:
+        return True
+    if shows.mean() < 0.4:
+        return len(survey.piece.surface) > _MOST_IN_A_BLOCK and survey.inside.heights[0, 0] > level + 3 * STANDS
+    return bool(np.bincount(covers[shows]).max() > 0.8 * shows.sum() and (covers[shows] == WATER).mean() < 0.5)
 
 
 def _merit(road: Lane, roads: Roads) -> tuple[int, bool, int, int]:
     tiles = {survey: ways for survey, ways in roads.sides.items() if any(ways)}
     kinds = {(min(sum(ways), 4), ways[: len(ways) // 2] == ways[len(ways) // 2 :]) for ways in tiles.values()}
     needed = len(kinds & {(2, True), (2, False), (3, False), (4, True)})
-    return needed, road.cover == TARMAC, sum(says(survey.piece, ROAD_WORDS) for survey in tiles), len(roads.sides)
+    return needed, road.cover == TARMAC, sum(says(survey.piece, ROAD_WORDS) for survey in tiles), len(tiles)

@@ -20,6 +20,8 @@ from ..tagging import Tile, Written, tag_tiles
 from ..words import words_of
 
 ROAD_WORDS = frozenset(["road", "roads", "street", "track"])
+VERGE = "verge"
+"""The socket of every side that is no road, so that grass and paving may lie anywhere."""
 
 
 class Ground(NamedTuple):
@@ -55,6 +57,15 @@ def may_be_tile(piece: Piece) -> bool:
     return is_tile(piece.own)
 
 
+def is_hand_tagged(request: Request) -> bool:
+    """Whether the user has given most pieces their sockets, and so has a plan of their own."""
+    return sum("wfc_sides" in piece.own for piece in request.pieces) > len(request.pieces) / 2
+
+
+def unowned(piece: Piece, tags: Written) -> Written:
+    return {tag: value for tag, value in tags.items() if tag not in piece.own}
+
+
 def finished(
     request: Request, cell: KitCell, tiles: Mapping[Piece, Ground], told: Mapping[Piece, Written], aside: dict[str, str]
 ) -> Detection:
@@ -75,7 +86,7 @@ def finished(
     rest = [piece for piece in rest if piece.name not in tags and piece not in told]
     props = tag_props(rest, cell, request.palette, request.level, terrains)
     tags |= props.tags
-    tags |= {piece.name: {tag: own[tag] for tag in own if tag not in piece.own} for piece, own in told.items()}
+    tags |= {piece.name: unowned(piece, own) for piece, own in told.items()}
     aside |= {name: why for name, why in props.aside.items() if name not in tags}
     notes = [f"Moved the origin of {listing(map(repr, origins), most=3)} into place. Nothing else moved."] * bool(
         origins
@@ -95,5 +106,5 @@ def _tile_tags(tiles: Mapping[Piece, Ground], cell: KitCell, base: int) -> dict[
         found.append(Tile(piece, piece.surface.about(seat.middle, cell.unit), cell, seat.span, (*sockets, *ends)))
     tags = tag_tiles(found, users, {piece: ground.weight for piece, ground in tiles.items()})
     for piece, ground in tiles.items():
-        tags[piece.name] |= {tag: value for tag, value in ground.tags.items() if tag not in piece.own}
+        tags[piece.name] |= unowned(piece, ground.tags)
     return tags

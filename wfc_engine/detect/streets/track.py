@@ -14,21 +14,20 @@ from ..detection import Detection, Request
 from ..ground.survey import survey_pieces
 from ..measure.cell_plan import KitCell, tidy
 from ..measure.pieces import Piece
-from .tiling import ROAD_WORDS, Ground, finished, may_be_tile, roads_or_all, says, solid_pieces
-from .town import ground_tags
+from .tiling import ROAD_WORDS, VERGE, Ground, finished, is_hand_tagged, may_be_tile, roads_or_all, says, solid_pieces
+from .town_tiles import ground_tags
 from .track_pieces import Surveyor
 from .track_tiles import TrackTiles
 from .trackside import trackside_tags
 
 _RACING_WORDS = "race racing racer pit grandstand finish checker checkered chequered podium kart chicane"
-_VERGE = "verge"
 _STEP = 0.08
 """Of a cell: open ground is no further than this above or below the track."""
 
 
 def evidence(request: Request) -> float:
     pieces = solid_pieces(request)
-    if any("wfc_sides" in piece.own for piece in pieces) and not any("wfc_sides" in p.earlier for p in pieces):
+    if is_hand_tagged(request):
         return 0.0
     roads = [piece for piece in pieces if says(piece, ROAD_WORDS)]
     has_start = any(says(piece, "start finish") for piece in roads)
@@ -46,7 +45,7 @@ def detect(request: Request) -> Detection:
             "A race track needs a straight that is one square cell wide, between kerbs or verges, and no piece is "
             "one. Choose another Level, or tag the track by hand."
         )
-    track = TrackTiles(surveyor, *plain, unit, _VERGE)
+    track = TrackTiles(surveyor, *plain, unit, VERGE)
     rest = [piece for piece in pieces if piece not in track.tiles and piece.name not in track.aside]
     grounds = _grounds([piece for piece in rest if may_be_tile(piece)], request, cell, plain[1].height)
     told = trackside_tags([piece for piece in rest if piece not in grounds and "wfc_sides" not in piece.own], unit)
@@ -74,5 +73,8 @@ def _grounds(pieces: list[Piece], request: Request, cell: KitCell, level: float)
         flush = np.abs(survey.sides.heights - level) < _STEP
         if survey.is_whole and survey.seat.span == ONE_CELL and flush.mean() > 0.7:
             tags = ground_tags(survey, float(np.median(survey.sides.heights[flush])), {})
-            found[survey.piece] = Ground(survey.seat, [_VERGE] * 4, 1.0, tags)
+            found[survey.piece] = Ground(survey.seat, [VERGE] * 4, 1.0, tags)
+    green = [piece for piece, ground in found.items() if ground.tags["wfc_terrain"] != "pavement"]
+    if green and all("wfc_feature" in found[piece].tags for piece in green):  # the barest must serve as open ground
+        del found[min(green, key=lambda piece: len(piece.surface))].tags["wfc_feature"]
     return found

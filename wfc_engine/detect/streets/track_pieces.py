@@ -21,7 +21,7 @@ from ..ground.survey import SAMPLES, Samples
 from ..measure.pieces import Piece
 from .lanes import Lane
 
-_OVERHANG = 0.3
+_OVERHANG = 0.6
 """Of a cell: how much wider than its cells a piece may be, as a start is with its gantry."""
 _INSET = 0.012
 _LONGEST = 8
@@ -32,6 +32,7 @@ class Mouth(NamedTuple):
     place: float
     """In cells, clockwise along that side. It ends in a half where the track leaves between two cells."""
     height: float
+    likeness: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ class Seated:
         clear = (
             key for key in found if not key[1] % 1 or {(key[0], key[1] + d) for d in (-0.5, 0.5)}.isdisjoint(found)
         )
-        return [Mouth(*key, found[key].height) for key in clear]
+        return [Mouth(*key, found[key].height, found[key].likeness(road)) for key in clear]
 
 
 class Surveyor:
@@ -88,11 +89,8 @@ class Surveyor:
         return max(found, key=lambda each: merit(*each), default=None)
 
     def _seats(self, piece: Piece, surface: Surface) -> list[Seated]:
-        counts, starts = [], []
-        for low, high in surface.box.T[:2]:
-            counts.append(count := max(1, math.ceil(high - low - _OVERHANG)))
-            starts.append([(low + high - count) / 2] if high - low > count - 0.05 else [low, high - count])
-        return [self._seat(piece, surface, np.array([x, y, 0]), Span(*counts)) for x, y in product(*starts)]
+        ways = product(*(_fits(low, high) for low, high in surface.box.T[:2]))
+        return [self._seat(piece, surface, np.array([x, y, 0]), Span(wide, deep)) for (x, wide), (y, deep) in ways]
 
     def _seat(self, piece: Piece, surface: Surface, corner: Floats, span: Span) -> Seated:
         surface, size, lanes = surface.about(corner), np.array(span[:2]), {}
@@ -105,6 +103,20 @@ class Surveyor:
                 window = slice(first, first + SAMPLES)
                 lanes[side, first / SAMPLES] = Lane.of(Samples(heights[window], covers[window]))
         return Seated(piece, surface, corner, span, lanes)
+
+
+def _fits(low: float, high: float) -> list[tuple[float, int]]:
+    """Along one axis: where its cells may start and how many they are, the likeliest first."""
+    fits = []
+    for count in sorted({max(1, math.ceil(high - low - slack)) for slack in (_OVERHANG, 0.15)}):
+        centred = (low + high - count) / 2
+        # A branch that sticks out a little must not move a piece whose origin is right.
+        tidy = round(2 * centred) / 2
+        if high - low < count - 0.05:
+            fits += [(low, count), (high - count, count)]
+        else:
+            fits.append((tidy if abs(tidy - centred) <= max(high - low - count, 0) / 2 + 1e-3 else centred, count))
+    return fits
 
 
 def _is_even(seat: Seated) -> bool:

@@ -26,6 +26,11 @@ class _Track:
     mouths: list[Mouth]
 
     @property
+    def fit(self) -> float:
+        """How well the seat suits it."""
+        return round(sum(mouth.likeness**2 for mouth in self.mouths), 1)
+
+    @property
     def low(self) -> float:
         return min(mouth.height for mouth in self.mouths)
 
@@ -81,7 +86,7 @@ class TrackTiles:
         }
 
     def _best_seat(self, seats: list[Seated]) -> _Track | None:
-        track = max((_Track(seat, seat.mouths(self._road)) for seat in seats), key=lambda each: len(each.mouths))
+        track = max((_Track(seat, seat.mouths(self._road)) for seat in seats), key=lambda each: each.fit)
         facing = [mouth for mouth in track.mouths if (mouth.side + 2) % 4 in track.sides]
         if says(track.seat.piece, "pit") and len(facing) > 1:  # its side lies open to the garages
             track = _Track(track.seat, facing)
@@ -114,7 +119,7 @@ class TrackTiles:
 
     def _labels(self, track: _Track, verge: str) -> list[str]:
         sides = [[verge] * track.seat.span[side % 2] for side in range(4)]
-        for side, place, height in track.mouths:
+        for side, place, height, _ in track.mouths:
             high = self._is_raised(track) or height - track.low > _SAME_HEIGHT
             for cell in {int(place), int(place + 0.5)}:
                 sides[side][cell] = "track" + "_high" * high + "_half" * bool(place % 1)

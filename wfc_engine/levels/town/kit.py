@@ -35,7 +35,7 @@ class TownKit:
 
     def __init__(self, pieces: PieceSet) -> None:
         self._pieces, raw, labels = pieces, tile_tags(pieces), way_labels(pieces)
-        self._grounds = grounds = Grounds(pieces, raw, labels, "town", "road")
+        self.grounds = grounds = Grounds(pieces, raw, labels, "town", "road")
         raw |= grounds.made_up
         fronted = [name for name in pieces.of_role("building") if "front" in pieces.tags[name].piece]
         self.lots = {name: self._lot(name) for name in fronted if len(pieces.surfaces.get(name, ()))}
@@ -54,6 +54,9 @@ class TownKit:
         self.building: Bools = off_road & (fronts >= 0)
         self.front: Ints = np.where(self.building & ~inner[np.arange(len(told)), fronts], fronts, -1)
         """The side that a building faces; -1 also for the cells at its back."""
+        self.family = np.array(
+            [pieces.tags[p.tile].piece.get("family", "") if p.tile in self.lots else "" for p in tiles.poses]
+        )
         self.feature = np.array([each.get("feature", "") for each in told])
         terrains = np.array([each.get("terrain", "grass") for each in told])
         self.paved: Bools = off_road & ~self.building & np.isin(terrains, PAVED)
@@ -74,19 +77,19 @@ class TownKit:
 
     def pieces_of(self, variant: int) -> list[Placed]:
         pose, space = self.tiles.poses[variant], self._pieces.space
-        if pose.tile in self._grounds.made_up:
-            return self._grounds.placed(pose.tile)
+        if pose.tile in self.grounds.made_up:
+            return self.grounds.placed(pose.tile)
         if pose.tile not in self.lots:
             return own_piece(self.tiles, space, variant)
         lot, turn = self.lots[pose.tile], np.eye(4)
         turn[:2, :2] = pose.rotation.matrix()
         building = [] if self.tiles.invisible[variant] else [Placed(pose.tile, turn @ lot.matrix, "building")]
-        return [*self._grounds.placed(lot.ground), *building]
+        return [*self.grounds.placed(lot.ground), *building]
 
     def _lot(self, name: str) -> _Lot:
         told, box, space = self._pieces.tags[name].piece, self._pieces.surfaces[name].box, self._pieces.space
-        ground = self._grounds.of_terrain([*(word.lower() for word in told.get("on", ())), *PAVED])
-        level = self._grounds.top_of(ground, 0.25)
+        ground = self.grounds.of_terrain([*(word.lower() for word in told.get("on", ())), *PAVED])
+        level = self.grounds.top_of(ground, 0.25)
         foot = (*box.mean(axis=0)[:2], box[0, 2])
         size = np.abs(stood((0, 0, 0), -told["front"])[:2, :2]) @ np.ptp(box, axis=0)[:2] / space.size[:2]
         if space.cell != "square":

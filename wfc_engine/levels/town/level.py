@@ -7,16 +7,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...base.arrays import Ints
 from ...grid.grid import Grid
 from ...guides.mass import Mass
 from ...guides.noise import noise
-from ...pieces.placements import Placed
+from ...pieces.placements import Placed, Placements
 from ...problem.requirements import Requirement
 from ...tiles.tags import tag_name
 from ...tiles.tileset import TileSet
 from ..level import Level, Plan
 from ..street_tiles import lack, require_one_layer
 from .blocks import lay_streets
+from .furniture import furnish
 from .kit import TownKit
 from .lots import Layout
 from .mending import mend
@@ -54,3 +56,7 @@ class Town(Level):
 
     def pieces_of(self, variant: int) -> Sequence[Placed]:
         return self._kit.pieces_of(variant)
+
+    def build(self, grid: Grid, cells: Ints, seed: int) -> Placements:
+        furniture = furnish(self._kit, self.pieces, cells, seed, self.options.lamps)
+        return Placements.joined([super().build(grid, cells, seed), *furniture])

@@ -13,6 +13,7 @@ from ...guides.mass import Mass
 from ...guides.noise import noise
 from ...problem.requirements import Guide, Requirement, Zone
 from .blocks import Block
+from .furniture import lit_cells
 from .kit import TownKit
 from .net import Net
 from .options import TownOptions
@@ -53,8 +54,7 @@ class Layout:
         kit, ways = self.kit, self.net.ways
         junction = sum((ways >> side & 1 for side in self.net.sides), 0 * ways) > 2
         crossing = (self.net.beside(junction) & ways > 0) & (self._draws("crossing") < 0.7 * self.central)
-        step = round(1 / max(self.options.lamps, 0.01))
-        lit = (np.indices(ways.shape).sum(axis=0) % step == 0) & (self.options.lamps > 0) & (self.central > 0.1)
+        lit = lit_cells(ways.shape, self.options.lamps)
         features = np.array(["", "lamps", "crossing"])
         wishes = 3 * ways + np.where(ways > 0, np.where(crossing & (kit.feature == "crossing").any(), 2, lit), 0)
         kinds, labels = np.unique(wishes, return_inverse=True)
@@ -76,7 +76,10 @@ class Layout:
         trees = first(~kit.building & (kit.feature == "trees"), lawn)
         monument = first(~kit.building & (kit.feature == "monument"), paving)
         likes = [lawn, trees, paving, monument, trees | backs, paving | backs]
-        likes += [kit.front == side for side in self.net.sides]
+        # Of buildings that come in several colours, a town has one: the one that dressing gives the whole map.
+        teams = sorted(set(kit.family[weighed].tolist()) - {""})
+        team = max(teams, key=lambda each: float(chance(self.seed, f"family {each}", [0])), default="")
+        likes += [(kit.front == side) & np.isin(kit.family, ["", team]) for side in self.net.sides]
         grades = np.maximum(np.array(likes) & weighed, _SECOND_BEST * first(paving))
         return Guide("the town's lots", self._layer(np.where(self.net.ways > 0, -1, uses)), grades)
 

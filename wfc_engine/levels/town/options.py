@@ -14,4 +14,4 @@ class TownOptions:
     buildings: float = option(0.75, "Buildings", "The share of the cells beside a road that are built on")
     height: float = option(0.5, "Height", "From the kit's lowest buildings to its tallest. The centre is taller")
     parks: float = option(0.2, "Parks", "The share of the blocks that are parks and squares")
-    lamps: float = option(0.34, "Lamps", "The share of straight road that has the kit's tile with lamps")
+    lamps: float = option(0.34, "Lamps", "The share of straight road that has a lamp")

@@ -10,7 +10,7 @@ FRONTS = {"+y": 0, "+x": 90, "-y": 180, "-x": 270}
 """In degrees clockwise from +Y."""
 _ALIASES = {"y": "+y", "x": "+x", "north": "+y", "east": "+x", "south": "-y", "west": "-x"}
 
-TOWN_FEATURES = ("lamps", "crossing", "trees", "monument")
+TOWN_FEATURES = ("lamps", "crossing", "trees", "monument", "signal")
 TRACK_FEATURES = (
     *("start", "grid", "pit_entry", "pit_lane", "pit_stop", "span", "kerb", "run_off", "wall"),
     *("stand", "garage", "office", "aerial", "tent", "gantry"),
