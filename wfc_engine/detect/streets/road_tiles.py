@@ -45,6 +45,12 @@ def find_roads(surveys: Sequence[Survey]) -> Roads | None:
     return max(found, key=lambda each: _merit(*each))[1] if found else None
 
 
+def flickers(survey: Survey) -> bool:
+    """Whether it has faces that lie on top of one another, along its sides."""
+    place, (heights, _) = survey.hidden
+    return bool((np.abs(heights - survey.sides.heights.ravel()[place]) < 1e-4).sum() > 1.05 * survey.sides.heights.size)
+
+
 def _fitting(lanes: dict[Survey, list[Lane]], road: Lane, level: float, verge: int) -> Roads:
     sides = {}
     for survey, own in lanes.items():
@@ -82,7 +88,7 @@ def _is_open(survey: Survey, side: int, level: float) -> bool:
 
 
 def _merit(road: Lane, roads: Roads) -> tuple[int, bool, int, int]:
-    tiles = {survey: ways for survey, ways in roads.sides.items() if any(ways)}
+    tiles = {survey: ways for survey, ways in roads.sides.items() if any(ways) and not flickers(survey)}
     kinds = {(min(sum(ways), 4), ways[: len(ways) // 2] == ways[len(ways) // 2 :]) for ways in tiles.values()}
     needed = len(kinds & {(2, True), (2, False), (3, False), (4, True)})
     return needed, road.cover == TARMAC, sum(says(survey.piece, ROAD_WORDS) for survey in tiles), len(tiles)

@@ -109,16 +109,21 @@ def _lot_tags(piece: Piece, front: str, member: Member | None) -> Written:
 
 
 def _furniture(found: Detection, request: Request, cell: KitCell) -> dict[str, Written]:
-    """The props that the town stands itself, on its pavements."""
-    tags = {}
-    for piece in request.pieces:
-        own = found.tags.get(piece.name, {})
-        if own.get("wfc_role", piece.own.get("wfc_role")) == "prop":
-            stands = {"wfc_role": "prop", "wfc_density": 0}
-            if says(piece, "trafficlight signal") or (says(piece, "traffic") and says(piece, "light")):
-                tags[piece.name] = unowned(piece, stands | {"wfc_feature": "signal", "wfc_front": "-y"})
-            elif sort_of(piece, cell.size[0], request.palette) == "lamp":
-                # One with a single arm is made for a kerb.
-                arm = {"wfc_front": own["wfc_front"]} if "wfc_front" in own else {"wfc_weight": 0.05}
-                tags[piece.name] = unowned(piece, stands | {"wfc_feature": "light"} | arm)
+    """New tags for the props that a town has its own use for."""
+    props = [
+        p for p in request.pieces if p.name in found.tags and {**found.tags[p.name], **p.own}.get("wfc_role") == "prop"
+    ]
+    sorts = {piece: sort_of(piece, cell.size[0], request.palette) for piece in props}
+    tags, plants = {}, list(sorts.values()).count("plant")
+    for piece in props:
+        own = found.tags[piece.name]
+        stands = {"wfc_role": "prop", "wfc_density": 0}
+        if says(piece, "trafficlight signal") or (says(piece, "traffic") and says(piece, "light")):
+            tags[piece.name] = unowned(piece, stands | {"wfc_feature": "signal", "wfc_front": "-y"})
+        elif sorts[piece] == "lamp":
+            # One with a single arm is made for a kerb.
+            arm = {"wfc_front": own["wfc_front"]} if "wfc_front" in own else {"wfc_weight": 0.05}
+            tags[piece.name] = unowned(piece, stands | {"wfc_feature": "light"} | arm)
+        elif sorts[piece] == "plant" and "tree" not in sorts.values():  # bushes must make the parks alone
+            tags[piece.name] = own | unowned(piece, {"wfc_on": "grass", "wfc_density": round(2.5 / plants, 2)})
     return tags

@@ -14,7 +14,7 @@ from ..measure.cell_plan import KitCell
 from ..measure.pieces import Piece
 from ..tagging import Written
 from ..words import words_of
-from .road_tiles import BUILDING_WORDS, STANDS, Roads
+from .road_tiles import BUILDING_WORDS, STANDS, Roads, flickers
 from .tiling import VERGE, Ground, says
 
 _SECOND_LOOKS = 0.04
@@ -35,7 +35,9 @@ def town_tiles(roads: Roads, cell: KitCell, fronts: Mapping[str, str]) -> dict[P
     for (ways, _), surveys in alike.items():
         best = min(surveys, key=lambda survey: _oddness(survey, ways, roads.level))
         for survey in set(surveys) - {best}:
-            tiles[survey.piece] = tiles[survey.piece]._replace(weight=round(_SECOND_LOOKS / len(surveys), 4))
+            # Open ground that is unlike the best is part of something else, such as a railway.
+            twin = any(ways) or (_is_like(survey, best) and not flickers(survey))
+            tiles[survey.piece] = tiles[survey.piece]._replace(weight=round(twin * _SECOND_LOOKS / len(surveys), 4))
     return tiles
 
 
@@ -75,15 +77,18 @@ def _road_tags(survey: Survey, ways: tuple[bool, ...], level: float) -> Written:
     return tags
 
 
+def _is_like(one: Survey, other: Survey) -> bool:
+    words = [[word for word in words_of(each.piece.name) if len(word) > 1 and word.isalpha()] for each in (one, other)]
+    return words[0] == words[1] and np.array_equal(one.inside.covers, other.inside.covers)
+
+
 def _oddness(survey: Survey, ways: tuple[bool, ...], level: float) -> tuple[object, ...]:
     """Open ground and straights are best bare; bends are best round, and junctions with their markings."""
     uneven = np.abs(survey.inside.heights - level).max() > _UNEVEN
-    place, (heights, _) = survey.hidden
-    flickers = (np.abs(heights - survey.sides.heights.ravel()[place]) < 1e-4).sum() > 1.05 * survey.sides.heights.size
     triangles = len(survey.piece.surface)
     if sum(ways) < 3 and ways[: len(ways) // 2] == ways[len(ways) // 2 :]:
-        return uneven, flickers, len(words_of(survey.piece.name)) * (not any(ways)), triangles
-    return uneven, flickers, -triangles
+        return uneven, flickers(survey), len(words_of(survey.piece.name)) * (not any(ways)), triangles
+    return uneven, flickers(survey), -triangles
 
 
 def _labels(roads: Roads, cell: KitCell) -> list[str]:

@@ -59,7 +59,7 @@ class Surveyor:
         surfaces = {piece: piece.surface.about(0, unit) for piece in pieces}
         sizes = {piece: np.ptp(surface.box, axis=0)[:2] for piece, surface in surfaces.items()}
         surfaces = {p: each for p, each in surfaces.items() if sizes[p].min() > 0.9 and sizes[p].max() < _LONGEST + 1}
-        self._covers = Covers(surfaces.values(), palette)
+        self._covers = Covers({piece.name: each for piece, each in surfaces.items()}, palette)
         self.seats = {piece: self._seats(piece, surface) for piece, surface in surfaces.items()}
         """The ways in which each piece that is large enough may lie in whole cells."""
 
