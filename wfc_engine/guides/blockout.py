@@ -15,7 +15,7 @@ from ..geometry.surface import Surface
 from ..grid.cell_space import CellSpace
 from ..grid.grid import Grid
 from ..problem.requirements import Demand, Guide, Requirement
-from .mass import LATTICE, Mass, lattice_columns, lattice_heights
+from .mass import LATTICE, Mass, lattice_columns, lattice_heights, spread
 
 MASS = "the blockout"
 """The name of the guide that a mass becomes."""
@@ -24,6 +24,8 @@ _FINE, _COARSE = 10, 5
 """Steps between a perfect match and none."""
 _OPPOSITE = 0.75
 """A variant that is wrong in more of a cell than this is ruled out before any cell on the surface asks for better."""
+_BUILT, _CLEARED = 0.4, 0.25
+"""How far from full, or from empty, a sculpted cell may be: a wall counts as built, and a floor as cleared."""
 _STEEPEST_TERRAIN = 0.02
 """The least upward part of a terrain's normals."""
 
@@ -70,14 +72,16 @@ def match_mass(mass: Mass, volumes: Bools, grid: Grid, given: Sequence[Requireme
     wished, share = mass.known & grid.inside, mass.share
     for each in given:
         if isinstance(each, Demand) and each.asks and not each.facing:  # a layer of ground, or an anchor
-            wished[each.where if isinstance(each.where, tuple) else np.broadcast_to(each.where, grid.shape)] = False
+            wished &= ~each.flags(grid.shape)
     sculpted = wished & (False if mass.sculpted is None else mass.sculpted)
-    surface = _spread(share > 0, grid) & _spread(share < 1, grid)
+    surface = spread(share > 0, grid) & spread(share < 1, grid)
     labels, shortfalls = _shortfalls(mass.solid[wished], volumes)
     # Rounded up, only a perfect match is the best. Rounded down, the weights decide among near misses.
     strict, loose = 1 - np.ceil(shortfalls * _FINE) / _FINE, 1 - np.floor(shortfalls * _COARSE) / _COARSE
+    worst = shortfalls.max(axis=1, keepdims=True)
     ranks = [
-        (sculpted, loose),
+        (sculpted & mass.filled, shortfalls <= _BUILT * worst),
+        (sculpted & ~mass.filled, shortfalls <= _CLEARED * worst),
         (~sculpted & ~surface, strict),
         (~sculpted & surface, shortfalls <= _OPPOSITE),
         (~sculpted & surface & (share > 0.5), strict),
@@ -96,14 +100,6 @@ def _shortfalls(solid: Bools, volumes: Bools) -> tuple[Ints, Floats]:
     signs, own = 2.0 * patterns[firsts] - 1, 2.0 * volumes.reshape(len(volumes), -1) - 1
     agreement = signs @ own.T / (2 * LATTICE**3)
     return labels, agreement.max(axis=1, keepdims=True) - agreement
-
-
-def _spread(cells: Bools, grid: Grid) -> Bools:
-    """With those that touch them, at a corner too."""
-    shape = grid.cell_shape
-    for face in shape.axis_faces:
-        cells = cells | grid.across(cells, face, False) | grid.across(cells, shape.opposite(face), False)
-    return cells
 
 
 def _is_closed(triangles: Floats) -> bool:

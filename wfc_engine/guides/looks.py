@@ -30,7 +30,7 @@ class Looks:
 
     @cached_property
     def volumes(self) -> Bools:
-        """`[variant, i, j, k]`: the lattice points that are hidden from the sky, by the variant or what may stand on it.
+        """`[variant, i, j, k]`: the points that the variant, or what may stand on it, hides from the sky.
 
         So a room counts as solid, like the rock under a floor, and it does not matter whether a mesh is closed.
         """

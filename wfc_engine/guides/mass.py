@@ -8,6 +8,7 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats
 from ..grid.cell_space import CellSpace
+from ..grid.grid import Grid
 
 LATTICE = 4
 """Points along each edge of a cell: enough to tell a slope from a step, and half a cell from a whole one."""
@@ -77,3 +78,11 @@ def lattice_heights(space: CellSpace) -> Floats:
     """`[k]`: above a cell's pivot."""
     heights: Floats = space.floor + _ACROSS * space.size[2]
     return heights
+
+
+def spread(cells: Bools, grid: Grid) -> Bools:
+    """The cells, with those that touch them, at a corner too."""
+    shape = grid.cell_shape
+    for face in shape.axis_faces:
+        cells = cells | grid.across(cells, face, False) | grid.across(cells, shape.opposite(face), False)
+    return cells

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..base.arrays import Bools, Cell, Floats, Ints
 from .sockets import Socket
 
@@ -22,6 +24,12 @@ class Demand:
     """Whether it calls for those variants, and so lets in the ones whose weight is 0. A ban does not."""
     facing: tuple[int, Socket] | None = None
     """For a socket border: the face that it is on, and the socket that the outside presents."""
+
+    def flags(self, shape: tuple[int, ...]) -> Bools:
+        """`where` as an array, also if it is one cell."""
+        flags = np.zeros(shape, dtype=np.bool_)
+        flags[self.where if isinstance(self.where, tuple) else np.broadcast_to(self.where, shape)] = True
+        return flags
 
 
 @dataclass(frozen=True, eq=False)

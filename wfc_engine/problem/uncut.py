@@ -62,5 +62,5 @@ def _asked(variant: int, rules: Rules, grid: Grid, requirements: Sequence[Requir
         elif isinstance(each, Guide):
             asked |= np.append(each.invites(rules.weights)[:, variant], False)[each.labels]
         elif isinstance(each, Demand) and each.asks and each.allowed[variant]:
-            asked[each.where if isinstance(each.where, tuple) else np.broadcast_to(each.where, grid.shape)] = True
+            asked |= each.flags(grid.shape)
     return asked

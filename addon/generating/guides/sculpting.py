@@ -17,7 +17,9 @@ from ...reading.job import Job
 from .. import reports, solved
 from ..live import runs
 from ..reports import Report
-from .updating import begin_update
+from .updating import edit_nearby, read_with_result_seed
+
+_shown: dict[str, tuple[Report, Preview]] = {}
 
 
 def sculpt(scene: Scene, generator: Object, cells: Sequence[Cell], mode: str, wish: str = "") -> tuple[Job, Result]:
@@ -25,25 +27,28 @@ def sculpt(scene: Scene, generator: Object, cells: Sequence[Cell], mode: str, wi
     space, dabs = space_of(generator), settings_of(generator).sculpt.dabs
     for cell in (cell for cell in cells if not space.holds(cell)):
         raise InputError(f"The grid has no cell {cell}: its size is {space.shape}, and cells count from 0.")
+    last = solved.job_of(generator) or read_with_result_seed(scene, generator)
     before = {tuple(dab.cell): (dab.mode, dab.wish) for dab in dabs if tuple(dab.cell) in cells}
     _set(generator, cells, {} if mode == "ERASE" else dict.fromkeys(cells, (mode, wish if mode == "PAINT" else "")))
     runs.end(generator.name)
     try:
-        job, solver = begin_update(scene, generator, with_new_seed=False)
-        return job, solver.run()
+        return edit_nearby(scene, generator, last)
     except WfcError:
         _set(generator, cells, before)
         raise
 
 
-def show_quickly(scene: Scene, generator: Object, job: Job, result: Result, preview: Preview) -> None:
-    """As instances, whatever the Output setting is."""
+def show_quickly(scene: Scene, generator: Object, job: Job, result: Result) -> None:
+    """As instances, whatever the Output setting is. Until something else is placed, it only moves points."""
+    posted, preview = _shown.get(generator.name, (None, None))
+    if preview is None or posted is not reports.latest(generator):
+        preview = Preview()
     preview.show(scene, generator, job, result.cells)
     stored.store(generator, job.kit, result.cells, job.seed, partial=False)
     solved.remember(generator, job)
-    reports.post(
-        generator, Report(f"{job.grid.cell_count:,} cells, as instances", unmet=solved.unmet_cells(job, result))
-    )
+    report = Report(f"{job.grid.cell_count:,} cells, as instances", unmet=solved.unmet_cells(job, result))
+    reports.post(generator, report)
+    _shown[generator.name] = report, preview
 
 
 def _set(generator: Object, cells: Sequence[Cell], values: dict[Cell, tuple[str, str]]) -> None:

@@ -7,24 +7,66 @@ from dataclasses import replace
 import numpy as np
 from bpy.types import Object, Scene
 
-from wfc_engine import Solver
+from wfc_engine import Result, Solver, Unsatisfiable
+from wfc_engine.base.arrays import Bools, Ints
+from wfc_engine.guides.editing import edit, solve_cropped
 from wfc_engine.guides.keeping import keep_guide, outdated
+from wfc_engine.problem.requirements import Requirement
+from wfc_engine.problem.validation import read_guides
+from wfc_engine.solver.wishes import unmet_wishes
 
 from ...generator import stored
 from ...generator.settings import settings_of
+from ...placing.ownership import has_instances
 from ...reading.job import Job
 from .. import generation, reroll, solved
 
 
-def begin_update(scene: Scene, generator: Object, with_new_seed: bool = True) -> tuple[Job, Solver]:
-    """If the seed was changed, nothing is kept. Without `with_new_seed`, the result's own seed holds instead."""
+def begin_update(scene: Scene, generator: Object) -> tuple[Job, Solver]:
+    """If the seed was changed, nothing is kept."""
     job = generation.begin(scene, generator)
-    if not with_new_seed:
-        job = generation.with_result_seed(generator, job)
     if not settings_of(generator).stored_result or stored.seed_and_size(generator)[0] != job.seed:
         return job, job.solver()
-    cells, task, last = reroll.as_it_stands(scene, generator), job.task.planned(job.seed), solved.job_of(generator)
-    if last and last.grid.shape == job.grid.shape and last.kit.variants == job.kit.variants:
-        before = last.task.planned(last.seed).requirements
-        cells = np.where(outdated(before, task.requirements, cells.shape), -1, cells)
-    return job, replace(job, task=task).solver([keep_guide(cells, len(job.kit.variants))])
+    planned = replace(job, task=job.task.planned(job.seed))
+    cells = np.where(_changed(solved.job_of(generator), planned), -1, _as_it_stands(scene, generator, job))
+    return job, planned.solver([keep_guide(cells, len(job.kit.variants))])
+
+
+def edit_nearby(scene: Scene, generator: Object, before: Job) -> tuple[Job, Result]:
+    """Follows what has changed since `before`, and touches nothing far from it."""
+    job = read_with_result_seed(scene, generator)
+    if not settings_of(generator).stored_result:
+        return job, job.solver().run()
+    task = job.task.planned(job.seed)
+    planned, cells = replace(job, task=task), _as_it_stands(scene, generator, job)
+
+    def solve_part(requirements: list[Requirement], free: Bools) -> Ints:
+        if task.model or task.constraints:
+            return replace(job, task=replace(task, requirements=requirements)).solver().run().cells
+        return solve_cropped(job.kit.rules, job.grid, job.seed, requirements, free, job.time_limit)
+
+    try:
+        cells = edit(job.kit.rules, job.grid, task.requirements, cells, _changed(before, planned), solve_part)
+    except Unsatisfiable:  # the tiles have changed, and the rest of the result no longer fits them
+        return job, planned.solver([keep_guide(cells, len(job.kit.variants))]).run()
+    unmet = unmet_wishes(read_guides(task.requirements, job.kit.rules, job.grid), cells)
+    return job, Result(cells, job.order.lower(), 0, 0, 0, unmet)
+
+
+def read_with_result_seed(scene: Scene, generator: Object) -> Job:
+    return generation.with_result_seed(generator, generation.begin(scene, generator))
+
+
+def _changed(before: Job | None, planned: Job) -> Bools:
+    """The cells whose wishes differ. None do, if the two jobs cannot be compared."""
+    shape = planned.grid.shape
+    if before is None or (before.grid.shape, before.kit.variants) != (shape, planned.kit.variants):
+        return np.zeros(shape, dtype=np.bool_)
+    return outdated(before.task.planned(before.seed).requirements, planned.task.requirements, shape)
+
+
+def _as_it_stands(scene: Scene, generator: Object, job: Job) -> Ints:
+    """Instances cannot have been edited by hand, which saves reading the kit again at every dab."""
+    if has_instances(generator):
+        return stored.load(generator, job.kit, job.grid.shape)
+    return reroll.as_it_stands(scene, generator)

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 import bpy
 import numpy as np
@@ -16,12 +16,13 @@ from ...generating import generation, reports, reroll
 from ...generating.anchors import next_among
 from ...generating.guides import auto_update
 from ...generating.guides.sculpting import sculpt, show_quickly
+from ...generating.guides.updating import read_with_result_seed
 from ...generating.live import runs
 from ...generating.reports import Report
 from ...generator.settings import settings_of
 from ...generator.settings.guides import SCULPT_MODES, WISH
 from ...host.types import Context, Operator, the_context
-from ...placing.output import Preview
+from ...placing.ownership import has_instances, output_of
 from ..base import GeneratorOperator, InObjectMode, Status
 from ..live.brush import pixels_between, put_brush_down, viewport_under
 from .picking import cell_hit, cell_on_level
@@ -64,7 +65,8 @@ class WFC_OT_sculpt(InObjectMode, GeneratorOperator, Operator):
 
     def act(self, context: Context, generator: Object) -> None:
         job, result = sculpt(context.scene, generator, [tuple(self.cell)], self.mode, self.wish)
-        generation.finish(context.scene, generator, job, result)
+        only_instances = has_instances(generator) and len(output_of(generator)) == 1
+        (show_quickly if only_instances else generation.finish)(context.scene, generator, job, result)
 
     def invoke(self, context: Context, event: Event) -> Status:
         if brush.generator:
@@ -97,9 +99,9 @@ class WFC_OT_sculpt(InObjectMode, GeneratorOperator, Operator):
 
     def _begin(self, context: Context, generator: Object) -> Status:
         put_brush_down()
-        self._preview, self._stroke = Preview(), cast(_Stroke | None, None)
+        self._stroke: _Stroke | None = None
         # With no dab, this only reads the kit, so that the first click is as quick as the rest.
-        show_quickly(context.scene, generator, *sculpt(context.scene, generator, [], "ERASE"), self._preview)
+        show_quickly(context.scene, generator, *sculpt(context.scene, generator, [], "ERASE"))
         bpy.ops.ed.undo_push(message="Sculpt")
         self.generator = brush.generator = generator.name
         auto_update.resting.add(generator.name)
@@ -147,7 +149,7 @@ class WFC_OT_sculpt(InObjectMode, GeneratorOperator, Operator):
     def _dab(self, context: Context, generator: Object, cells: list[Cell], mode: str) -> None:
         try:
             outcome = sculpt(context.scene, generator, cells, mode, settings_of(generator).sculpt.brush_wish)
-            show_quickly(context.scene, generator, *outcome, self._preview)
+            show_quickly(context.scene, generator, *outcome)
         except WfcError as error:
             reports.post(generator, Report.of(error))
             self.say("WARNING", str(error))
@@ -170,7 +172,7 @@ def put_sculpt_down() -> None:
 def _place_for_good(context: Context, generator: Object) -> None:
     """In the generator's own Output. The brush shows instances."""
     with suppress(WfcError):
-        job = generation.with_result_seed(generator, generation.begin(context.scene, generator))
+        job = read_with_result_seed(context.scene, generator)
         generation.show(context.scene, generator, job, reroll.as_it_stands(context.scene, generator))
         if report := reports.latest(generator):
             reports.post(generator, replace(report, summary=f"{job.grid.cell_count:,} cells"))
