@@ -74,14 +74,14 @@ def match_mass(mass: Mass, volumes: Bools, grid: Grid, given: Sequence[Requireme
         if isinstance(each, Demand) and each.asks and not each.facing:  # a layer of ground, or an anchor
             wished &= ~each.flags(grid.shape)
     sculpted = wished & (False if mass.sculpted is None else mass.sculpted)
-    surface = spread(share > 0, grid) & spread(share < 1, grid)
+    surface = spread(share > 0, grid) & spread(share < 1, grid) if (wished & ~sculpted).any() else wished
     labels, shortfalls = _shortfalls(mass.solid[wished], volumes)
     # Rounded up, only a perfect match is the best. Rounded down, the weights decide among near misses.
     strict, loose = 1 - np.ceil(shortfalls * _FINE) / _FINE, 1 - np.floor(shortfalls * _COARSE) / _COARSE
     worst = shortfalls.max(axis=1, keepdims=True)
     ranks = [
-        (sculpted & mass.filled, shortfalls <= _BUILT * worst),
-        (sculpted & ~mass.filled, shortfalls <= _CLEARED * worst),
+        (sculpted & (share > 0), shortfalls <= _BUILT * worst),
+        (sculpted & (share == 0), shortfalls <= _CLEARED * worst),
         (~sculpted & ~surface, strict),
         (~sculpted & surface, shortfalls <= _OPPOSITE),
         (~sculpted & surface & (share > 0.5), strict),

@@ -40,10 +40,10 @@ def edit(
     tries = []
     for reach in _REACHES if changed.any() else ():
         free = _around(changed, grid, reach)
-        nearby = [replace(each, labels=np.where(free, each.labels, -1)) for each in wishes]
+        nearby = [_within(each, free) for each in wishes if (each.labels[free] >= 0).any()]
         kept = Kept("the rest of the result", np.where(free, -1, cells))
         try:
-            tried = solve_part([*hard, kept, *(each for each in nearby if each.labels.max() >= 0)], free)
+            tried = solve_part([*hard, kept, *nearby], free)
         except Unsatisfiable:
             if reach == _REACHES[-1] and not tries:
                 raise
@@ -67,6 +67,14 @@ def solve_cropped(
     bare, cropped = rules.changed(labels=None), [_cropped(each, grid, box) for each in whole]
     cells[box] = solve(bare, part, seed, cropped, order="sweep", time_limit=time_limit).cells
     return cells
+
+
+def _within(guide: Guide, cells: Bools) -> Guide:
+    """With only the wishes that occur there."""
+    used, labels = np.unique(np.append(guide.labels[cells], -1), return_inverse=True)
+    within = np.full(cells.shape, -1)
+    within[cells] = labels[:-1] - 1
+    return Guide(guide.name, within, guide.likes[used[1:]])
 
 
 def _around(changed: Bools, grid: Grid, reach: int) -> Bools:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -34,10 +35,10 @@ class Mass:
         """`[x, y, z]`: the cells that are wanted solid or wanted empty. The rest are left to the level."""
         return np.ones(self.solid.shape[:3], dtype=np.bool_) if self.stated is None else self.stated
 
-    @property
+    @cached_property
     def share(self) -> Floats:
         """`[x, y, z]`: how much of each cell is solid."""
-        share: Floats = np.mean(self.solid, axis=(3, 4, 5))
+        share: Floats = self.solid.reshape(*self.solid.shape[:3], -1).mean(axis=3)
         return share
 
     @property

@@ -17,6 +17,8 @@ _GRADES = 10
 """Likes are told apart to a tenth of the favourite's. Each grade that occurs costs a pass over the cells."""
 _SMOOTHING = 2
 """How many cells away a wish still lends support to an equal one."""
+_SILENCE = 0.75
+"""The support of a neighbour that has no wish: less than agreement, and much more than a clash."""
 _PAST_THE_EDGE = -2
 
 
@@ -37,15 +39,15 @@ def rounds_of(guide: Guide, problem: Problem) -> Iterator[Wishes]:
 
 def sureness(labels: Ints, grid: Grid) -> Floats:
     """`[x, y, z]`: near 1 deep inside a region of one wish, less at its rim, and least for a wish that stands alone."""
+    sure, numbers = np.ones(grid.shape), np.arange(labels.size).reshape(grid.shape)
+    if np.count_nonzero(labels >= 0) <= grid.shape[2]:  # as few as a brush's, and not worth the time
+        return sure
     faces = [face for face in grid.cell_shape.faces if face < grid.cell_shape.sides or grid.shape[2] > 1]
-    beside = [grid.across(labels, face, -1) for face in faces]
-    sure = np.ones(grid.shape)
+    beside = np.array([grid.across(numbers, face, -1) for face in faces], dtype=np.int32)
+    others = np.append(labels, -1)[beside]
     for _ in range(_SMOOTHING):
-        support = (
-            np.where(other < 0, 0.75, (other == labels) * grid.across(sure, face, 0))
-            for face, other in zip(faces, beside, strict=True)
-        )
-        sure = sum(support, sure) / (len(faces) + 1)
+        support = np.where(others < 0, _SILENCE, (others == labels) * sure.take(beside))
+        sure = (sure + support.sum(axis=0)) / (len(faces) + 1)
     return sure
 
 

@@ -3,23 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bpy.types import Object, Scene
 
-from wfc_engine import InputError, Result, WfcError
-from wfc_engine.base.arrays import Cell
+from wfc_engine import InputError, Result, TileSet, WfcError
+from wfc_engine.base.arrays import Cell, Ints
 
 from ...generator import stored
 from ...generator.cell_space import space_of
 from ...generator.settings import settings_of
 from ...placing.output import Preview
 from ...reading.job import Job
-from .. import reports, solved
+from .. import reports, reroll, solved
 from ..live import runs
 from ..reports import Report
 from .updating import edit_nearby, read_with_result_seed
 
-_shown: dict[str, tuple[Report, Preview]] = {}
+
+class _Shown(NamedTuple):
+    """What `show_quickly` last did. It holds for as long as its report is the latest."""
+
+    report: Report
+    preview: Preview
+    kit: TileSet
+    cells: Ints
+
+
+_shown: dict[str, _Shown] = {}
 
 
 def sculpt(scene: Scene, generator: Object, cells: Sequence[Cell], mode: str, wish: str = "") -> tuple[Job, Result]:
@@ -32,7 +43,11 @@ def sculpt(scene: Scene, generator: Object, cells: Sequence[Cell], mode: str, wi
     _set(generator, cells, {} if mode == "ERASE" else dict.fromkeys(cells, (mode, wish if mode == "PAINT" else "")))
     runs.end(generator.name)
     try:
-        return edit_nearby(scene, generator, last)
+        job, shown = read_with_result_seed(scene, generator), _still_shown(generator)
+        if not settings_of(generator).stored_result:
+            return job, job.solver().run()
+        is_known = shown and shown.kit is job.kit and shown.cells.shape == job.grid.shape
+        return job, edit_nearby(last, job, shown.cells if shown and is_known else reroll.as_it_stands(scene, generator))
     except WfcError:
         _set(generator, cells, before)
         raise
@@ -40,15 +55,19 @@ def sculpt(scene: Scene, generator: Object, cells: Sequence[Cell], mode: str, wi
 
 def show_quickly(scene: Scene, generator: Object, job: Job, result: Result) -> None:
     """As instances, whatever the Output setting is. Until something else is placed, it only moves points."""
-    posted, preview = _shown.get(generator.name, (None, None))
-    if preview is None or posted is not reports.latest(generator):
-        preview = Preview()
+    shown = _still_shown(generator)
+    preview = shown.preview if shown and shown.kit is job.kit else Preview()
     preview.show(scene, generator, job, result.cells)
     stored.store(generator, job.kit, result.cells, job.seed, partial=False)
     solved.remember(generator, job)
     report = Report(f"{job.grid.cell_count:,} cells, as instances", unmet=solved.unmet_cells(job, result))
     reports.post(generator, report)
-    _shown[generator.name] = report, preview
+    _shown[generator.name] = _Shown(report, preview, job.kit, result.cells)
+
+
+def _still_shown(generator: Object) -> _Shown | None:
+    shown = _shown.get(generator.name)
+    return shown if shown and shown.report is reports.latest(generator) else None
 
 
 def _set(generator: Object, cells: Sequence[Cell], values: dict[Cell, tuple[str, str]]) -> None:

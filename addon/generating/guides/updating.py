@@ -17,7 +17,6 @@ from wfc_engine.solver.wishes import unmet_wishes
 
 from ...generator import stored
 from ...generator.settings import settings_of
-from ...placing.ownership import has_instances
 from ...reading.job import Job
 from .. import generation, reroll, solved
 
@@ -28,17 +27,14 @@ def begin_update(scene: Scene, generator: Object) -> tuple[Job, Solver]:
     if not settings_of(generator).stored_result or stored.seed_and_size(generator)[0] != job.seed:
         return job, job.solver()
     planned = replace(job, task=job.task.planned(job.seed))
-    cells = np.where(_changed(solved.job_of(generator), planned), -1, _as_it_stands(scene, generator, job))
+    cells = np.where(_changed(solved.job_of(generator), planned), -1, reroll.as_it_stands(scene, generator))
     return job, planned.solver([keep_guide(cells, len(job.kit.variants))])
 
 
-def edit_nearby(scene: Scene, generator: Object, before: Job) -> tuple[Job, Result]:
-    """Follows what has changed since `before`, and touches nothing far from it."""
-    job = read_with_result_seed(scene, generator)
-    if not settings_of(generator).stored_result:
-        return job, job.solver().run()
+def edit_nearby(before: Job, job: Job, cells: Ints) -> Result:
+    """Follows what has changed since `before` was solved as `cells`, and touches nothing far from it."""
     task = job.task.planned(job.seed)
-    planned, cells = replace(job, task=task), _as_it_stands(scene, generator, job)
+    planned = replace(job, task=task)
 
     def solve_part(requirements: list[Requirement], free: Bools) -> Ints:
         if task.model or task.constraints:
@@ -48,9 +44,9 @@ def edit_nearby(scene: Scene, generator: Object, before: Job) -> tuple[Job, Resu
     try:
         cells = edit(job.kit.rules, job.grid, task.requirements, cells, _changed(before, planned), solve_part)
     except Unsatisfiable:  # the tiles have changed, and the rest of the result no longer fits them
-        return job, planned.solver([keep_guide(cells, len(job.kit.variants))]).run()
+        return planned.solver([keep_guide(cells, len(job.kit.variants))]).run()
     unmet = unmet_wishes(read_guides(task.requirements, job.kit.rules, job.grid), cells)
-    return job, Result(cells, job.order.lower(), 0, 0, 0, unmet)
+    return Result(cells, job.order.lower(), 0, 0, 0, unmet)
 
 
 def read_with_result_seed(scene: Scene, generator: Object) -> Job:
@@ -63,10 +59,3 @@ def _changed(before: Job | None, planned: Job) -> Bools:
     if before is None or (before.grid.shape, before.kit.variants) != (shape, planned.kit.variants):
         return np.zeros(shape, dtype=np.bool_)
     return outdated(before.task.planned(before.seed).requirements, planned.task.requirements, shape)
-
-
-def _as_it_stands(scene: Scene, generator: Object, job: Job) -> Ints:
-    """Instances cannot have been edited by hand, which saves reading the kit again at every dab."""
-    if has_instances(generator):
-        return stored.load(generator, job.kit, job.grid.shape)
-    return reroll.as_it_stands(scene, generator)
