@@ -26,7 +26,7 @@ def add_on_of(name: str, form: Form, drawn: Form, storey: float) -> str:
         return "bridge"
     if words & _RAIL and thin < 0.25 and 0.85 < long < 1.1 and height < 0.7:
         return "rail"
-    hangs = high[2] < -0.2 * low[2]
+    hangs = high[2] < -0.2 * low[2] and height > 0.5
     if thin < 0.4 and long < 1.05 and (words & _HANGING or hangs):
         return "hanging"
     return "finial" if words & _FINIAL and height > 0.3 and long < 0.7 else ""

@@ -73,13 +73,18 @@ class ClosedKit:
             if stack := add_on_of(piece.name, self.forms[piece.name], drawn, self.storey):
                 add_ons[piece.name] = Reading(stack, weight=add_on_weight(piece.name))
         found = sort_parts({name: form for name, form in self.blocks.items() if name not in add_ons}, self.storey)
+        if not any(isinstance(each, Reading) and _is_architecture(each) for each in found.values()):
+            slabs = (name for name, each in found.items() if each[0] in ("cap", "band"))
+            found |= dict.fromkeys(slabs, "A slab, in a kit of plain blocks")
         found |= dict.fromkeys(self._insets(found), Reading("inset"))
         spires = any(each[:2] == ("roof", ("eave",) * 4) for each in found.values())
         return found | {name: each for name, each in add_ons.items() if spires or each[0] != "finial"}
 
     def _insets(self, found: Mapping[str, Reading | str]) -> list[str]:
         """The thin pieces that are just the size of some opening."""
-        thin = {name: form.surface for name, form in self.forms.items() if np.ptp(form.surface.box, axis=0)[:2].min() < 0.12}
+        thin = {
+            name: form.surface for name, form in self.forms.items() if np.ptp(form.surface.box, axis=0)[:2].min() < 0.12
+        }
         fronts = [(name, each.faces) for name, each in found.items() if isinstance(each, Reading) and thin]
         sides = ((name, side) for name, faces in fronts for side in range(4) if faces[side] in ("front", "door"))
         openings = [opening for name, side in sides for opening in openings_of(self.forms[name].surface, side)]
@@ -98,6 +103,10 @@ class ClosedKit:
         return "STREETS" if any(part.stack in ("cap", "roof") for part in self.parts.values()) else "TERRACES"
 
 
+def _is_architecture(part: Reading) -> bool:
+    return not {"front", "door", "rim"}.isdisjoint(part.faces) or part.stack == "roof"
+
+
 def detect_closed(kit: ClosedKit) -> Detection:
     request = kit.request
     if not kit.width or not kit.storey:
@@ -109,16 +118,18 @@ def detect_closed(kit: ClosedKit) -> Detection:
         tags[name] |= turf
     tags |= {name: {"wfc_role": "floor", "wfc_terrain": "road"} for name in _street_slabs(kit)}
     tags |= {piece.name: {} for piece in kit.pieces if "wfc_stack" in piece.own and piece.name not in tags}
-    aside = {name: why for name, why in kit.readings.items() if isinstance(why, str) and name not in tags}
-    left = [piece for piece in request.pieces if piece.name not in {*tags, *aside}]
+    left = [piece for piece in request.pieces if piece.name not in tags]
     spares = _spares(left, kit)
     props = tag_props([piece for piece in left if piece.name not in spares], cell, request.palette, "BLOCKS")
     if kit.layout != "TERRACES":
         _thin_out(props.tags)
     on_roofs = {name: dict(_ON_ROOFS) for name in spares if _is_fitting(kit.forms[name])}
-    aside |= props.aside | dict.fromkeys(spares - set(on_roofs), "A part that fits no stack")
+    aside = props.aside | dict.fromkeys(spares - set(on_roofs), "A part that fits no stack")
+    aside |= {name: why for name, why in kit.readings.items() if isinstance(why, str) and name in aside}
     settings = {"level.blocks.layout": kit.layout}
-    return Detection(cell, "outline", tags | props.tags | on_roofs, set(), aside, {}, _notes(kit, flawed), "BLOCKS", settings)
+    return Detection(
+        cell, "outline", tags | props.tags | on_roofs, set(), aside, {}, _notes(kit, flawed), "BLOCKS", settings
+    )
 
 
 def _thin_out(props: Mapping[str, Written]) -> None:
@@ -141,7 +152,9 @@ def _notes(kit: ClosedKit, flawed: Mapping[str, float]) -> list[str]:
 def _spares(left: Sequence[Piece], kit: ClosedKit) -> set[str]:
     """Those that are named as the parts are, as `wallStud` is, and so are no props."""
     firsts = Counter(words_of(name)[:1] for name in kit.parts if name in kit.blocks)
-    return {piece.name for piece in left if firsts[words_of(piece.name)[:1]] >= 3 and len(piece.surface) and not piece.own}
+    return {
+        piece.name for piece in left if firsts[words_of(piece.name)[:1]] >= 2 and len(piece.surface) and not piece.own
+    }
 
 
 def _is_fitting(form: Form) -> bool:

@@ -17,6 +17,7 @@ _RELIEF = 0.02
 """Of a cell's width: a window is at least this deep."""
 _SLAB = 0.42
 """Of a storey: what is no higher is laid between storeys, or on the last."""
+_TURF_WORDS = {"grass", "snow", "moss"}
 _BASE_WORDS, _MIDDLE_WORDS = {"base", "bottom", "ground"}, {"mid", "middle"}
 
 
@@ -28,26 +29,30 @@ class Reading(NamedTuple):
 
 def sort_parts(forms: Mapping[str, Form], storey: float) -> dict[str, Reading | str]:
     """For each piece that fills its cell, its part or why it has none. `storey` is in cell widths."""
-    whole = [form for form in forms.values() if form.flat and abs(form.height - storey) < 2 * LEVEL]
-    turfed = 4 * sum(map(has_turf, whole)) >= len(whole) > 0
+    whole = [name for name, form in forms.items() if form.flat and abs(form.height - storey) < 2 * LEVEL]
+    turfed = 4 * sum(_has_turf(forms[name], set(words_of(name))) for name in whole) >= len(whole) > 0
     found = {name: _part(form, set(words_of(name)), storey, turfed) for name, form in forms.items()}
     return found | _slabs({name: forms[name] for name, part in found.items() if part == Reading("band")}, found, forms)
 
 
-def has_turf(form: Form) -> bool:
-    """Whether its top is of another stuff than its sides, or hangs over them all round."""
+def _has_turf(form: Form, words: set[str]) -> bool:
+    """Whether its top is of another stuff than its sides, or hangs over them all round, or its name says so."""
     below = np.concatenate([form.paints(side)[:, :6].ravel() for side in range(4)])
     skirt = np.abs(form.surface.box[:, :2]).min() > 0.5 + LEVEL
-    return bool(skirt or (below != form.top_paint).all())
+    return bool(skirt or words & _TURF_WORDS or (below != form.top_paint).all())
 
 
 def _part(form: Form, words: set[str], storey: float, turfed: bool) -> Reading | str:
     if form.pitched > 0.5 and not _has_walls(form, storey):
         return _slope(form, words, storey, turfed)
+    if abs(form.height - storey) < 0.1 * storey and form.climbs(storey):
+        return _slope(form, {"ramp"}, storey, turfed)
+    if 0 < sum((form.depths(side) > 0.7).mean() > 0.85 for side in range(4)) < 4 and form.height > _SLAB * storey:
+        return "It lacks a side, so its hollow inside would show"
     if turfed and form.flat and abs(form.height - storey) < 2 * LEVEL:
-        return Reading("top") if has_turf(form) else Reading("storey")
+        return Reading("top") if _has_turf(form, words) else Reading("storey")
     if turfed or _SLAB * storey < form.height < 0.9 * storey:
-        return "A block that is not one whole storey high"
+        return "Not one whole storey high, with a level top"
     if form.height <= _SLAB * storey:
         slab = form.flat and form.covered.mean() > 0.6
         return Reading("band", _awnings(form)) if slab else Reading("cap", _rims(form))

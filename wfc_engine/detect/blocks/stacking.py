@@ -16,7 +16,7 @@ LAYERS = 8
 """Room for a tower above three or four terraces."""
 _FEWEST_STOREYS, _MOST_LACKING = 4, 2
 _AIR_WORDS = {"air", "sky", "void"}
-_MOST_PIECES = 120
+_MOST_PIECES = 200
 """Of a larger kit, a sample tells enough."""
 
 
@@ -36,11 +36,14 @@ def evidence(request: Request) -> float:
         return 0.0
     stacks = [part.stack for part in kit.parts.values()]
     storeys = sum(stack in STOREYS for stack in stacks)
+    if stacks.count("cap") + stacks.count("band") > storeys:
+        return 0.0  # slabs of ground, with a few that are raised
     ends = any(stack in ("top", "cap", "roof") for stack in stacks)
-    carries = any(stack in ("base", "storey", "middle") for stack in stacks)
-    if storeys < max(_FEWEST_STOREYS, len(kit.pieces) / 10) or not carries:
-        return 0.0
-    return 0.85 if ends and storeys >= 2 * _FEWEST_STOREYS else 0.6
+    if ends and storeys >= max(2 * _FEWEST_STOREYS, len(kit.pieces) / 10):
+        return 0.8
+    # One cube with turf and one without are enough for a landscape.
+    cubes = kit.layout == "TERRACES" and abs(kit.storey - 1) < 0.1 and {"top", "storey"} <= set(stacks)
+    return 0.6 if cubes or storeys >= max(_FEWEST_STOREYS, len(kit.pieces) / 10) else 0.0
 
 
 def _many_alike(kit: ClosedKit) -> bool:
@@ -48,7 +51,7 @@ def _many_alike(kit: ClosedKit) -> bool:
     sizes = np.array([np.ptp(piece.surface.box, axis=0) for piece in kit.pieces]) / kit.width
     heights = sizes[(sizes[:, :2].min(axis=1) > 0.85) & (sizes[:, :2].max(axis=1) < 1.5) & (sizes[:, 2] > 0.3), 2]
     alike = int(np.bincount(np.rint(heights * 50).astype(int), minlength=1).max())
-    return alike >= max(_FEWEST_STOREYS, len(sizes) / 10)
+    return alike >= max(_FEWEST_STOREYS, len(sizes) / 15)
 
 
 def detect(request: Request) -> Detection:

@@ -31,8 +31,8 @@ class _Pile(NamedTuple):
 
 
 _PILES = (
-    _Pile((4, 6), (5, 8), (1, 1), 0.012, 0),
-    _Pile((3, 5), (4, 6), (1, 1), 0.018, 0.5),
+    _Pile((4, 5), (5, 7), (1, 1), 0.012, 0),
+    _Pile((3, 4), (4, 6), (1, 1), 0.012, 0.5),
     _Pile((2, 2), (2, 3), (3, 4), 0.016, 0.9),
     _Pile((2, 3), (2, 4), (1, 2), 0.04, 0.6),
     _Pile((1, 1), (2, 4), (1, 3), 0.05, 0.7),
@@ -88,7 +88,9 @@ def terraces(site: Site) -> Ints:
     parts = patches(site.heights > 0)
     site.heights[parts != np.bincount(parts[site.heights > 0], minlength=1).argmax()] = 0
     if min(width, depth) >= 10:
-        _cut_chasm(site, site.heights if site.draw() < 0.5 else site.heights.T)
+        parted = site.heights.copy()
+        _cut_chasm(site, parted if site.draw() < 0.5 else parted.T)
+        return parted if site.fits(parted) else site.heights
     return site.heights
 
 

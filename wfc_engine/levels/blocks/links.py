@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.arrays import Bools, Floats
+from ...base.arrays import Bools, Floats, Ints
 from ...base.chance import chance
 from ...constraints.paths.components import UnionFind
-from .columns import Columns, beside
+from .columns import Columns, beside, patches
 from .parts import STEPS
 
 _LONGEST_BRIDGE = 3
@@ -35,24 +35,20 @@ def find_links(columns: Columns, kinds: Collection[str], grounded: bool, seed: i
     if grounded:
         terraces = np.where((heights == 0) & ~columns.yards, -1, terraces)
     joined, pairs, links = UnionFind(), set[frozenset[int]](), list[Link]()
-    used = np.zeros(heights.shape, np.bool_)
+    # Both have a margin of one column, as `terraces` has, for the ground outside the grid.
+    terraces, needed, ramps = np.pad(terraces, 1, constant_values=-1), *np.zeros((2, *np.add(heights.shape, 2)), bool)
     for link in _candidates(columns, kinds, grounded, seed):
-        way = np.array([link.x, link.y]) + STEPS[link.side] * np.array(_reach(link))[:, None]
-        within = ((way >= 0) & (way < heights.shape)).all(axis=1)
-        ends = [int(terraces[tuple(way[end])]) if within[end] else -1 for end in (0, -1)]
-        if link.kind == "ramp":
-            ends[0] = int(terraces[link.x, link.y])
-        again = link.kind in ("ramp", "bridge") and frozenset(ends) not in pairs
-        if (
-            ends[0] == ends[1]
-            or used[tuple(way[within].T)].any()
-            or (link.kind == "ramp" and _blocks(link, columns, links))
-        ):
+        way = tuple((np.array([link.x, link.y]) + 1 + STEPS[link.side] * np.array(_reach(link))[:, None]).T)
+        ends = frozenset(terraces[way][[0, -1]].tolist())
+        if len(ends) == 1 or ends in pairs or (ramps if link.kind == "ladder" else needed)[way].any():
             continue
-        if joined.join(*ends) or again:
-            pairs.add(frozenset(ends))
+        if link.kind == "ramp" and _cuts_in_two(link, terraces, ramps):
+            continue
+        if joined.join(*ends) or link.kind in ("ramp", "bridge"):
+            pairs.add(ends)
             links.append(link)
-            used[tuple(way[within].T)] |= link.kind != "ladder" and link.kind != "stairs"
+            needed[way] |= link.kind != "stairs"
+            ramps[link.x + 1, link.y + 1] |= link.kind == "ramp"
     return links
 
 
@@ -69,7 +65,7 @@ def _candidates(columns: Columns, kinds: Collection[str], grounded: bool, seed: 
     yard = beside(columns.yards, False)
     draws = chance(seed, "links", np.moveaxis(np.indices(ahead.shape), 0, -1))
 
-    def best_first(kind: str, possible: Bools, merit: Floats | Bools = draws * 0, length: int = 1) -> Iterator[Link]:
+    def best_first(kind: str, possible: Bools, merit: Floats | Bools | int = 0, length: int = 1) -> Iterator[Link]:
         possible = possible & (kind in kinds)
         order = np.argsort(-(draws + merit)[possible], kind="stable")
         return (Link(kind, x, y, side, length) for x, y, side in np.argwhere(possible)[order].tolist())
@@ -81,21 +77,16 @@ def _candidates(columns: Columns, kinds: Collection[str], grounded: bool, seed: 
     yield from best_first("stairs", (height == 1) & (ahead == 0) & in_line & (yard | ~yard.any()), yard)
     gap = height > 0
     for length in range(1, _LONGEST_BRIDGE + 1):
-        gap = gap & (beside(columns.heights, 0, length) < height - stood_on.all())
-        gap &= (beside(columns.heights, 0, length) == 0) | (beside(columns.heights, 0, length) < height - 1)
+        beneath = beside(columns.heights, 0, length)
+        gap = gap & ((beneath == 0) | (beneath < height - 1))
         yield from best_first("bridge", gap & (beside(columns.heights, 0, length + 1) == height), length=length)
     yield from best_first("ladder", stood_on & (ahead > height), height - ahead * 1.0)
 
 
-def _blocks(ramp: Link, columns: Columns, links: list[Link]) -> bool:
-    """Whether a ramp would cut in two the terrace that it stands on, as far as the eight columns round it tell."""
-    free = np.pad(columns.terraces == columns.terraces[ramp.x, ramp.y], 1)
-    for link in links:
-        free[link.x + 1, link.y + 1] &= link.kind != "ramp"
-    ring = [
-        free[ramp.x + 1 + x, ramp.y + 1 + y]
-        for step, after in zip(STEPS, np.roll(STEPS, -1, axis=0), strict=True)
-        for x, y in (step, step + after)
-    ]
-    # Each free side that is not joined round the corner to the one before starts a stretch.
-    return sum(ring[at] and not (ring[at - 1] and ring[at - 2]) for at in range(0, 8, 2)) > 1
+def _cuts_in_two(ramp: Link, terraces: Ints, ramps: Bools) -> bool:
+    """Whether a ramp would part the terrace that it stands on, as far as the eight columns round it tell."""
+    near = np.s_[ramp.x : ramp.x + 3, ramp.y : ramp.y + 3]
+    free = (terraces[near] == terraces[near][1, 1]) & ~ramps[near]
+    free[1, 1] = False
+    parts = patches(free)
+    return len({parts[x, y] for x, y in STEPS + 1 if free[x, y]}) > 1

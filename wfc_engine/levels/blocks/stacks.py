@@ -13,10 +13,10 @@ from ...guides.mass import Mass
 from ...pieces.piece_set import PieceSet
 from ...pieces.placements import Placed, Placements
 from ...problem.requirements import Guide
-from ...tiles.piece_tags.blocks import STOREYS
+from ...tiles.piece_tags.blocks import COVERS, STOREYS
 from .add_ons import dress_faces
 from .choosing import Chooser
-from .columns import Columns, held_up
+from .columns import Columns, held_up, patches
 from .layouts import Layout
 from .parts import in_every_turn, read_parts
 from .setting import Setter
@@ -28,6 +28,7 @@ _PLAN = {
     "block": _BLOCK | {"wfc_symmetry": "X"},
     "overhang": _BLOCK | {"wfc_bottom": "air|solid", "wfc_symmetry": "X", "wfc_weight": 0},
 }
+_NO_WAY_UP = Finding("no way up", "No piece is a ramp or a ladder, so the terraces are not linked.")
 _PREVIEW = "#b8b2a6"
 
 
@@ -49,13 +50,20 @@ class Stacks:
         numbers = {(part.name, 90 * part.turns): number for number, part in enumerate(self.chooser.parts)}
         self.named = np.array([numbers.get((pose.tile, pose.rotation.degrees), -1) for pose in self.tiles.poses])
         """`[variant]`: the part that it names, or -1."""
-        self.notes: list[Finding] = []
+        self.stacks = {part.stack for part in self.drawn if part.weight}
+        self.notes = [_NO_WAY_UP] if self.stacks.isdisjoint(("ramp", "ladder", *COVERS)) else []
 
     def guides(self, grid: Grid, layout: Layout, mass: Mass | None) -> list[Guide]:
         x, y, z = grid.shape
+        stacks = self.stacks
+
+        def fits(heights: Ints) -> bool:
+            """With neither ground nor bridges, a second island could not be reached."""
+            return not stacks.isdisjoint(("bridge", *COVERS)) or len(np.unique(patches(heights > 0)[heights > 0])) == 1
+
         # A roof lies above the last storey, and needs a layer.
-        covered = any(part.stack == "roof" for part in self.drawn)
-        solid = np.arange(z) < layout.heights(x, y, max(z - covered, 1))[..., None]
+        heights = layout.heights(x, y, max(z - ("roof" in stacks), 1), fits)
+        solid = np.arange(z) < heights[..., None]
         solid = held_up(mass.over(solid)) if mass else solid
         beneath = np.logical_and.accumulate(solid, axis=2)
         likes = np.arange(len(self.named)) == np.array([[self.air], [self.block], [self.overhang]])
