@@ -14,7 +14,7 @@ from ..pieces.piece_set import PieceSet
 from ..pieces.placements import Placements
 from ..tiles.piece_tags.roles import ROLES
 from ..tiles.tileset import TileSet
-from .families import Families
+from .families import Families, ground_families
 from .height_map import HeightMap
 from .props import in_batches, read_props
 from .scatter import Scatter
@@ -40,9 +40,10 @@ def dress(
     if not props or not len(built):
         return Placements.joined([])
     ground = HeightMap(pieces, grid, built)
-    site, families = Site(ground, props), Families(pieces, ground, seed)
+    site, of_ground = Site(ground, props), ground_families(pieces)
     for batch in in_batches(props):
-        Scatter(site, families, batch, seed).place(grid, amounts[batch[0].rule.role], options.teams == "REGIONS")
+        scatter = Scatter(site, Families(batch, of_ground, ground), batch, seed)
+        scatter.place(grid, amounts[batch[0].rule.role], options.teams == "REGIONS")
     return _placements([*site.standing, *stack(props, site.standing, seed)])
 
 

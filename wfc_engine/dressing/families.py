@@ -13,27 +13,30 @@ from .height_map import HeightMap
 from .props import DRESSED_ROLES, Prop
 
 
+def ground_families(pieces: PieceSet) -> set[str]:
+    """The words by which a prop's family may name some ground. Snow is one even where none lies."""
+    tiles = (tags.piece for tags in pieces.tags.values() if tags.role not in DRESSED_ROLES)
+    return {"snow", *(tags.get(tag, "") for tags in tiles for tag in ("family", "terrain"))} - {"plain", ""}
+
+
 class Families:
-    def __init__(self, pieces: PieceSet, ground: HeightMap, seed: int) -> None:
-        self._ground, self._seed = ground, seed
-        tiles = (tags.piece for tags in pieces.tags.values() if tags.role not in DRESSED_ROLES)
-        self._of_ground = {"snow", *(tags.get(tag) for tags in tiles for tag in ("family", "terrain"))} - {"plain"}
+    """Those of one batch. A family has the ground that shares its name, and the teams contend for the rest."""
 
-    def grounds(self, prop: Prop, batch: Sequence[Prop]) -> Bools:
-        """For each label of the height map, whether the prop's family may stand there."""
-        if prop.family in self._of_ground:
-            return self._labels_of({prop.family})
-        return ~self._labels_of({other.family for other in batch} & self._of_ground if prop.family else set())
+    def __init__(self, batch: Sequence[Prop], of_ground: set[str], ground: HeightMap) -> None:
+        self._own = np.array([prop.family for prop in batch])
+        families = set(self._own.tolist()) - {""}
+        self._teams = sorted(families - of_ground or (families - {"snow"} if len(families) > 1 else ()))
+        pairs = zip(ground.words, ground.families, strict=True)
+        named = [of_ground & {family, *words} for words, family in pairs]
+        self._at_home = np.array([[prop.family in words for prop in batch] for words in named])
+        self._free = ~self._at_home.any(axis=1, keepdims=True)
+        self.grounds: Bools = (self._own == "") | self._at_home | (self._free & np.isin(self._own, self._teams))
+        """`[label, prop]`: whether the prop's family may stand on that label of the height map."""
 
-    def holders(self, batch: Sequence[Prop], districts: Ints) -> Bools:
-        """`[district, prop]`: whether its family holds the district. All batches rank the families alike."""
-        teams = sorted({prop.family for prop in batch if prop.family} - self._of_ground)
-        if not teams:
-            return np.ones((len(districts), len(batch)), np.bool_)
-        first = np.argmax([chance(self._seed, f"family {team}", districts) for team in teams], axis=0)
-        own = np.array([teams.index(prop.family) if prop.family in teams else -1 for prop in batch])
-        return np.asarray((own < 0) | (own == first[:, None]))
-
-    def _labels_of(self, families: set[str]) -> Bools:
-        pairs = zip(self._ground.words, self._ground.families, strict=True)
-        return np.array([family in families or not families.isdisjoint(words) for words, family in pairs])
+    def holders(self, labels: Ints, districts: Ints, seed: int) -> Bools:
+        """`[place, prop]`: whether its family holds the place. All batches rank the teams alike."""
+        if not self._teams:
+            return np.asarray(self.grounds[labels])
+        first = np.argmax([chance(seed, f"family {team}", districts) for team in self._teams], axis=0)
+        leads = self._own == np.array(self._teams)[first, None]
+        return np.asarray((self._own == "") | self._at_home[labels] | (self._free[labels] & leads))

@@ -35,8 +35,7 @@ class Scatter:
         self._rule = rule = batch[0].rule
         self._purpose = repr(rule) + batch[0].name * bool(rule.count)
         on = site.ground.named(rule.on)
-        self._grounds = {prop: families.grounds(prop, batch) for prop in batch}
-        self._allowed = {prop: on & grounds for prop, grounds in self._grounds.items()}
+        self._allowed = dict(zip(batch, on & families.grounds.T, strict=True))
 
     def place(self, grid: Grid, amount: float, in_districts: bool) -> None:
         """With every density multiplied by `amount`."""
@@ -48,10 +47,10 @@ class Scatter:
         labels = ground.label[ground.pixels(middles)]
         if rule.patch == "village":
             depth = round_junctions(depth, grid, columns, ground.named([JUNCTION])[labels])
-        weights = np.column_stack([self._grounds[prop] * prop.density for prop in self._batch])[labels]
+        holders = self._families.holders(labels, districts * in_districts, self._seed)
+        weights = holders * np.array([prop.density for prop in self._batch])
         if rule.spot == "middle" and not rule.offset:
             weights *= ground.named(rule.on)[labels, None]
-        weights *= self._families.holders(self._batch, districts * in_districts)
         densities = amount * weights.sum(axis=1) * crowding(depth, rule.clump)
         slots = self._slots(densities)
         column, slot = np.divmod(np.arange(len(columns) * slots), slots)

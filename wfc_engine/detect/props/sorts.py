@@ -12,7 +12,11 @@ from ..measure.pieces import Piece
 from ..words import words_of
 
 _NOUNS = {
-    "tree": "tree trees pine pines fir oak birch spruce willow maple palm cactus forest woods conifer",
+    "tree": "tree oak birch willow maple",
+    "conifer": "pine fir spruce conifer",
+    "palm": "palm",
+    "cactus": "cactus",
+    "grove": "trees pines forest woods",
     "stump": "stump trunk log logs",
     "plant": "bush shrub plant flower flowers mushroom mushrooms fern weed weeds tuft foliage",
     "rock": "rock rocks boulder boulders stones pebble pebbles crystal crystals ore",
@@ -23,7 +27,8 @@ _NOUNS = {
     "boat": "boat ship canoe raft rowboat sailboat buoy",
     "car": "car truck van taxi bus sedan suv hatchback ambulance tractor vehicle wagon stationwagon firetruck",
     "lamp": "lamp lamppost lantern light streetlight lightpost torch",
-    "furniture": "bench hydrant firehydrant mailbox bin trash trashcan dumpster trafficlight billboard cone pylon",
+    "furniture": "bench hydrant firehydrant mailbox bin trash trashcan dumpster billboard cone pylon",
+    "signal": "trafficlight stoplight signal",
     "sign": "sign signpost arrow arrows",
     "fence": "fence hedge barrier rail railing palisade",
     "goods": "barrel barrels crate crates box sack bucket pallet lumber resource cart wheelbarrow hay chest pot "
@@ -40,13 +45,15 @@ _NOUNS = {
     "ruin": "ruin ruins destroyed scaffolding scaffold stage construction structure",
     "sky": "cloud clouds sun moon sky skybox balloon bird",
     "shot": "projectile bullet ammo ammunition missile cannonball",
-    "actor": "enemy character player unit npc ufo monster soldier",
+    "actor": "enemy character player npc ufo monster soldier spawn selection cursor",
+    "indoors": "bed sofa couch desk shelf bookcase cabinet rug",
 }
-_VAGUE_NOUNS = {"plant": "grass", "rock": "stone dirt", "building": "building"}
+_VAGUE_NOUNS = {"plant": "grass", "rock": "stone dirt", "building": "building", "actor": "unit"}
 """They count only if the name has no other noun: `fence_stone` is a fence."""
 _PARTS = (
     "wall walls roof door doorway window gate stairs steps ladder bridge ramp platform corner curved wheel blade "
-    "blades lid floor road path river cliff tile block slope ceiling pillar column saw"
+    "blades lid floor road path river cliff tile block slope ceiling pillar column saw part bend diagonal "
+    "hanging paddle"
 )
 _SORT_OF, _VAGUE_SORT_OF = (
     {noun: sort for sort, nouns in each.items() for noun in nouns.split()} for each in (_NOUNS, _VAGUE_NOUNS)
@@ -55,16 +62,19 @@ REASONS = {
     "empty": "A helper: it has no faces",
     "sky": "It belongs in the sky",
     "shot": "Ammunition, for the game to place",
-    "actor": "A character, for the game to place",
+    "actor": "A character or a marker, for the game to place",
+    "indoors": "It belongs indoors",
     "part": "A part of something larger",
     "scrap": "A scrap of ground that fits no tile",
     "huge": "Too large for a prop",
 }
 """The sorts that are set aside."""
+TREES = ("tree", "conifer", "palm", "cactus")
+"""Each makes woods of its own."""
 _LARGEST = 3.2
 """In cells across."""
 _CELL_FILLING = 0.6
-"""In cells across: a wider foot is that of a grove or a field, and not of one tree."""
+"""In cells across: anything wider is a grove or a field, and not of one tree."""
 
 
 def sort_of(piece: Piece, unit: float, palette: Sequence[Paint]) -> str:
@@ -76,10 +86,10 @@ def sort_of(piece: Piece, unit: float, palette: Sequence[Paint]) -> str:
     sort = _named(words) or _shaped(piece.surface, unit, palette)
     if sort not in REASONS and width > _LARGEST:
         return "huge"
-    if sort == "tree" and {"cut", "stump", "log", "trunk"} & set(words):
-        sort = "stump"
-    if sort in ("tree", "stump") and foot > _CELL_FILLING:
-        return "grove" if sort == "tree" else "clearing"
+    if sort in (*TREES, "grove") and {"cut", "stump", "log", "trunk"} & set(words):
+        return "clearing" if sort == "grove" and foot > _CELL_FILLING else "stump"
+    if sort in ("grove", "field") and min(plan) < _CELL_FILLING:
+        return "tree" if sort == "grove" else "crop"
     if sort in ("rock", "building", "plant") and min(plan) > 0.8 and height < 0.1:
         return "field" if "building" in words else "scrap"
     if sort == "rock" and width > 0.8:
@@ -94,7 +104,10 @@ def sort_of(piece: Piece, unit: float, palette: Sequence[Paint]) -> str:
 def _named(words: Sequence[str]) -> str:
     """The first noun is the thing, and later ones describe it: `mountain_trees`, `bucket_arrows`."""
     nouns = ("".join(words[at : at + length]) for at in range(len(words)) for length in (2, 1))
-    sort = next((_SORT_OF[noun] for noun in nouns if noun in _SORT_OF), "")
+    sorts = [_SORT_OF[noun] for noun in nouns if noun in _SORT_OF]
+    sort = sorts[0] if sorts else ""
+    if "shot" in sorts or sort == "tree":
+        sort = next((each for each in sorts if each in ("shot", *TREES[1:])), sort)
     if sort not in REASONS and set(words) & set(_PARTS.split()) and sort not in ("lamp", "sign", "car", "goods"):
         return "part"
     if sort == "plant" and "water" in words:

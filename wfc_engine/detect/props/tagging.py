@@ -24,7 +24,7 @@ from .stacks import find_stacks
 
 _CAR_WIDTH = 0.3
 """In cells: the widest that leaves room for two lanes."""
-_STACK_SHARE = 4
+_STACK_SHARE = 6
 """The foot of a stack counts for so many ready-made towers, since it makes many."""
 
 
@@ -47,7 +47,7 @@ def tag_props(
     terrains = () if level == "BLOCKS" else terrains
     sorts = {piece.name: _stated(piece, sort_of(piece, unit, palette)) for piece in pieces}
     solid = [name for name, sort in sorts.items() if sort != "empty"]
-    feet, habits = find_stacks(solid, [name for name in solid if sorts[name] == "weapon"])
+    feet, habits = find_stacks({name: by_name[name].surface for name in solid}, sorts)
     sorts |= dict.fromkeys(feet, "tower") | dict.fromkeys(habits, "rider")
     members = _families([by_name[name] for name in solid], sorts)
     aside = {name: REASONS[sort] for name, sort in sorts.items() if sort in REASONS}
