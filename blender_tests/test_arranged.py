@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 import pytest
 
-from .scenes import add_collection, add_generator, add_object, boxes_mesh
+from .scenes import add_collection, add_generator, add_object, add_slab, boxes_mesh, placed_faces
 
 SLAB = ((-1, -1, 0), (1, 1, 0.2))
 
@@ -56,3 +56,21 @@ def test_arranged_objects_are_one_tile_only_if_they_look_the_same(difference, tm
     result = json.loads((tmp_path / "result.json").read_text())
     used = {result["variants"][number]["tile"] for number in np.ravel(result["cells"])}
     assert len(used) == (1 if difference == "none" else 3)
+
+
+@pytest.mark.parametrize("model", ["ADJACENT", "OVERLAPPING"])
+@pytest.mark.parametrize("foot", [(0, 0, 0), (0.4, -0.3, 0.2)])
+def test_a_prop_is_learned_with_the_tile_that_it_stands_on(foot, model):
+    sample, lawn, pond = add_collection("sample"), add_slab("lawn"), add_slab("pond")
+    tree = boxes_mesh("tree", ((-0.2, -0.2, 0), (0.2, 0.2, 1.5)))
+    for x, y in itertools.product(range(6), range(4)):
+        add_object("copy", (lawn if x < 3 else pond).data, sample).location = (40 + 2 * x, 2 * y, 0)
+        if x == 1:
+            add_object("tree", tree, sample).location = np.add((40 + 2 * x, 2 * y, 0), foot)
+    generator = learn_from(sample, size=(5, 12, 1), model=model, pattern_size=(2, 2, 1), seed=1)
+    tops = [face for face in placed_faces(generator) if face.area_vector[2] > 0.01]
+    ground = {tuple(np.rint(face.centre[:2] / 2)): face.material for face in tops if face.material}
+    crowns = [face.centre for face in tops if not face.material]
+    assert {ground[tuple(np.rint(centre[:2] / 2))] for centre in crowns} == {"lawn"}
+    assert [centre[2] for centre in crowns] == pytest.approx([1.5 + foot[2]] * len(crowns), abs=0.01)
+    assert 0.15 < len(crowns) / list(ground.values()).count("lawn") < 0.55

@@ -21,7 +21,7 @@ from ..generator.objects import generators_in, was_made
 from ..generator.settings import BORDERS, settings_of
 from ..host.libraries import require_local
 from ..reading.tiles import read_tiles, tagged_objects
-from ..tags.properties import is_tagged, raw_tags, set_tag
+from ..tags.properties import get_tag, is_tagged, raw_tags, set_tag
 from .learned_pairs import never_with
 
 
@@ -62,13 +62,15 @@ class Kit:
 
     def forbid(self, pair: Pair, any_turn: bool = False) -> list[str]:
         """Returns the tiles whose `wfc_never` it is written to."""
-        shape = self.tiles.cell_shape
-        edits = {
-            tile: {"wfc_never": never_with(self.objects[tile], face, str(other), shape)}
-            for tile, face, other in never_entries(self.tiles, pair, any_turn)
-        }
-        self._edit(edits)
-        return list(edits)
+        return self.forbid_all([pair], any_turn)
+
+    def forbid_all(self, pairs: Iterable[Pair], any_turn: bool = False) -> list[str]:
+        lists: dict[str, str] = {}
+        for tile, face, other in (entry for pair in pairs for entry in never_entries(self.tiles, pair, any_turn)):
+            before = lists.get(tile) or str(get_tag(self.objects[tile], "wfc_never"))
+            lists[tile] = never_with(before, face, str(other), self.tiles.cell_shape)
+        self._edit({tile: {"wfc_never": text} for tile, text in lists.items()})
+        return list(lists)
 
     def _edit(self, edits: Edits) -> None:
         changes = {self.objects[tile]: tags for tile, tags in edits.items()}

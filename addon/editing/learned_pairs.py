@@ -40,17 +40,17 @@ def learned_pairs(scene: Scene, generator: Object) -> list[Pair]:
 
 
 def is_forbidden(tile: Object, face: int, other: str, shape: CellShape) -> bool:
-    return other in _never(tile, shape).get(face, [])
+    return other in _never(str(get_tag(tile, "wfc_never")), shape).get(face, [])
 
 
 def set_forbidden(tile: Object, face: int, other: str, shape: CellShape, forbidden: bool) -> None:
     """It is kept in the tile's `wfc_never`, where it can be read and edited like any other."""
-    set_tag(tile, "wfc_never", never_with(tile, face, other, shape, forbidden))
+    set_tag(tile, "wfc_never", never_with(str(get_tag(tile, "wfc_never")), face, other, shape, forbidden))
 
 
-def never_with(tile: Object, face: int, other: str, shape: CellShape, forbidden: bool = True) -> str:
-    """The tile's `wfc_never`, with one name added or taken out."""
-    lists = _never(tile, shape)
+def never_with(text: str, face: int, other: str, shape: CellShape, forbidden: bool = True) -> str:
+    """A `wfc_never`, with one name added or taken out."""
+    lists = _never(text, shape)
     lists[face] = [name for name in lists.get(face, []) if name != other] + [other] * forbidden
     faces_of: dict[str, list[str]] = {}
     for each, names in sorted(lists.items()):
@@ -59,6 +59,6 @@ def never_with(tile: Object, face: int, other: str, shape: CellShape, forbidden:
     return "; ".join(clauses)
 
 
-def _never(tile: Object, shape: CellShape) -> dict[int, list[str]]:
-    lists = read_face_lists(str(get_tag(tile, "wfc_never")), shape)
+def _never(text: str, shape: CellShape) -> dict[int, list[str]]:
+    lists = read_face_lists(text, shape)
     return {face: list(map(str, mentions)) for face, mentions in lists.items()}

@@ -2,76 +2,78 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Container, Mapping
 from typing import Any
 
 import numpy as np
 from bpy.types import Object
 
 from wfc_engine import Grid, InputError, Sample, TileSet
-from wfc_engine.base.arrays import Cell, Floats
 from wfc_engine.base.errors import tag_error
+from wfc_engine.detect.example.arrangement import Copy, Seated, arrange
+from wfc_engine.grid.cell_shape import cell_shape
 from wfc_engine.grid.cell_space import CellSpace
 from wfc_engine.tiles.names import Mention
 from wfc_engine.tiles.spans import ONE_CELL
+from wfc_engine.tiles.tags import is_tile
 
+from ..tags.properties import RawTags
 from .copies import likenesses, pieces_among, stem, turn_in, undo_stance
-
-_TOLERANCE = 0.05
-"""Of a cell."""
+from .misfits import tile_boxes
 
 
-def read_arrangement(entry: Any, kit: TileSet, tiles: dict[str, Object], space: CellSpace, air: str) -> Sample:
-    for tile in (tile for tile, span in kit.spans.items() if span != ONE_CELL):
-        raise tag_error(tile, "wfc_span", "samples cannot hold big tiles. Set Source to Tags, or cut it into cells.")
-    pieces = pieces_among(entry.collection.all_objects)
-    if not pieces:
-        raise InputError(f"The collection '{entry.collection.name}' is empty. Arrange copies of your tiles in it.")
-    likeness = likenesses([*tiles.values(), *pieces])
-    read = [
-        _read(obj, [tile for tile in tiles.values() if likeness[tile] == likeness[obj]], kit, space) for obj in pieces
-    ]
-    cells = np.array(_cells(pieces, np.array([pivot for pivot, _ in read]), space))
-    low = cells.min(axis=0)
-    if (stagger := kit.cell_shape.staggered_axis) is not None:
-        low[stagger] -= low[stagger] % 2
-    shape = Grid((cells.max(axis=0) - low + 1).tolist()).shape
-    numbers = np.full(shape, kit.variants.index(air) if entry.gaps_are_air else -1, dtype=np.int32)
-    numbers[tuple((cells - low).T)] = [variant for _, variant in read]
-    return Sample(numbers, kit.variants, tuple(entry.periodic))
+class ArrangedCopies:
+    def __init__(self, entry: Any, pieces: Mapping[Object, RawTags], space: CellSpace) -> None:
+        objects = pieces_among(entry.collection.all_objects)
+        if not objects:
+            raise InputError(f"The collection '{entry.collection.name}' is empty. Arrange copies of your tiles in it.")
+        likeness, alike = likenesses([*pieces, *objects]), defaultdict(list)
+        for piece in pieces:
+            alike[likeness[piece]].append(piece)
+        self._entry = entry
+        self._copies = [_as_copy(obj, alike[likeness[obj]], cell_shape(space.cell).sides) for obj in objects]
+        boxes = {piece.name: box for piece, box in tile_boxes(list(pieces)).items()}
+        props = {piece.name for piece, tags in pieces.items() if not is_tile(tags)}
+        self.arrangement = arrange(self._copies, boxes, space, {}, props)
+
+    def sample(self, kit: TileSet, props: Container[str], air: str) -> Sample:
+        for tile in (tile for tile, span in kit.spans.items() if span != ONE_CELL):
+            raise tag_error(tile, "wfc_span", "samples cannot hold big tiles. Use Learn from Example, or cut it up.")
+        for copy in self._copies:
+            if copy.name in self.arrangement.strays and copy.piece not in props:
+                why = self.arrangement.strays[copy.name]
+                raise _blame(copy.name, f"{why}. Give it a cell of its own and a whole turn, or correct the Cell Size")
+        if not (tiles := self.arrangement.tiles):
+            raise InputError(f"'{self._entry.collection.name}' holds only props. Put tiles under them.")
+        cells = np.array([tile.cell for tile in tiles])
+        low = cells.min(axis=0)
+        if (stagger := kit.cell_shape.staggered_axis) is not None:
+            low[stagger] -= low[stagger] % 2
+        shape = Grid((cells.max(axis=0) - low + 1).tolist()).shape
+        numbers = np.full(shape, kit.variants.index(air) if self._entry.gaps_are_air else -1, dtype=np.int32)
+        numbers[tuple((cells - low).T)] = [_variant(tile, kit) for tile in tiles]
+        return Sample(numbers, kit.variants, tuple(self._entry.periodic))
 
 
-def _read(obj: Object, alike: list[Object], kit: TileSet, space: CellSpace) -> tuple[Floats, int]:
-    """The pivot of the object's cell, and its variant."""
-    problem = "it is tilted, scaled or turned by an odd angle. Give it its tile's scale and a whole turn"
-    for tile in sorted(alike, key=lambda tile: stem(tile) != stem(obj)):
-        pose = np.array(obj.matrix_world, dtype=np.float64) @ undo_stance(tile)
-        if turn := turn_in(pose, kit.cell_shape.sides):
-            try:
-                return pose[:3, 3] - pose[:3, :3] @ space.tile_offset, kit.numbers(Mention(tile.name, turn))[0]
-            except InputError as error:
-                problem = str(error).rstrip(".")
-    raise _blame(obj, problem if alike else "it is a copy of no tile. Tag it, or take it out")
+def _as_copy(obj: Object, alike: list[Object], sides: int) -> Copy:
+    """Of the piece that it is named after; or of another that looks the same, if only that gives it a whole turn."""
+    world = np.array(obj.matrix_world, dtype=np.float64)
+    if not alike or not np.isfinite(world).all():
+        raise _blame(obj.name, "it is a copy of no tile. Tag it, or take it out")
+    poses = ((piece, world @ undo_stance(piece)) for piece in sorted(alike, key=lambda piece: stem(piece) != stem(obj)))
+    copies = [Copy(obj.name, piece.name, pose, turn_in(pose, sides)) for piece, pose in poses]
+    return next((copy for copy in copies if copy.turn), copies[0])
 
 
-def _cells(pieces: Sequence[Object], pivots: Floats, space: CellSpace) -> list[Cell]:
-    def snapped(origin: Floats) -> tuple[list[Cell], Floats]:
-        cells = [space.nearest(pivot) for pivot in pivots - origin]
-        return cells, np.abs((pivots - origin - space.pivots(np.array(cells))) / space.size).max(axis=1)
-
-    # The grid is the one that most of the pieces agree on.
-    tries = [snapped(origin) for origin in pivots[:: 1 + len(pivots) // 3]]
-    cells, misses = min(tries, key=lambda each: int((each[1] > _TOLERANCE).sum()))
-    holders: dict[Cell, Object] = {}
-    for obj, cell, miss in zip(pieces, cells, misses, strict=True):
-        if miss > _TOLERANCE:
-            raise _blame(obj, f"it is off the grid by {miss:.0%} of a cell. Move it, or correct the Cell Size")
-        if holders.setdefault(cell, obj) != obj:
-            raise _blame(obj, f"it is in the same cell as '{holders[cell].name}'. Move or delete one")
-    return cells
+def _variant(tile: Seated, kit: TileSet) -> int:
+    try:
+        return kit.numbers(Mention(tile.piece, tile.turn))[0]
+    except InputError as error:
+        raise _blame(tile.name, str(error).rstrip(".")) from None
 
 
-def _blame(obj: Object, problem: str) -> InputError:
-    error = InputError(f"'{obj.name}' cannot be learned from: {problem}.")
-    error.tile = obj.name
+def _blame(name: str, problem: str) -> InputError:
+    error = InputError(f"'{name}' cannot be learned from: {problem}.")
+    error.tile = name
     return error

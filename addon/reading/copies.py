@@ -10,7 +10,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import ID, Object
 
 from wfc_engine import Rotation
 from wfc_engine.base.arrays import Floats
@@ -27,6 +27,12 @@ def arranged_objects(generator: Object) -> list[Object]:
     settings = settings_of(generator)
     collections = [each.collection for each in settings.samples if each.collection and settings.source == "ARRANGED"]
     return [obj for collection in collections for obj in collection.all_objects]
+
+
+def example_objects(generator: Object) -> set[Object]:
+    """Copies of the pieces, tags and all, which must not be taken for more pieces."""
+    example = settings_of(generator).detect.example
+    return set(example.all_objects if example else ())
 
 
 def pieces_among(objects: Iterable[Object]) -> list[Object]:
@@ -85,7 +91,7 @@ def children_by_parent() -> dict[Object, list[Object]]:
     return children
 
 
-def stem(obj: Object) -> str:
+def stem(obj: ID) -> str:
     return re.sub(r"\.\d{3,}$", "", obj.name)
 
 

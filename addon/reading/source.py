@@ -9,16 +9,19 @@ from typing import Any
 from bpy.types import Object, Scene
 
 from wfc_engine import AdjacentModel, InputError, OverlappingModel, Sample, TileRotation, TileSet
-from wfc_engine.base.colours import Colour
+from wfc_engine.base.colours import AIR, Colour
+from wfc_engine.detect.example.props import prop_tags
 from wfc_engine.levels.level import Level
 from wfc_engine.samples.model import SampleModel
+from wfc_engine.tiles.tags import is_tile, tag_name
 
 from ..generator.cell_space import space_of
 from ..generator.settings import settings_of
 from ..generator.settings.guides import has_mass
-from .arranged import read_arrangement
-from .level import read_level
-from .tiles import air_tile, read_tiles
+from .arranged import ArrangedCopies
+from .level import level_of, read_level
+from .surfaces import read_surfaces
+from .tiles import AIR_TAGS, air_tile, read_pieces, read_tiles
 from .voxels import read_voxels
 
 SAMPLE_FIELDS = {"ARRANGED": "collection", "MESH": "object", "VOX": "path", "IMAGE": "image"}
@@ -52,16 +55,32 @@ def read_source(scene: Scene, generator: Object, model: str = "") -> Source:
     if not entries:
         raise InputError(f"There is no sample to learn from. Pick its {field.replace('path', 'file')} under Samples.")
     if settings.source == "ARRANGED":
-        for view_layer in scene.view_layers:
-            view_layer.update()
-        (kit, objects), space = read_tiles(scene, generator), space_of(generator)
-        samples = [read_arrangement(entry, kit, objects, space, air_tile(objects)) for entry in entries]
-        return Source(kit, objects, _learn(samples, kit, settings, model or settings.model))
+        return _read_arranged(scene, generator, entries, model or settings.model)
     if settings.cell != "SQUARE" or settings.rotations not in (1, 2, 4):
         raise InputError("Voxels and pixels are square. Set the grid's Shape to Square, with 1, 2 or 4 turns.")
     samples = [sample for entry in entries for sample in read_voxels(scene, settings.source, entry)]
     learned = _learn(samples, None, settings, model or settings.model)
     return Source(learned.tiles, {}, learned, learned.colours)
+
+
+def _read_arranged(scene: Scene, generator: Object, entries: list[Any], model: str) -> Source:
+    """What stands on the tiles is learned as dressing, under any tags that the user has given it."""
+    for view_layer in scene.view_layers:
+        view_layer.update()
+    tagged, space = read_pieces(scene, generator), space_of(generator)
+    objects, raw = {obj.name: obj for obj in tagged}, {obj.name: tags for obj, tags in tagged.items()}
+    arranged = [ArrangedCopies(entry, tagged, space) for entry in entries]
+    rests = (rest for each in arranged for stood in each.arrangement.props.values() for rest in stood)
+    touching = [objects[piece] for piece in {copy.piece for rest in rests for copy in (rest.copy, rest.ground)}]
+    surfaces = {obj.name: each for obj, each in read_surfaces(scene, touching)[0].items()} if touching else {}
+    for name, learned in prop_tags([each.arrangement for each in arranged], surfaces).items():
+        raw[name] = learned | {str(tag_name(key)): value for key, value in raw[name].items()}
+    props = {name for name, tags in raw.items() if not is_tile(tags)}
+    kit, tiles = read_tiles(scene, generator, props)
+    samples = [each.sample(kit, props, air_tile(tiles)) for each in arranged]
+    raw |= {AIR: AIR_TAGS} if air_tile(tiles) not in tiles else {}
+    level = level_of(scene, generator, "NONE", raw, list(tagged)) if props else None
+    return Source(kit, objects, _learn(samples, kit, settings_of(generator), model), level=level)
 
 
 def _learn(samples: list[Sample], kit: TileSet | None, settings: Any, model: str) -> SampleModel:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -20,8 +20,11 @@ from ..generator.settings import settings_of
 from ..host.hierarchy import ancestors
 from ..tags.properties import RawTags, raw_tags
 from . import geomorphs
-from .copies import arranged_objects, children_by_parent, likenesses, pieces_among
+from .copies import arranged_objects, children_by_parent, example_objects, likenesses, pieces_among
 from .parts import is_placed_apart
+
+AIR_TAGS = {"wfc_invisible": 1, "wfc_treatment": "unchanged"}
+"""For the tile that stands for an arrangement's gaps, where the kit has none."""
 
 
 def tagged_objects(scene: Scene, generator: Object) -> dict[Object, RawTags]:
@@ -30,7 +33,8 @@ def tagged_objects(scene: Scene, generator: Object) -> dict[Object, RawTags]:
         return {}
     collection, arranged = settings_of(generator).tiles, set(arranged_objects(generator))
     pool = [obj for obj in (collection.all_objects if collection else scene.objects) if not was_made(obj)]
-    found = {obj: raw_tags(obj) for obj in pool if not is_generator(obj) and obj not in arranged}
+    shown = arranged | example_objects(generator)
+    found = {obj: raw_tags(obj) for obj in pool if not is_generator(obj) and obj not in shown}
     geomorphs.add_codes(found, collection or scene.collection, settings_of(generator).geomorph_base)
     for obj in _named_as_replacements(found, settings_of(generator).cell):
         found[obj] = found[obj] or {"wfc_tile": 1}
@@ -52,14 +56,16 @@ def read_pieces(scene: Scene, generator: Object) -> dict[Object, RawTags]:
     return tagged
 
 
-def read_tiles(scene: Scene, generator: Object) -> tuple[TileSet, dict[str, Object]]:
-    """The pieces whose role is `tile`."""
+def read_tiles(scene: Scene, generator: Object, props: Container[str] = ()) -> tuple[TileSet, dict[str, Object]]:
+    """The pieces whose role is `tile`, but for those that an arrangement shows to be `props`."""
     settings, place = settings_of(generator), _place(generator)
-    tagged = {obj: tags for obj, tags in read_pieces(scene, generator).items() if is_tile(tags)}
+    tagged = {
+        obj: tags for obj, tags in read_pieces(scene, generator).items() if is_tile(tags) and obj.name not in props
+    }
     objects = {obj.name: obj for obj in tagged}
     frozen = tuple((obj.name, tuple(tags.items())) for obj, tags in tagged.items())
     if settings.source == "ARRANGED" and air_tile(objects) not in objects:
-        frozen += ((AIR, (("wfc_invisible", 1), ("wfc_treatment", "unchanged"))),)
+        frozen += ((AIR, tuple(AIR_TAGS.items())),)
     kit = _compile(frozen, settings.rotations, settings.mirror, settings.cell.lower(), settings.geomorph_base)
     if isinstance(kit, InputError):
         raise kit.with_traceback(None)

@@ -9,7 +9,7 @@ from bpy.types import Event, Object
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Floats
 from wfc_engine.tiles.editing.describe import meaning
-from wfc_engine.tiles.editing.pairs import Pair, why
+from wfc_engine.tiles.editing.pairs import Pair, is_allowed, why
 from wfc_engine.tiles.names import quoted
 from wfc_engine.tiles.phrases import face_word
 from wfc_engine.tiles.tags import TAG_NAMES
@@ -20,6 +20,7 @@ from ...editing.pick_pair import named_pair, selected_pair
 from ...generating.live.runs import redraw
 from ...generator.objects import find_generator
 from ...host.types import Context, Operator
+from ...kits.detect.example import read_sightings
 from ...tags.properties import get_tag
 from ..base import GeneratorOperator, InObjectMode, Status, frame_view
 from . import mesh_check
@@ -186,7 +187,9 @@ class WFC_OT_explain_pair(_OnAPair, Operator):
     bl_options = set()
 
     def use(self, context: Context, kit: Kit) -> None:
-        self.answer(context, why(kit.tiles, self.pair(context, kit)[0]))
+        pair, seen = self.pair(context, kit)[0], read_sightings(context.scene, kit.generator, kit.tiles)
+        origin = f" {seen.origin(pair)}" if seen and (seen.of(pair) or is_allowed(kit.tiles, pair)) else ""
+        self.answer(context, why(kit.tiles, pair) + origin)
 
 
 class WFC_OT_show_variants(RulesOperator, Operator):

@@ -52,6 +52,7 @@ class WFC_PT_rules(SidebarPanel, Panel):
         row = column.row(align=True)
         row.operator("wfc.explain_pair")
         row.operator("wfc.forbid_pair")
+        column.operator("wfc.forbid_spot", icon="CURSOR")
         if home := previews.current(context.scene):
             _draw_layout(context, layout.box(), home)
         if view.answer:
