@@ -42,13 +42,13 @@ def palette_of(source: Source, grid: Grid, given: Sequence[Requirement]) -> Pale
 
 
 def read_guides(scene: Scene, generator: Object, source: Source, palette: Palette) -> tuple[list[Guide], Mass | None]:
-    """What was painted comes first, and then the strongest."""
+    """What was painted comes first, and then the strongest. Of equals a curve is first, since a gap spoils it."""
     reader = _Reader(scene, generator, source, palette)
     entries = [guide for guide in settings_of(generator).guides if guide.strength > 0]
     for number, guide in enumerate(settings_of(generator).guides, 1):
         if guide.strength > 0 and (guide.object is None or not guide.object.users_collection):
             raise InputError(f"Guide {number} has no object, or it was deleted. Pick one, or remove the guide.")
-    entries.sort(key=lambda guide: -guide.strength)
+    entries.sort(key=lambda guide: (-guide.strength, guide.kind != "CURVE"))
     guides = [*reader.painted(), *reader.flat([guide for guide in entries if not is_mass(guide)])]
     mass = reader.mass([guide for guide in entries if is_mass(guide)])
     if mass and not source.level:  # a sample's tiles are solid or air
