@@ -76,7 +76,7 @@ def _read_arranged(scene: Scene, generator: Object, entries: list[Any], model: s
     for name, learned in prop_tags([each.arrangement for each in arranged], surfaces).items():
         raw[name] = learned | {str(tag_name(key)): value for key, value in raw[name].items()}
     props = {name for name, tags in raw.items() if not is_tile(tags)}
-    kit, tiles = read_tiles(scene, generator, props)
+    kit, tiles = read_tiles(scene, generator, {obj: raw[obj.name] for obj in tagged})
     samples = [each.sample(kit, props, air_tile(tiles)) for each in arranged]
     raw |= {AIR: AIR_TAGS} if air_tile(tiles) not in tiles else {}
     level = level_of(scene, generator, "NONE", raw, list(tagged)) if props else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -17,6 +17,7 @@ from wfc_engine.tiles.tags import is_switched_off, is_tile, read_tags, tag_name
 
 from ..generator.objects import is_generator, was_made
 from ..generator.settings import settings_of
+from ..generator.settings.guides import guide_objects
 from ..host.hierarchy import ancestors
 from ..tags.properties import RawTags, raw_tags
 from . import geomorphs
@@ -33,8 +34,8 @@ def tagged_objects(scene: Scene, generator: Object) -> dict[Object, RawTags]:
         return {}
     collection, arranged = settings_of(generator).tiles, set(arranged_objects(generator))
     pool = [obj for obj in (collection.all_objects if collection else scene.objects) if not was_made(obj)]
-    shown = arranged | example_objects(generator)
-    found = {obj: raw_tags(obj) for obj in pool if not is_generator(obj) and obj not in shown}
+    in_use = arranged | example_objects(generator) | guide_objects(settings_of(generator))
+    found = {obj: raw_tags(obj) for obj in pool if not is_generator(obj) and obj not in in_use}
     geomorphs.add_codes(found, collection or scene.collection, settings_of(generator).geomorph_base)
     for obj in _named_as_replacements(found, settings_of(generator).cell):
         found[obj] = found[obj] or {"wfc_tile": 1}
@@ -56,12 +57,12 @@ def read_pieces(scene: Scene, generator: Object) -> dict[Object, RawTags]:
     return tagged
 
 
-def read_tiles(scene: Scene, generator: Object, props: Container[str] = ()) -> tuple[TileSet, dict[str, Object]]:
-    """The pieces whose role is `tile`, but for those that an arrangement shows to be `props`."""
+def read_tiles(
+    scene: Scene, generator: Object, pieces: dict[Object, RawTags] | None = None
+) -> tuple[TileSet, dict[str, Object]]:
+    """The pieces whose role is `tile`. Pass the `pieces` if they have just been read."""
     settings, place = settings_of(generator), _place(generator)
-    tagged = {
-        obj: tags for obj, tags in read_pieces(scene, generator).items() if is_tile(tags) and obj.name not in props
-    }
+    tagged = {obj: tags for obj, tags in (pieces or read_pieces(scene, generator)).items() if is_tile(tags)}
     objects = {obj.name: obj for obj in tagged}
     frozen = tuple((obj.name, tuple(tags.items())) for obj, tags in tagged.items())
     if settings.source == "ARRANGED" and air_tile(objects) not in objects:
