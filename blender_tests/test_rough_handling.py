@@ -205,8 +205,8 @@ def test_in_edit_mode_nothing_is_lost(addon):
     tile = add_ladder()[0]
     generator = add_generator(output="MESH")
     before = generated(generator)
-    for edited in (tile, generator.children[0]):
-        bpy.context.view_layer.objects.active = edited
+    for edited in (tile.name, generator.children[0].name):
+        bpy.context.view_layer.objects.active = bpy.data.objects[edited]
         bpy.ops.object.mode_set(mode="EDIT")
         for operator in (bpy.ops.wfc.generate, bpy.ops.wfc.clear, bpy.ops.wfc.bake):
             assert "Object Mode" in refusal(operator)

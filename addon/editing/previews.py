@@ -96,19 +96,27 @@ def drop_forbidden(kit: Kit) -> None:
         return is_allowed(kit.tiles, Pair(near, number, far))
 
     if (home := current(kit.scene)) and home[GENERATOR] == kit.generator.name:
-        ownership.remove([obj for obj in home.objects if (pair := pair_shown_by(obj)) and not still_fits(*pair)])
+        pairs = {obj: pair_shown_by(obj) for obj in home.objects if ownership.is_ours(obj)}
+        ownership.remove([obj for obj, pair in pairs.items() if pair and not still_fits(*pair)])
         ownership.remove_unused()
 
 
 def clear(scene: Scene) -> None:
-    """Anything of the user's that has strayed into the collection stays in the scene."""
+    """Anything of the user's that has strayed into the collection stays in the scene, and so does a copy."""
+    shown = [obj for obj in scene.objects if obj.get(CAPTION) is not None]
+    ours = set(filter(ownership.is_ours, shown))
+    ownership.release_copies(shown)
     homes = [each for each in scene.collection.children_recursive if each.get(TITLE)]
     for home in homes:
-        for obj in (obj for obj in home.objects if obj.get(CAPTION) is None and len(obj.users_collection) == 1):
+        if not ownership.is_ours(home):
+            ownership.release(home)
+            continue
+        for obj in [obj for obj in home.objects if obj not in ours and len(obj.users_collection) == 1]:
             scene.collection.objects.link(obj)
         for child in (child for child in home.children if child.users == 1):
             scene.collection.children.link(child)
-    bpy.data.batch_remove([*(obj for obj in scene.objects if obj.get(CAPTION) is not None), *homes])
+        bpy.data.collections.remove(home)
+    ownership.remove(list(ours))
     ownership.remove_unused()
 
 
@@ -140,7 +148,7 @@ def _copy(kit: Kit, name: str, piece: _Piece, pivot: Floats, box: Floats, stamps
     """What has no mesh, such as air, is shown as the outline of its cells."""
     pose = kit.tiles.poses[piece.variant]
     if stamps.geometry(pose.tile).pieces and not kit.tiles.invisible[piece.variant]:
-        mesh, own = stamps.mesh(form := Form(pose.tile, pose.rotation.mirror), batch)
+        mesh, own = stamps.stamp(form := Form(pose.tile, pose.rotation.mirror), batch)
         obj, matrix = bpy.data.objects.new(name, mesh), pose_matrix(pose.rotation, space_of(kit.generator))
         matrix = matrix @ form.matrix @ own
     else:

@@ -13,14 +13,17 @@ from bpy.types import Object, Scene
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Ints
 from wfc_engine.formats.files import whole
-from wfc_engine.formats.results import result_json, variant_colours
+from wfc_engine.formats.results import MOST_PLACEMENTS, result_json, variant_colours
 from wfc_engine.formats.vox import write_vox
+from wfc_engine.pieces.placements import Placements
 
-from ..generating.reroll import as_it_stands
 from ..generator import stored
 from ..generator.cell_space import world_corners
 from ..generator.objects import generators_in, was_made
 from ..generator.settings import settings_of
+from ..host.types import the_context
+from ..placing.stamps import Stamps
+from ..placing.standing import grid_now
 from ..reading.copies import arranged_objects
 from ..reading.job import Job, read_job
 from ..reading.tiles import tagged_objects, with_children
@@ -30,15 +33,16 @@ from .staging import render_picture
 RESULT_SUFFIXES = (*EXPORTERS, ".json", ".vox")
 
 
-def save_as_it_stands(path: Path, scene: Scene, generator: Object) -> None:
-    """With the tiles that were swapped or turned by hand."""
+def save_as_it_stands(path: Path, scene: Scene, generator: Object, collide: bool = False) -> None:
+    """With the tiles that were moved, swapped, copied or deleted by hand."""
     if path.suffix.lower() in EXPORTERS:
-        save_model(path, scene, generator)
-    else:
-        job, (seed, size) = read_job(scene, generator), stored.seed_and_size(generator)
-        if size != job.grid.shape:
-            raise InputError(f"The result has the Size {size}. Set that again, or press Generate.")
-        save_grid(path, replace(job, seed=seed), as_it_stands(scene, generator))
+        save_model(path, scene, generator, collide)
+        return
+    job, (seed, size) = read_job(scene, generator), stored.seed_and_size(generator)
+    if size != job.grid.shape:
+        raise InputError(f"The result has the Size {size}. Set that again, or press Generate.")
+    job = replace(job, seed=seed)
+    _save_grid(path, job, *grid_now(generator, job, Stamps.of(scene, job)))
 
 
 def save_blend(path: Path) -> None:
@@ -47,13 +51,20 @@ def save_blend(path: Path) -> None:
 
 
 def save_grid(path: Path, job: Job, cells: Ints) -> None:
-    """As .json or .vox."""
+    """As .json or .vox, straight from a solve."""
+    stamps = Stamps.of(the_context().scene, job)
+    listed = path.suffix.lower() == ".json" and not job.colours
+    _save_grid(path, job, cells, stamps.present(job.task.place(cells, job.space, job.seed)) if listed else None)
+
+
+def _save_grid(path: Path, job: Job, cells: Ints, placed: Placements | None) -> None:
     if path.suffix.lower() == ".vox":
         data = write_vox(cells, variant_colours(job.kit, job.colours))
     else:
         size = [round(length, 6) for length in job.space.size]
         details = {"cell_size": size, "origin": job.space.origin, "seed": job.seed}
-        data = result_json(job.kit, job.grid, cells, details).encode()
+        listed = placed is not None and not job.colours and len(placed) <= MOST_PLACEMENTS
+        data = result_json(job.kit, job.grid, cells, details, placed if listed else None).encode()
     with whole(path) as draft:
         draft.write_bytes(data)
 

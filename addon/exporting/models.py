@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -9,24 +10,24 @@ from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import ID, Object, Scene
+from bpy.types import ID, Mesh, Object, Scene
 
 from wfc_engine import InputError
-from wfc_engine.base.arrays import Floats
 from wfc_engine.base.limits import require_at_most
+from wfc_engine.detect.attachments import detail_level
 from wfc_engine.formats.files import whole_with_companions
-from wfc_engine.formats.gltf import with_copies
-from wfc_engine.pieces.forms import run_starts
+from wfc_engine.formats.gltf import with_nodes
+from wfc_engine.pieces.nodes import Namer, Nodes, split_hint
 
-from ..host.hierarchy import ancestors
 from ..host.meshes.transfer import read_mesh, write_mesh
 from ..host.types import the_context
-from ..placing.instances import Instanced, instanced_by
+from ..placing.nodes import Copies, NodeMaker, as_objects
 from ..placing.one_mesh import in_one
-from ..placing.output import add_copies, tile_stem
-from ..placing.ownership import require_output
-from ..reading.evaluation import evaluated
-from .textures import relink, unpacked_into
+from ..placing.ownership import Batch
+from ..placing.voxel_mesh import is_voxel_material
+from ..reading.evaluation import as_rendered, evaluated
+from .materials import stand_ins, with_stand_ins
+from .textures import named_for, relink, unpacked_into
 
 
 class Exporter(NamedTuple):
@@ -34,14 +35,17 @@ class Exporter(NamedTuple):
     operator: str
     options: dict[str, Any]
     """Those that this Blender does not have are left out."""
+    attachments: tuple[str, ...] = ()
+    """The roles that it can hold without showing them."""
 
 
 _GLTF = {"use_active_scene": True, "use_visible": True, "export_lights": True, "export_animations": False}
-_USD = Exporter("USD", "wm.usd_export", {"evaluation_mode": "VIEWPORT", "export_custom_properties": False})
+_FBX = {"path_mode": "COPY", "embed_textures": True, "bake_anim": False, "use_custom_props": True}
+_USD = Exporter("USD", "wm.usd_export", {"evaluation_mode": "VIEWPORT", "export_custom_properties": False}, ("marker",))
 EXPORTERS = {
-    ".glb": Exporter("glTF", "export_scene.gltf", _GLTF | {"export_format": "GLB"}),
-    ".gltf": Exporter("glTF", "export_scene.gltf", _GLTF | {"export_format": "GLTF_SEPARATE"}),
-    ".fbx": Exporter("FBX", "export_scene.fbx", {"path_mode": "COPY", "embed_textures": True, "bake_anim": False}),
+    ".glb": Exporter("glTF", "export_scene.gltf", _GLTF | {"export_format": "GLB"}, ("collider", "marker")),
+    ".gltf": Exporter("glTF", "export_scene.gltf", _GLTF | {"export_format": "GLTF_SEPARATE"}, ("collider", "marker")),
+    ".fbx": Exporter("FBX", "export_scene.fbx", _FBX, ("collider", "marker", "lod")),
     ".obj": Exporter("OBJ", "wm.obj_export", {"path_mode": "COPY"}),
     **dict.fromkeys((".usd", ".usda", ".usdc", ".usdz"), _USD),
 }
@@ -64,27 +68,40 @@ def require_exporter(suffix: str) -> None:
         raise InputError(f"This Blender cannot write {label}. {mend}.")
 
 
-def save_model(path: Path, scene: Scene, generator: Object) -> None:
-    """The result as it stands, under the generator's Empty. Blender's exporters would drop instances."""
+def save_model(path: Path, scene: Scene, generator: Object, collide: bool = False) -> None:
+    """The result as it stands, under the generator's Empty. With `collide`, Godot gives every piece a collider."""
     require_exporter(suffix := path.suffix.lower())
-    exporter, shown, offsets = EXPORTERS[suffix], [generator], dict[str, Floats]()
-    with whole_with_companions(path, relink) as draft, _scratch() as scratch:
-        for obj in require_output(generator):
-            instanced = instanced_by(obj)
-            if instanced is None:
-                shown.append(obj)
-            elif exporter.label == "glTF":
-                shown += _models(obj, instanced, scratch, offsets)
-            else:
-                shown += _stand_ins(obj, instanced, scratch)
-        # Applying modifiers would end the sharing of meshes, so it is asked for only if the user has added one.
-        options = exporter.options | {"export_apply": any(obj.modifiers for obj in shown)}
-        # The glTF exporter starts from objects that have no parent.
-        above = list(ancestors(generator)) if exporter.label == "glTF" else []
-        with _alone(scene, shown, above), unpacked_into(draft.parent, shown if exporter.label == "OBJ" else []):
-            _export(exporter, draft, options)
-        if offsets:
-            draft.write_bytes(with_copies(draft.read_bytes(), offsets, tile_stem(generator)))
+    exporter = EXPORTERS[suffix]
+    is_gltf = exporter.label == "glTF"
+    namer = Namer(longest=255) if is_gltf else Namer(set(bpy.data.objects.keys()), for_unreal=True)
+    with whole_with_companions(path, relink) as draft, Batch() as batch, _scratch() as scratch:
+        maker = NodeMaker(scene, generator, batch, namer)
+        groups, shown = maker.copies(), list[Object]()
+        count = sum(len(each.matrices) for each in groups)
+        require_at_most(count, _MOST_NODES, "pieces in one file", "Use a smaller grid.")
+        if is_gltf or count <= _MOST_OBJECTS:
+            groups = _as_rendered(scene, groups, scratch)
+            children = [maker.nodes(each, exporter.attachments, collide and is_gltf) for each in groups]
+            children = [each for each in children if each.model or each.children or exporter.attachments]
+        else:
+            shown = [obj for each in groups for obj in each.objects]
+            children = _merged(generator, [each for each in groups if each.data and not each.objects], scratch)
+        root = _sharing_materials(
+            Nodes(None, [generator.name], np.array([generator.matrix_world]), (), children), scratch
+        )
+        if is_gltf:
+            data = dict.fromkeys(each.model for each in root.family() if each.model)
+            models = {each: bpy.data.objects.new(f"WFC Model {n:05}", each) for n, each in enumerate(data)}
+            scratch += (shown := list(models.values()))
+        else:
+            shown += [generator, *_objects(root, generator, scratch)]
+        unpacked = unpacked_into(draft.parent, shown if suffix == ".obj" else [])
+        named = named_for(draft.parent.with_name("textures"), shown if exporter is _USD else [])
+        with _alone(scene, shown, generator.name), unpacked, named:
+            _export(exporter, draft, exporter.options)
+        if is_gltf:
+            names = {each: obj.name for each, obj in models.items()}
+            draft.write_bytes(with_nodes(draft.read_bytes(), root, names, is_voxel_material))
 
 
 @contextmanager
@@ -111,27 +128,64 @@ def _operator(exporter: Exporter) -> Any:
     return getattr(getattr(bpy.ops, group), name)
 
 
-def _models(
-    instancer: Object, instanced: list[Instanced], scratch: list[ID], offsets: dict[str, Floats]
-) -> list[Object]:
-    """One object for each pose, to be multiplied in the file."""
-    count = sum(len(each.matrices) for each in instanced)
-    require_at_most(count, _MOST_NODES, "tiles in a glTF", "Use a smaller grid.")
-    runs = [Instanced(proxy, run) for proxy, at in instanced for run in np.split(at, run_starts(at[:, :3, :3])[1:-1])]
-    scratch += (models := add_copies(instancer, [Instanced(proxy, at[:1]) for proxy, at in runs], "WFC Model"))
-    axes = np.array(instancer.matrix_local)[:3, :3]
-    offsets |= {model.name: (at - at[0])[:, :3, 3] @ axes.T for model, (_, at) in zip(models, runs, strict=True)}
-    return models
+def _as_rendered(scene: Scene, groups: list[Copies], scratch: list[ID]) -> list[Copies]:
+    """An object that the user has given modifiers or materials of its own gets a mesh that has them."""
+    meshes = (each.objects[0] for each in groups if each.objects and isinstance(each.data, Mesh))
+    changed = [obj for obj in meshes if obj.modifiers or any(slot.link == "OBJECT" for slot in obj.material_slots)]
+    if not changed:
+        return groups
+    with as_rendered(changed), evaluated(scene, changed) as depsgraph:
+        arrays = {obj: read_mesh(obj.evaluated_get(depsgraph)) for obj in changed}
+    own = {obj: write_mesh(obj.name, each) for obj, each in arrays.items()}
+    scratch += own.values()
+    return [each._replace(data=own.get(each.objects[0], each.data)) if each.objects else each for each in groups]
 
 
-def _stand_ins(instancer: Object, instanced: list[Instanced], scratch: list[ID]) -> list[Object]:
-    if sum(len(each.matrices) for each in instanced) > _MOST_OBJECTS:
-        mesh = write_mesh(instancer.name, in_one([(read_mesh(each.proxy), each.matrices) for each in instanced]))
-        scratch += [proxy := bpy.data.objects.new(mesh.name, mesh), mesh]
-        instanced = [Instanced(proxy, np.eye(4)[None])]
-    objects = add_copies(instancer, instanced, tile_stem(instancer.parent or instancer))
-    scratch += objects
-    return objects
+def _merged(generator: Object, groups: list[Copies], scratch: list[ID]) -> list[Nodes]:
+    """Instances that are too many to be objects."""
+    if not groups:
+        return []
+    scratch += (holders := [bpy.data.objects.new(f"WFC Model {n:05}", each.data) for n, each in enumerate(groups)])
+    arrays = in_one([(read_mesh(obj), each.matrices) for obj, each in zip(holders, groups, strict=True)])
+    scratch.append(mesh := write_mesh(name := f"{generator.name[:48]} Tiles", arrays))
+    return [Nodes(mesh, [name], np.eye(4)[None])]
+
+
+def _sharing_materials(root: Nodes, scratch: list[ID]) -> Nodes:
+    meshes = {each.model for each in root.family() if isinstance(each.model, Mesh)}
+    replaced = stand_ins(material for mesh in meshes for material in mesh.materials if material)
+    copies = {mesh: copy for mesh in meshes if (copy := with_stand_ins(mesh, replaced))}
+    scratch += copies.values()
+
+    def changed(nodes: Nodes) -> Nodes:
+        return nodes._replace(model=copies.get(nodes.model, nodes.model), children=list(map(changed, nodes.children)))
+
+    return changed(root)
+
+
+def _objects(root: Nodes, generator: Object, scratch: list[ID]) -> list[Object]:
+    """FBX holds only text and numbers, so a list is written as JSON."""
+    made = []
+    for nodes in map(_with_detail_group, root.children):
+        for obj, extras in as_objects(nodes, [generator]):
+            scratch.append(obj)
+            made.append(obj)
+            for key, value in extras.items():
+                obj[key] = value if isinstance(value, str | int | float) else json.dumps(value)
+    return made
+
+
+def _with_detail_group(nodes: Nodes) -> Nodes:
+    """Unity makes a group of the children of one node whose names end in `_LOD0`, `_LOD1` and so on."""
+    levels = [each for each in nodes.children if each.extras[0]["wfc_role"] == "lod"]
+    if not (levels and nodes.model):
+        return nodes._replace(children=[each for each in nodes.children if each.extras[0]["wfc_role"] != "lod"])
+    levels.sort(key=lambda each: detail_level(each.extras[0]["wfc_piece"]))
+    body = Nodes(nodes.model, nodes.names, np.tile(np.eye(4), (len(nodes.names), 1, 1)))
+    stems = [split_hint(name)[0] for name in nodes.names]
+    named = [each._replace(names=[f"{stem}_LOD{n}" for stem in stems]) for n, each in enumerate([body, *levels])]
+    others = [each for each in nodes.children if each.extras[0]["wfc_role"] != "lod"]
+    return nodes._replace(model=None, children=named + others)
 
 
 @contextmanager
@@ -144,15 +198,13 @@ def _scratch() -> Iterator[list[ID]]:
 
 
 @contextmanager
-def _alone(scene: Scene, objects: list[Object], hidden: list[Object]) -> Iterator[None]:
+def _alone(scene: Scene, objects: list[Object], name: str) -> Iterator[None]:
     """Makes current a scene of these objects, so that what is selected, hidden or excluded does not count."""
     context = the_context()
     with ExitStack() as undo:
-        stage: Any = undo.enter_context(evaluated(scene, objects + hidden, objects[0].name)).scene
-        for obj in hidden:
-            obj.hide_set(True, view_layer=stage.view_layers[0])
-        for name in ("system", "scale_length"):
-            setattr(stage.unit_settings, name, getattr(scene.unit_settings, name))
+        stage: Any = undo.enter_context(evaluated(scene, objects, name)).scene
+        for unit in ("system", "scale_length"):
+            setattr(stage.unit_settings, unit, getattr(scene.unit_settings, unit))
         for window in filter(None, [context.window]):
             undo.callback(setattr, window, "view_layer", window.view_layer)
             undo.callback(setattr, window, "scene", window.scene)

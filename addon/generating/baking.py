@@ -2,37 +2,55 @@
 
 from __future__ import annotations
 
-from bpy.types import Object
+from typing import Any
 
-from ..generator.objects import unmark, was_made
-from ..placing import output, ownership
-from ..placing.instances import instanced_by
+import bpy
+from bpy.types import ID, Object, Scene
+from mathutils import Matrix
+
+from wfc_engine.pieces.nodes import EXTRAS, Namer
+
+from ..generator.objects import was_made
+from ..placing import ownership
+from ..placing.nodes import NodeMaker, as_objects
+from ..placing.objects import require_few_objects
+from ..reading.looks import set_look
 from . import generation
 
 
-def bake(generator: Object) -> list[Object]:
-    """They stay where they stand, and in the result's collection. The generator is left with no result."""
-    instanced = {obj: instanced_by(obj) for obj in ownership.require_output(generator)}
-    count = sum(1 if found is None else sum(len(each.matrices) for each in found) for found in instanced.values())
-    output.require_few_objects(count, "Set Output to One Mesh, generate again, and bake that.")
-    name, baked = f"{generator.name[:40]} Baked", list[Object]()
-    homes = next(iter(instanced)).users_collection
-    for obj, found in instanced.items():
-        if found is None:
-            ownership.release(obj)
-            baked.append(obj)
-        else:
-            baked += (copies := output.add_copies(obj, found, name))
-            for copy in copies:
-                homes[0].objects.link(copy)
-    for obj in baked:
-        place = generator.matrix_world @ obj.matrix_parent_inverse @ obj.matrix_basis
-        obj.parent, obj.matrix_basis = None, place
-        if obj.data and was_made(obj.data):
-            unmark(obj.data)
-    for home in filter(was_made, homes):
-        unmark(home)
-        ownership.rename({home: name})
-    ownership.rename({obj: f"{name} {number:05}" for number, obj in enumerate(baked)})
+def bake(scene: Scene, generator: Object) -> list[Object]:
+    """They stay where they stand, and are named as in an export. The generator is left with no result."""
+    ownership.note_owner(generator)
+    home = ownership.home_of(scene, ownership.require_output(generator)) or scene.collection
+    baked, names, title = list[Object](), dict[ID, str](), f"{generator.name[:40]} Baked"
+    with ownership.Batch() as batch:
+        maker = NodeMaker(scene, generator, batch, Namer(set(bpy.data.objects.keys())))
+        groups = [(copies, maker.nodes(copies, ("collider", "marker"))) for copies in maker.copies()]
+        require_few_objects(sum(nodes.total() for _, nodes in groups), "Set Output to One Mesh, and bake that.")
+        for copies, nodes in groups:
+            made: list[tuple[Any, dict[str, Any]]] = []
+            if heads := copies.objects:
+                ours = {obj: name for obj, name in zip(heads, nodes.names, strict=True) if ownership.is_ours(obj)}
+                names |= ours if copies.piece else {obj: name.replace("Result", "Baked") for obj, name in ours.items()}
+                made += [pair for children in nodes.children for pair in as_objects(children, heads)]
+            else:
+                made += as_objects(nodes, [None])
+                heads = [obj for obj, _ in made[: len(nodes.names)]]
+            for obj, extras in made:
+                home.objects.link(obj)
+                if extras.get("wfc_role") == "collider":
+                    obj.display_type, obj.hide_render = "WIRE", True
+            for obj, matrix in zip(heads, nodes.matrices.tolist(), strict=True):
+                obj.parent, obj.matrix_basis = None, generator.matrix_world @ Matrix(matrix)
+                set_look(obj, copies.look)
+            for obj, extras in (*zip(heads, nodes.extras, strict=False), *made):
+                for key in extras.keys() - {*EXTRAS, *obj.keys()}:
+                    obj[key] = extras[key]
+            baked += dict.fromkeys([*heads, *(obj for obj, _ in made)])
+    for block in {home, *baked, *(obj.data for obj in baked)}:
+        if block and was_made(block):
+            names |= {block: title} if block == home else {}
+            ownership.release(block)
     generation.clear(generator)
+    ownership.rename(names)
     return baked

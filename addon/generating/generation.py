@@ -8,13 +8,18 @@ from pathlib import Path
 from bpy.types import Object, Scene
 
 from wfc_engine import Finding, GaveUp, InputError, OverlappingModel, Result, WfcError
-from wfc_engine.base.arrays import Ints
+from wfc_engine.base.arrays import Bools, Ints
 from wfc_engine.formats.files import blamed_on, read_text
-from wfc_engine.formats.results import read_result
+from wfc_engine.formats.results import MOST_PLACEMENTS, read_saved
+from wfc_engine.pieces.placements import Placements
 
 from ..generator import stored
+from ..generator.cell_space import space_of
 from ..generator.settings import settings_of
 from ..placing import output
+from ..placing.objects import require_few_objects
+from ..placing.rework import rework
+from ..placing.stamps import Stamps
 from ..reading.geometry import TileShapes
 from ..reading.job import Job, read_job
 from ..reading.misfits import misfits
@@ -27,13 +32,25 @@ def begin(scene: Scene, generator: Object) -> Job:
     """Reads the scene, and refuses what could not be placed before any time goes into solving it."""
     job = read_job(scene, generator)
     if settings_of(generator).output == "OBJECTS":
-        output.require_few_objects(job.grid.cell_count)
+        require_few_objects(job.grid.cell_count)
     return job
 
 
-def finish(scene: Scene, generator: Object, job: Job, result: Result, shapes: TileShapes | None = None) -> Report:
-    """A batch passes the same `shapes` each time."""
-    method = show(scene, generator, job, result.cells, shapes)
+def finish(
+    scene: Scene,
+    generator: Object,
+    job: Job,
+    result: Result,
+    shapes: TileShapes | None = None,
+    region: Bools | None = None,
+) -> Report:
+    """A batch passes the same `shapes` each time. With the `region` that was solved again, all else stays as it is."""
+    if region is None:
+        method = show(scene, generator, job, result.cells, shapes)
+    else:
+        job = with_result_seed(generator, job)
+        method, placed = rework(scene, generator, job, result.cells, Stamps.of(scene, job, shapes), region)
+        _store(generator, job, result.cells, method, placed)
     notes = _misfits(job)
     if result.order != job.order.lower():
         notes.append(Finding("order", "The Natural order kept getting stuck with these tiles, so Fast was used."))
@@ -44,10 +61,21 @@ def finish(scene: Scene, generator: Object, job: Job, result: Result, shapes: Ti
     return report
 
 
-def show(scene: Scene, generator: Object, job: Job, cells: Ints, shapes: TileShapes | None = None) -> str:
-    """Places and stores a grid, whole or partial. Returns the method used."""
-    method = output.place(scene, generator, job, cells, shapes)
-    stored.store(generator, job.kit, cells, job.seed, partial=bool((job.grid.inside & (cells < 0)).any()))
+def show(
+    scene: Scene,
+    generator: Object,
+    job: Job,
+    cells: Ints,
+    shapes: TileShapes | None = None,
+    placed: Placements | None = None,
+) -> str:
+    """Places and stores a grid, whole or partial, by its own placements unless others are given. Returns the method."""
+    stamps, given = Stamps.of(scene, job, shapes), placed is not None
+    if output.is_voxel_mesh(generator, job):
+        placed = Placements.joined([])
+    placed = stamps.present(job.task.place(cells, job.space, job.seed) if placed is None else placed)
+    method = output.place(scene, generator, job, cells, stamps, placed)
+    _store(generator, job, cells, method, placed if given or placed.role.any() else None)
     return method
 
 
@@ -66,13 +94,16 @@ def show_partial(scene: Scene, generator: Object) -> None:
 
 def show_file(scene: Scene, generator: Object, path: Path) -> None:
     """Places a JSON result with the generator's tiles, and gives the generator its size."""
-    settings, kit = settings_of(generator), read_source(scene, generator).kit
+    settings, source = settings_of(generator), read_source(scene, generator)
     with blamed_on(path):
-        grid, cells = read_result(read_text(path), kit)
+        saved = read_saved(read_text(path), source.kit)
+        grid, space = saved.grid, space_of(generator)
+        placed = saved.placements_for(space.size, space.origin, None if source.colours else source.objects)
     before = tuple(settings.size), tuple(settings.periodic)
     settings.size, settings.periodic = grid.shape, grid.periodic
     try:
-        show(scene, generator, begin(scene, generator), cells)
+        job = begin(scene, generator)
+        show(scene, generator, job if saved.seed is None else replace(job, seed=saved.seed), saved.cells, placed=placed)
     except WfcError:
         settings.size, settings.periodic = before
         raise
@@ -94,6 +125,13 @@ def check_tiles(scene: Scene, generator: Object) -> Report:
     report = Report(f"{counts}{'' if findings else ': fine'}", tuple(findings))
     reports.post(generator, report)
     return report
+
+
+def _store(generator: Object, job: Job, cells: Ints, method: str, placed: Placements | None) -> None:
+    """Separate objects tell their own placements, and a great many are worked out again from the grid."""
+    worth_it = placed is not None and method != "OBJECTS" and 0 < len(placed) <= MOST_PLACEMENTS
+    partial = bool((job.grid.inside & (cells < 0)).any())
+    stored.store(generator, job.kit, cells, job.seed, partial, placed if worth_it else None)
 
 
 def _misfits(job: Job) -> list[Finding]:

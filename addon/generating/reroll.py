@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import bpy
 import numpy as np
@@ -17,7 +16,6 @@ from ..generator import stored
 from ..generator.cell_space import space_of
 from ..generator.objects import is_generator, select_only, was_made
 from ..host.types import Context
-from ..placing.ownership import output_of
 from ..placing.read_back import PlacedReader
 from ..reading.job import Job
 from ..reading.source import read_source
@@ -27,19 +25,12 @@ from .anchors import set_anchors
 
 def as_it_stands(scene: Scene, generator: Object) -> Ints:
     """The stored result, with the tiles that were swapped or turned by hand."""
-    reader, cells = _reader(scene, generator)
-    solved = cells.copy()
-    for obj in reader.tiles_among(output_of(generator)):
-        with suppress(InputError):
-            cell, variant = reader.read(obj)
-            for covered, part in reader.cover(cell, variant).items() if solved[cell] != variant else ():
-                cells[covered] = part
-    return reader.whole(cells)
+    return _reader(scene, generator).cells()
 
 
 def keep_outside(scene: Scene, generator: Object, job: Job, chosen: Sequence[Object]) -> Kept:
     """All but the cells of the chosen tiles of the result, and those inside any other chosen object."""
-    reader, _ = _reader(scene, generator)
+    reader = _reader(scene, generator)
     region: Bools = np.zeros(job.grid.shape, dtype=np.bool_)
     for tile in reader.tiles_among(chosen):
         for cell in reader.cover(*reader.read(tile)):
@@ -50,7 +41,7 @@ def keep_outside(scene: Scene, generator: Object, job: Job, chosen: Sequence[Obj
             region |= cells_inside(scene, generator, obj)
     if not (region & job.grid.inside).any():
         raise InputError("No cells are chosen. Select tiles of the result, or a box around some cells (Add Box).")
-    return Kept("the part that is not rerolled", np.where(region, -1, as_it_stands(scene, generator)))
+    return Kept("the part that is not rerolled", np.where(region, -1, reader.cells()))
 
 
 def keep_everything(scene: Scene, generator: Object, job: Job) -> Kept:
@@ -61,7 +52,7 @@ def keep_everything(scene: Scene, generator: Object, job: Job) -> Kept:
 
 
 def keep_as_anchors(scene: Scene, generator: Object, chosen: Sequence[Object]) -> int:
-    reader, _ = _reader(scene, generator)
+    reader = _reader(scene, generator)
     poses = read_source(scene, generator).kit.poses
     found = [reader.read(tile) for tile in reader.tiles_among(chosen)]
     if not found:
@@ -81,8 +72,8 @@ def add_box(context: Context, generator: Object) -> Object:
     return box
 
 
-def _reader(scene: Scene, generator: Object) -> tuple[PlacedReader, Ints]:
+def _reader(scene: Scene, generator: Object) -> PlacedReader:
     source = read_source(scene, generator)
     kit, objects = source.kit, source.objects
     cells = stored.load(generator, kit, space_of(generator).shape)
-    return PlacedReader(generator, kit, objects, cells.copy()), cells
+    return PlacedReader(generator, kit, objects, cells, source.level)

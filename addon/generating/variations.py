@@ -17,8 +17,8 @@ from wfc_engine.pieces.forms import poses_of
 
 from ..placing import ownership
 from ..placing.instances import make_instancer, set_points
-from ..placing.output import stamps_for
 from ..placing.ownership import VARIATION, Batch, variations_of
+from ..placing.stamps import Stamps
 from ..placing.voxel_mesh import flat_material
 from ..reading.job import Job
 
@@ -73,7 +73,7 @@ def next_seeds(generator: Object, job: Job, count: int) -> list[int]:
 
 def show(scene: Scene, generator: Object, job: Job, grids: Grids) -> Floats:
     """In rows on the grid's +Y side, in place of the last ones. Returns their corners, in the generator's space."""
-    stamps = stamps_for(scene, job)
+    stamps = Stamps.of(scene, job)
     placed = {
         seed: stamps.solid(stamps.with_parts(job.task.place(cells, job.space, seed))) for seed, cells in grids.items()
     }
@@ -109,5 +109,6 @@ def show(scene: Scene, generator: Object, job: Job, grids: Grids) -> Floats:
 
 
 def dismiss(generator: Object) -> None:
+    ownership.release_copies(obj for obj in generator.children if obj.get(VARIATION) is not None)
     ownership.remove(variations_of(generator))
     ownership.remove_unused()

@@ -14,28 +14,37 @@ from bpy.types import Object
 from wfc_engine import Grid, InputError, Rotation, TileSet
 from wfc_engine.base.arrays import Cell, Ints, variants_in
 from wfc_engine.formats.results import variant_number
+from wfc_engine.pieces.placements import Placements
 from wfc_engine.tiles.editing.rename import NewName
+from wfc_engine.tiles.piece_tags.roles import ROLES
 from wfc_engine.tiles.spans import ORIGIN
 
 from .settings import settings_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _PARTIAL = '"partial": true'
+_COLUMNS = {"piece": ("<i4", ()), "matrix": ("<f4", (4, 4)), "role": ("i1", ()), "cell": ("<i4", (3,))}
 
 
-def store(generator: Object, kit: TileSet, cells: Ints, seed: int, partial: bool) -> None:
+def store(
+    generator: Object, kit: TileSet, cells: Ints, seed: int, partial: bool, placed: Placements | None = None
+) -> None:
+    """`seed` is that of the last whole solve. `placed` is for an output whose objects do not tell their pieces."""
     settings = settings_of(generator)
     used = variants_in(cells)
     numbers = np.full(len(kit.poses) + 1, -1, dtype="<i4")
     numbers[used] = np.arange(len(used))
-    document = {
+    document: dict[str, Any] = {
         "version": FORMAT_VERSION,
         "partial": partial,
         "seed": seed,
         "size": cells.shape,
         "variants": [_entry(kit, variant) for variant in used],
-        "cells": base64.b64encode(zlib.compress(numbers[cells].tobytes(), 1)).decode(),
+        "cells": _packed(numbers[cells], "<i4"),
     }
+    if placed is not None:
+        columns = {name: _packed(getattr(placed, name), kind) for name, (kind, _) in _COLUMNS.items()}
+        document["placements"] = {"names": placed.names, "roles": ROLES, **columns}
     settings.stored_result = json.dumps(document)
 
 
@@ -51,8 +60,11 @@ def rename_tiles(generator: Object, new_name: NewName) -> None:
     with suppress(InputError):
         document = _document(generator)
         variants = [[new_name(tile) or tile, *rest] for tile, *rest in document["variants"]]
-        if variants != document["variants"]:
-            settings_of(generator).stored_result = json.dumps(document | {"variants": variants})
+        renamed = document | {"variants": variants}
+        if placed := document.get("placements"):
+            renamed["placements"] = placed | {"names": [new_name(name) or name for name in placed["names"]]}
+        if renamed != document:
+            settings_of(generator).stored_result = json.dumps(renamed)
 
 
 def seed_and_size(generator: Object) -> tuple[int, Cell]:
@@ -64,12 +76,28 @@ def load(generator: Object, kit: TileSet, shape: Cell) -> Ints:
     """`[x, y, z]` in `kit`'s numbers, cut or padded to `shape`. -1 where there was nothing, or its tile is gone."""
     settings, document = settings_of(generator), _document(generator)
     numbers = [_number(kit, *entry) for entry in document["variants"]]
-    saved = np.frombuffer(zlib.decompress(base64.b64decode(document["cells"])), "<i4").reshape(document["size"])
+    saved = _unpacked(document["cells"], "<i4").reshape(document["size"])
     overlap = tuple(slice(min(old, new)) for old, new in zip(saved.shape, shape, strict=True))
     cells = np.full(shape, -1, dtype=np.int32)
     cells[overlap] = np.array([*numbers, -1])[saved[overlap]]
     # A big tile may have been cut by a smaller size, or been given another span.
     return kit.rules.parts.only_whole(cells, Grid(shape, tuple(settings.periodic))) if kit.rules.parts else cells
+
+
+def load_placements(generator: Object) -> Placements | None:
+    if (saved := _document(generator).get("placements")) is None:
+        return None
+    piece, matrix, role, cell = (_unpacked(saved[name], kind).reshape(-1, *to) for name, (kind, to) in _COLUMNS.items())
+    roles = np.array([ROLES.index(name) for name in saved["roles"]], dtype=np.int8)
+    return Placements(tuple(saved["names"]), piece, matrix, roles[role], cell)
+
+
+def _packed(values: Ints, kind: str) -> str:
+    return base64.b64encode(zlib.compress(values.astype(kind, copy=False).tobytes(), 1)).decode()
+
+
+def _unpacked(text: str, kind: str) -> Ints:
+    return np.frombuffer(zlib.decompress(base64.b64decode(text)), kind)
 
 
 def _document(generator: Object) -> dict[str, Any]:

@@ -12,19 +12,34 @@ from mathutils import Matrix
 
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Floats, Ints
-from wfc_engine.pieces.forms import Form, Poses, angles_and_scales, matrices_from
+from wfc_engine.pieces.forms import Form, Poses, angles_and_scales, grouped, matrices_from
 from wfc_engine.pieces.placements import Placements
 
+from ..reading.looks import set_look
 from .ownership import Batch, instancer_tree
+from .records import Record, record_of, write_record
 from .stamps import Stamps
 
 _INDEX, _ANGLES, _SCALE = "tile_index", "tile_rotation", "tile_scale"
+_CELL, _ROLE = "tile_cell", "tile_role"
 
 
 class Instanced(NamedTuple):
     proxy: Object
     matrices: Floats
     """`[n, 4, 4]`: of the proxy's mesh."""
+    cells: Ints
+    roles: Ints
+
+    @property
+    def record(self) -> Record | None:
+        """The proxy's, as if it were placed at the origin."""
+        return record_of(self.proxy)
+
+    def placements(self) -> Placements:
+        record = cast(Record, self.record)
+        matrices = (self.matrices @ np.linalg.pinv(record.basis) @ record.matrix).astype(np.float32)
+        return Placements((record.piece,), np.zeros(len(matrices), np.int32), matrices, self.roles, self.cells)
 
 
 def make_instancer(name: str, stamps: Stamps, forms: Sequence[Form], batch: Batch) -> NodeTree:
@@ -32,9 +47,11 @@ def make_instancer(name: str, stamps: Stamps, forms: Sequence[Form], batch: Batc
     proxies = batch.add(bpy.data.collections.new(f"{name} Instances"), f"{name} Instances")
     for index, form in enumerate(forms):
         # Collection Info goes by name, so the number comes first, where a long name cannot cut it off.
-        stamp, title = stamps.mesh(form, batch), f"{index:05} {name}"
+        stamp, title = stamps.stamp(form, batch), f"{index:05} {name}"
         proxy = batch.add(bpy.data.objects.new(title, stamp.data), title)
         proxy.matrix_basis = Matrix(stamp.matrix.tolist())
+        set_look(proxy, stamps.geometry(form.piece).look)
+        write_record(proxy, Record(form.piece, "tile", (0, 0, 0), form.matrix, stamp.matrix))
         proxies.objects.link(proxy)
     tree = batch.add(cast(NodeTree, bpy.data.node_groups.new(name, "GeometryNodeTree")), name)
     _wire(tree, proxies)
@@ -45,32 +62,51 @@ def set_points(mesh: Mesh, placed: Placements, poses: Poses, forms: Sequence[For
     """`forms` are the instancer's."""
     mesh.clear_geometry()
     mesh.vertices.add(len(placed))
-    mesh.vertices.foreach_set("co", placed.matrix[:, :3, 3].ravel())
+    if len(placed) and "position" in mesh.attributes:
+        _set(mesh, "position", placed.matrix[:, :3, 3])  # far quicker, where Blender has it
+    else:
+        mesh.vertices.foreach_set("co", placed.matrix[:, :3, 3].ravel())
     numbers = {form: number for number, form in enumerate(forms)}
     angles, scales = angles_and_scales(poses.axes)
     _set(mesh, _INDEX, poses.spread(np.array([numbers[form] for form in poses.forms], np.int32)[poses.form]))
     _set(mesh, _ANGLES, poses.spread(angles.astype(np.float32)))
     _set(mesh, _SCALE, poses.spread(scales.astype(np.float32)))
+    _set(mesh, _CELL, placed.cell.astype(np.float32))
+    _set(mesh, _ROLE, placed.role.astype(np.int32))
     mesh.update()
 
 
 def instanced_by(obj: Object) -> list[Instanced] | None:
     """What an instancer shows, in its own space. None for any other object."""
-    tree = instancer_tree(obj)
-    if tree is None:
+    if instancer_tree(obj) is None:
         return None
-    nodes: list[Any] = [node for node in tree.nodes if node.bl_idname == "GeometryNodeCollectionInfo"]
-    proxies = nodes[0].inputs["Collection"].default_value if nodes else None
     mesh: Any = obj.data
-    if proxies is None or _INDEX not in mesh.attributes:
+    if (proxies := proxies_of(obj)) is None or _INDEX not in mesh.attributes:
         raise InputError(f"The nodes or the points of '{obj.name}' have been changed. Generate again.")
-    places, indices = np.empty(3 * len(mesh.vertices), np.float32), np.empty(len(mesh.vertices), np.int32)
-    mesh.vertices.foreach_get("co", places)
-    mesh.attributes[_INDEX].data.foreach_get("value", indices)
-    matrices = matrices_from(_vectors(mesh, _ANGLES, 0), _vectors(mesh, _SCALE, 1), places.reshape(-1, 3).astype(float))
-    in_order = enumerate(sorted(proxies.objects, key=lambda proxy: proxy.name))
-    found = (Instanced(proxy, matrices[indices == n] @ np.array(proxy.matrix_basis)) for n, proxy in in_order)
-    return [each for each in found if len(each.matrices)]
+    places = np.empty((len(mesh.vertices), 3), np.float32)
+    mesh.vertices.foreach_get("co", places.ravel())
+    matrices = matrices_from(_vectors(mesh, _ANGLES, 0), _vectors(mesh, _SCALE, 1), places.astype(np.float64))
+    cells, roles = _vectors(mesh, _CELL, 0).astype(np.int32), _numbers(mesh, _ROLE).astype(np.int8)
+    return [
+        Instanced(proxies[index], matrices[rows] @ np.array(proxies[index].matrix_basis), cells[rows], roles[rows])
+        for index, rows in grouped(_numbers(mesh, _INDEX)).items()
+        if 0 <= index < len(proxies)
+    ]
+
+
+def proxies_of(obj: Object) -> list[Object] | None:
+    """The objects that an instancer picks from, in order."""
+    tree: Any = instancer_tree(obj)
+    nodes = [node for node in tree.nodes if node.bl_idname == "GeometryNodeCollectionInfo"] if tree else []
+    proxies = nodes[0].inputs["Collection"].default_value if nodes else None
+    return sorted(proxies.objects, key=lambda proxy: proxy.name) if proxies else None
+
+
+def _numbers(mesh: Any, name: str) -> Ints:
+    values = np.zeros(len(mesh.vertices), np.int32)
+    if name in mesh.attributes:
+        mesh.attributes[name].data.foreach_get("value", values)
+    return values
 
 
 def _set(mesh: Any, name: str, values: Ints) -> None:

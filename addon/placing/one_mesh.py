@@ -60,7 +60,9 @@ def merged_pieces(
         by_variant = {variant: shapes[name].moved(matrix) for variant, (name, matrix, _) in usual.items()}
         hidden = HiddenFaces(by_variant, rules, space, shown, tolerance)
     places = [place for place, _ in merging.chunks(space.shape)]
-    chunk = np.ravel_multi_index(tuple(at.T // (merging.chunk_size or max(space.shape))), np.add(places[-1], 1))
+    chunk = np.ravel_multi_index(
+        tuple(at.T // (merging.chunk_size or max(space.shape))), [last + 1 for last in places[-1]]
+    )
     for number, rows in grouped(chunk).items():
         copies, seen = [], []
         for variant, alike in grouped(variants[rows]).items():

@@ -2,69 +2,104 @@
 
 from __future__ import annotations
 
-from typing import cast
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, cast
 
 import bpy
 import numpy as np
-from bpy.types import Mesh, NodesModifier, NodeTree, Object, Scene
-from mathutils import Matrix
+from bpy.types import Mesh, Object, Scene
 
-from wfc_engine.base.arrays import Ints
-from wfc_engine.base.limits import require_at_most
-from wfc_engine.pieces.forms import MIRROR_X, Form, grouped, is_sheared, poses_of
+from wfc_engine.base.arrays import Cell, Ints
+from wfc_engine.pieces.forms import Form, poses_of
 from wfc_engine.pieces.placements import Placements
 from wfc_engine.tiles.piece_tags.roles import ROLES
 
-from ..generator.objects import mark_as_made
 from ..generator.settings import settings_of
+from ..host.meshes.arrays import MeshArrays
 from ..host.meshes.transfer import write_mesh
-from ..reading.geometry import TileShapes
+from ..host.types import the_context
 from ..reading.job import Job
+from ..reading.looks import USUAL_LOOK, Look
 from . import ownership
-from .instances import Instanced, make_instancer, set_points
+from .instances import make_instancer, set_points
+from .objects import Item, exchange, separate, write_records
 from .one_mesh import Merging, merged_pieces, merged_voxels
 from .ownership import Batch
-from .stamps import Stamp, Stamps
+from .records import Record, note_shape
+from .stamps import Parts, Stamps, with_parts
 
-MAX_OBJECTS = 50_000
 _AUTO_OBJECTS = 2_000
+_OBJECT_COUNT = "_wfc_objects"
+"""On a generator: how many its output would have, had the user deleted none."""
 
 
-def require_few_objects(count: int, mend: str = "Set Output to Instances or One Mesh.") -> None:
-    require_at_most(count, MAX_OBJECTS, "separate objects", mend)
+def is_voxel_mesh(generator: Object, job: Job) -> bool:
+    """Such an output is made straight from the grid."""
+    return bool(job.colours) and settings_of(generator).output in ("AUTO", "MESH")
 
 
-def place(scene: Scene, generator: Object, job: Job, cells: Ints, shapes: TileShapes | None = None) -> str:
+def method_for(generator: Object, job: Job, stamps: Stamps, placed: Placements) -> str:
+    if is_voxel_mesh(generator, job):
+        return "MESH"
+    if (method := str(settings_of(generator).output)) != "AUTO":
+        return method
+    return "OBJECTS" if len(stamps.solid(placed)) <= _AUTO_OBJECTS else "INSTANCES"
+
+
+def place(scene: Scene, generator: Object, job: Job, cells: Ints, stamps: Stamps, placed: Placements) -> str:
     """Returns the method used, which is the generator's unless that is AUTO."""
-    settings, stamps = settings_of(generator), stamps_for(scene, job, shapes)
-    method, name = "MESH" if job.colours and settings.output == "AUTO" else settings.output, result_name(generator)
-    meshed_voxels = job.colours if method == "MESH" else None
-    placed = Placements.joined([]) if meshed_voxels else job.task.place(cells, job.space, job.seed)
-    solid = stamps.solid(placed := stamps.with_parts(placed))
-    if method == "AUTO":
-        method = "OBJECTS" if len(solid) <= _AUTO_OBJECTS else "INSTANCES"
-    extras = _lamps_and_markers(stamps, placed, len(solid) * (method == "OBJECTS"))
+    method = method_for(generator, job, stamps, placed)
     with Batch() as batch:
-        tree, names = None, [name]
-        if method == "OBJECTS":
-            bodies, names = _bodies(stamps, solid, batch), []
-        elif method == "INSTANCES":
-            poses, points = poses_of(solid), batch.add(bpy.data.meshes.new(name), name)
-            tree = make_instancer(generator.name, stamps, poses.forms, batch)
-            set_points(points, solid, poses, poses.forms)
-            bodies = [Stamp(points, np.eye(4))]
-        else:
-            merging, bodies, names = Merging(settings.weld, settings.drop_hidden, settings.chunk_size), [], []
-            for (x, y, z), arrays in (
-                merged_voxels(meshed_voxels, job.space, cells, merging)
-                if meshed_voxels
-                else merged_pieces(stamps, solid, job.kit.rules, job.space, cells, merging)
-            ):
-                names.append(f"{generator.name[:40]} Chunk {x}_{y}_{z}" if merging.chunk_size else name)
-                bodies.append(Stamp(batch.add(write_mesh(names[-1], arrays), names[-1]), np.eye(4)))
-        objects = _swap(scene, generator, bodies + extras, tree)
-    _name(objects, names + [_tile_name(generator, number) for number in range(len(names), len(objects))])
+        many, apart = split(stamps, stamps.with_parts(placed), method)
+        items = [*combined(generator, job, cells, stamps, many, method, batch), *separate(stamps, apart, batch)]
+        objects = _replace_all(scene, generator, items)
+    write_records(objects, items)
     return method
+
+
+def split(stamps: Stamps, placed: Placements, method: str) -> tuple[Placements, Placements]:
+    """Those that are instanced or merged, and those that are objects: lamps and markers, and in one mesh what moves."""
+    if method == "OBJECTS":
+        return Placements.joined([]), placed
+    solid = stamps.solid(placed)
+    bare = placed.of_pieces(set(placed.pieces_used()) - set(solid.pieces_used()))
+    lamps = np.array([stamps.geometry(name).light is not None for name in bare.names], dtype=np.bool_)
+    apart = bare.only(lamps[bare.piece] | (bare.role == ROLES.index("marker")))
+    moves = np.isin(solid.role, [ROLES.index("door"), ROLES.index("part")]) if method == "MESH" else None
+    return (solid, apart) if moves is None else (solid.only(~moves), Placements.joined([solid.only(moves), apart]))
+
+
+def combined(
+    generator: Object, job: Job, cells: Ints, stamps: Stamps, placed: Placements, method: str, batch: Batch
+) -> list[Item]:
+    """The objects that hold many pieces."""
+    items, name = [], _result_name(generator)
+    if method == "INSTANCES":
+        poses, points = poses_of(placed), batch.add(bpy.data.meshes.new(name), name)
+        tree = make_instancer(generator.name, stamps, poses.forms, batch)
+        set_points(points, placed, poses, poses.forms)
+        items.append(Item(points, Record.of_many(), name=name, tree=tree))
+    elif method == "MESH":
+        for title, look, arrays in _merged(generator, job, cells, stamps, placed):
+            items.append(Item(batch.add(write_mesh(title, arrays), title), Record.of_many(), look, title))
+    for item in items:
+        note_shape(cast(Mesh, item.data))
+    return items
+
+
+def count_deleted(generator: Object, output: list[Object]) -> int:
+    return max(0, int(generator.get(_OBJECT_COUNT, 0)) - len(output))
+
+
+def count_objects(generator: Object, more: int) -> None:
+    generator[_OBJECT_COUNT] = generator.get(_OBJECT_COUNT, 0) + more
+
+
+def clear(generator: Object) -> None:
+    _replace_all(the_context().scene, generator, [])
+    ownership.remove(ownership.variations_of(generator))
+    ownership.remove_unused()
 
 
 class Preview:
@@ -72,144 +107,75 @@ class Preview:
 
     def __init__(self) -> None:
         self._forms: list[Form] = []
+        self._parts: Parts = {}
         self._blank: set[str] = set()
         """The pieces that have no mesh."""
 
     def show(self, scene: Scene, generator: Object, job: Job, cells: Ints) -> None:
         placed = job.task.place(cells, job.space, job.seed)
-        cloud = next(filter(ownership.instancer_tree, ownership.output_of(generator)), None) if self._forms else None
-        if cloud is None or any(form.piece not in self._blank for form in {*poses_of(placed).forms} - {*self._forms}):
-            cloud = self._begin(scene, generator, job, poses_of(placed).forms)
-        solid = placed.of_pieces(form.piece for form in self._forms)
-        set_points(cast(Mesh, cloud.data), solid, poses_of(solid), self._forms)
+        cloud: Any = next(filter(ownership.instancer_tree, ownership.output_of(generator)), None)
+        if not (cloud and cloud.data.users == 1 and self._forms and self._knows(placed)):
+            cloud = self._begin(scene, generator, job, placed)
+        solid = with_parts(placed, self._parts).of_pieces(form.piece for form in self._forms)
+        set_points(cloud.data, solid, poses_of(solid), self._forms)
 
-    def _begin(self, scene: Scene, generator: Object, job: Job, needed: list[Form]) -> Object:
+    def _knows(self, placed: Placements) -> bool:
+        if not self._parts.keys() >= set(placed.pieces_used()):
+            return False
+        unknown = set(poses_of(with_parts(placed, self._parts)).forms).difference(self._forms)
+        return all(form.piece in self._blank for form in unknown)
+
+    def _begin(self, scene: Scene, generator: Object, job: Job, placed: Placements) -> Object:
         """With every form that is likely to come, so that the kit is seldom read again."""
-        stamps, name = stamps_for(scene, job), result_name(generator)
+        stamps, name = Stamps.of(scene, job), _result_name(generator)
         likely = [*(Form(pose.tile, pose.rotation.mirror) for pose in job.kit.poses), *map(Form, job.libraries)]
-        forms = list(dict.fromkeys([*self._forms, *likely, *needed]))
-        stamps.read(form.piece for form in forms)
-        self._blank |= {form.piece for form in forms if not stamps.geometry(form.piece).pieces}
+        self._parts = stamps.parts({*self._parts, *placed.pieces_used(), *(form.piece for form in likely)})
+        likely += [Form(part.piece, form.mirrored) for form in likely for part, _ in self._parts[form.piece]]
+        forms = list(dict.fromkeys([*self._forms, *likely, *poses_of(with_parts(placed, self._parts)).forms]))
+        self._blank = {form.piece for form in forms if not stamps.geometry(form.piece).pieces}
         self._forms = [form for form in forms if form.piece not in self._blank]
         with Batch() as batch:
             tree = make_instancer(generator.name, stamps, self._forms, batch)
-            objects = _swap(scene, generator, [Stamp(batch.add(bpy.data.meshes.new(name), name), np.eye(4))], tree)
-        _name(objects, [name])
+            items = [Item(batch.add(bpy.data.meshes.new(name), name), Record.of_many(), name=name, tree=tree)]
+            objects = _replace_all(scene, generator, items)
+        write_records(objects, items)
         return objects[0]
 
 
-def stamps_for(scene: Scene, job: Job, shapes: TileShapes | None = None) -> Stamps:
-    return Stamps(shapes or TileShapes(scene), job.objects(), job.space if job.colours else None)
+def _result_name(generator: Object) -> str:
+    return f"{generator.name[:48]} Result"
 
 
-def result_name(generator: Object) -> str:
-    return f"{generator.name} Result"
+def _merged(
+    generator: Object, job: Job, cells: Ints, stamps: Stamps, placed: Placements
+) -> Iterator[tuple[str, Look, MeshArrays]]:
+    """Pieces that differ in look, or in what a game engine is to make of them, cannot share an object."""
+    settings, kinds = settings_of(generator), defaultdict(list)
+    merging = Merging(settings.weld, settings.drop_hidden, settings.chunk_size)
+
+    def title(chunk: Cell) -> str:
+        return (
+            f"{generator.name[:36]} Chunk {'_'.join(map(str, chunk))}"
+            if merging.chunk_size
+            else _result_name(generator)
+        )
+
+    if job.colours:
+        yield from ((title(at), USUAL_LOOK, mesh) for at, mesh in merged_voxels(job.colours, job.space, cells, merging))
+    for name in placed.pieces_used():
+        kinds[stamps.geometry(name).look, stamps.geometry(name).hint].append(name)
+    for (look, hint), names in kinds.items():
+        number = [each for each, same in kinds if same == hint].index(look)
+        for at, mesh in merged_pieces(stamps, placed.of_pieces(names), job.kit.rules, job.space, cells, merging):
+            yield f"{title(at)}{f' {number + 1}' if number else ''}{hint}", look, mesh
 
 
-def clear(generator: Object) -> None:
-    old = ownership.output_of(generator)
-    ownership.spare_the_users(generator, old)
-    ownership.remove(old)
-    ownership.remove(ownership.variations_of(generator))
-    ownership.remove_unused()
-
-
-def add_copies(instancer: Object, instanced: list[Instanced], name: str) -> list[Object]:
-    """A plain object for each instance, beside the instancer under its parent, and in no collection yet."""
-    copies: list[Object] = []
-    for each in instanced:
-        for matrix in each.matrices.tolist():
-            copies.append(copy := bpy.data.objects.new(f"{name} {len(copies):05}", each.proxy.data))
-            copy.parent, copy.matrix_basis = instancer.parent, instancer.matrix_local @ Matrix(matrix)
-    return copies
-
-
-def tile_stem(generator: Object) -> str:
-    return f"{generator.name[:40]} Tile"
-
-
-def _bodies(stamps: Stamps, solid: Placements, batch: Batch) -> list[Stamp]:
-    """In the order of their cells."""
-    solid = solid.only(np.lexsort(solid.cell.T[::-1]))
-    poses, matrices = poses_of(solid), solid.matrix.astype(np.float64)
-    matrices[:, :3, :3] = poses.spread(poses.axes)
-    bodies = {}
-    for number, rows in grouped(poses.spread(poses.form)).items():
-        data, matrix = stamps.mesh(poses.forms[number], batch)
-        if is_sheared((matrices[rows] @ matrix)[:, :3, :3]).any():
-            data, matrix = stamps.mesh(poses.forms[number], batch, bake=True)
-        bodies |= {row: Stamp(data, matrices[row] @ matrix) for row in rows.tolist()}
-    return [bodies[row] for row in range(len(solid))]
-
-
-def _lamps_and_markers(stamps: Stamps, placed: Placements, others: int) -> list[Stamp]:
-    """They are objects in every output. `others` counts the other objects."""
-    lights = {name: stamps.geometry(name).lights for name in placed.pieces_used()}
-    lit = placed.of_pieces(name for name in lights if lights[name])
-    markers = placed.only(placed.role == ROLES.index("marker"))
-    markers = markers.of_pieces(name for name in lights if not stamps.geometry(name).pieces)
-    lamps = [lights[lit.names[piece]] for piece in lit.piece.tolist()]
-    require_few_objects(others + len(markers) + sum(map(len, lamps)))
-    found = [Stamp(light, matrix @ at) for some, matrix in zip(lamps, lit.matrix, strict=True) for light, at in some]
-    found += [Stamp(None, matrix) for matrix in markers.matrix]
-    return [Stamp(data, at @ MIRROR_X if np.linalg.det(at) < 0 else at) for data, at in found]
-
-
-def _swap(scene: Scene, generator: Object, placed: list[Stamp], tree: NodeTree | None) -> list[Object]:
-    """Old objects are used again, since Blender takes quadratic time to remove them."""
-    old = ownership.output_of(generator)
-    ownership.spare_the_users(generator, old)
-    spare = {kind: [obj for obj in reversed(old) if obj.type == kind] for kind in ("MESH", "LIGHT", "EMPTY")}
-    home = ownership.home_for(scene, generator, old) if placed else scene.collection
-    objects, in_scene = [], set(scene.objects)
-    for number, (data, matrix) in enumerate(placed):
-        kind = "MESH" if isinstance(data, bpy.types.Mesh) else "LIGHT" if data else "EMPTY"
-        if spare[kind]:
-            obj = spare[kind].pop()
-            _reset(obj)
-            obj.data = data
-        else:
-            obj = bpy.data.objects.new(_tile_name(generator, number), data)
-            mark_as_made(obj)
-            obj.parent = generator
-        if obj not in in_scene:
-            home.objects.link(obj)
-        obj.matrix_basis = Matrix(matrix.tolist())
-        obj[ownership.SERIAL] = number
-        objects.append(obj)
-    if tree:
-        cast(NodesModifier, objects[0].modifiers.new("WFC Tiles", "NODES")).node_group = tree
-    kept = set(objects)
-    ownership.remove([obj for obj in old if obj not in kept])
+def _replace_all(scene: Scene, generator: Object, items: list[Item]) -> list[Object]:
+    ownership.note_owner(generator)
+    ownership.release_copies(ownership.result_of(generator))
+    old, layer = ownership.output_of(generator), the_context().view_layer
+    if layer and layer.objects.active in old and generator.name in layer.objects:
+        layer.objects.active = generator  # or the panel would lose it
+    objects = exchange(scene, generator, old, items)
+    generator[_OBJECT_COUNT] = len(objects)
     return objects
-
-
-def _tile_name(generator: Object, number: int) -> str:
-    """Ascending and padded, or Blender takes quadratic time to find a place for each name."""
-    return f"{tile_stem(generator)} {number:05}"
-
-
-def _name(objects: list[Object], names: list[str]) -> None:
-    """Twice, since an object that is used again may hold the name that another is to get."""
-    misnamed = {
-        obj: name for obj, name in zip(objects, names, strict=True) if not f"{obj.name}.".startswith(f"{name}.")
-    }
-    ownership.rename({obj: f"{name}.000" for obj, name in misnamed.items()})
-    ownership.rename(misnamed)
-
-
-def _reset(obj: Object) -> None:
-    """Takes back what the user may have done to a tile of the old result."""
-    for stack in (obj.modifiers, obj.constraints):
-        if stack:
-            stack.clear()
-    for slot in obj.material_slots:
-        if slot.link == "OBJECT":
-            slot.material, slot.link = None, "DATA"
-    if obj.animation_data:
-        obj.animation_data_clear()
-    if obj.hide_viewport or obj.hide_render:
-        obj.hide_viewport = obj.hide_render = False
-    if obj.hide_get():
-        obj.hide_set(False)
-    obj.matrix_parent_inverse.identity()

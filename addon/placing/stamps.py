@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from bpy.types import Light, Mesh, Object
+from bpy.types import Light, Mesh, Object, Scene
 
 from wfc_engine.base.arrays import Floats
 from wfc_engine.base.colours import colour_of
 from wfc_engine.detect.attachments import ATTACHED
 from wfc_engine.grid.cell_space import CellSpace
 from wfc_engine.pieces.forms import Form
-from wfc_engine.pieces.node_names import split_hint
-from wfc_engine.pieces.placements import Placements
+from wfc_engine.pieces.nodes import split_hint
+from wfc_engine.pieces.placements import Placed, Placements
 from wfc_engine.tiles.piece_tags.roles import ROLES
 
 from ..host.meshes.arrays import MeshArrays, joined
 from ..host.meshes.transfer import write_mesh
 from ..reading.geometry import TileGeometry, TileShapes
-from .ownership import Batch
+from ..reading.job import Job
+from .ownership import Batch, is_ours
+from .records import note_shape, noted_shape, was_reshaped
 from .voxel_mesh import voxel_mesh
 
 BAKED_FROM = "_wfc_baked_from"
@@ -28,6 +30,9 @@ BAKED_FROM = "_wfc_baked_from"
 BAKED_MIRRORED = "_wfc_baked_mirrored"
 PART = "\n"
 """Between the name of a piece and the number of a part, in the name that the part is placed by."""
+
+Parts = Mapping[str, Sequence[tuple[Placed, bool]]]
+"""For each piece, its parts that are seen, and whether each is a door that a level hangs by itself."""
 
 
 class Stamp(NamedTuple):
@@ -41,52 +46,79 @@ class Stamps:
 
     def __init__(self, shapes: TileShapes, objects: Mapping[str, Object], voxels: CellSpace | None = None) -> None:
         """With `voxels`, a colour fills a cell of that space."""
-        self._shapes, self._objects, self._voxels = shapes, objects, voxels
+        self.objects, self._shapes, self._voxels = objects, shapes, voxels
         self._geometry: dict[str, TileGeometry] = {}
         self._baked: dict[Form, Mesh] = {}
+        self._earlier: dict[tuple[str, str | None], Mesh] = {}
 
-    def read(self, pieces: Iterable[str]) -> None:
+    @staticmethod
+    def of(scene: Scene, job: Job, shapes: TileShapes | None = None) -> Stamps:
+        return Stamps(shapes or TileShapes(scene), job.objects(), job.space if job.colours else None)
+
+    def read(self, names: Iterable[str]) -> None:
         """Many at once, which is quicker than one by one."""
-        unread = [piece for piece in dict.fromkeys(pieces) if piece not in self._geometry]
-        found = self._shapes.of([self._objects[piece] for piece in unread if piece in self._objects])
-        self._geometry |= {piece: found[piece] if piece in self._objects else self._box(piece) for piece in unread}
+        unread = {name.partition(PART)[0] for name in names} - self._geometry.keys()
+        found = self._shapes.of([self.objects[piece] for piece in sorted(unread) if piece in self.objects])
+        for piece in sorted(unread):
+            self._geometry[piece] = geometry = found[piece] if piece in self.objects else self._box(piece)
+            self._geometry |= {f"{piece}{PART}{n}": part.geometry for n, part in enumerate(geometry.parts)}
 
-    def geometry(self, piece: str) -> TileGeometry:
-        self.read([piece])
-        return self._geometry[piece]
+    def geometry(self, name: str) -> TileGeometry:
+        if name not in self._geometry:
+            self.read([name])
+        return self._geometry.setdefault(name, TileGeometry())
+
+    def parts(self, pieces: Iterable[str]) -> Parts:
+        self.read(pieces := list(pieces))
+        return {
+            piece: [
+                (Placed(f"{piece}{PART}{number}", part.at, part.role), part.is_piece)
+                for number, part in enumerate(self.geometry(piece).parts)
+                if part.role not in ATTACHED
+            ]
+            for piece in pieces
+        }
 
     def with_parts(self, placed: Placements) -> Placements:
-        """With a placement for each part that is seen. A level that places doorways hangs the doors itself."""
-        self.read(placed.pieces_used())
-        found = [placed]
-        for piece in placed.pieces_used():
-            for number, part in enumerate(self._geometry[piece].parts):
-                if part.role not in ATTACHED:
-                    some = placed.of_pieces([piece])
-                    some = some.only(some.role != ROLES.index("doorway")) if part.is_piece else some
-                    self._geometry[name := f"{piece}{PART}{number}"] = part.geometry
-                    found.append(Placements.of(name, part.role, some.matrix @ part.at, some.cell))
-        return Placements.joined(found)
+        return with_parts(placed, self.parts(placed.pieces_used()))
 
     def solid(self, placed: Placements) -> Placements:
         """Those that have a mesh."""
-        self.read(placed.pieces_used())
-        return placed.of_pieces(name for name, geometry in self._geometry.items() if geometry.pieces)
+        self.read(used := placed.pieces_used())
+        return placed.of_pieces(name for name in used if self.geometry(name).pieces)
+
+    def present(self, placed: Placements) -> Placements:
+        """Without those that are nothing at all, such as air."""
+        self.read(used := placed.pieces_used())
+        markers = set(placed.only(placed.role == ROLES.index("marker")).pieces_used())
+        found = {name: self.geometry(name) for name in used}
+        return placed.of_pieces(
+            {name for name, each in found.items() if each.pieces or each.parts or each.light} | markers
+        )
 
     def arrays(self, piece: str) -> MeshArrays:
         return joined(self.geometry(piece).pieces)
 
-    def mesh(self, form: Form, batch: Batch, bake: bool = False) -> Stamp:
+    def share(self, meshes: Iterable[Mesh]) -> None:
+        """These were baked for a result that stays, and serve again where they are still what would be baked."""
+        self._earlier = {(mesh.get(BAKED_FROM, ""), noted_shape(mesh)): mesh for mesh in meshes if is_ours(mesh)}
+
+    def stamp(self, form: Form, batch: Batch, bake: bool = False) -> Stamp:
         """The piece's own mesh where that will do, and else one that is baked once for the form."""
         geometry = self.geometry(form.piece)
+        if not geometry.pieces:
+            return Stamp(geometry.light, np.eye(4))
         if geometry.own_mesh and form == Form(form.piece) and not bake:
             return Stamp(*geometry.own_mesh)
         if form not in self._baked:
             name = f"Cube {form.piece}"
             if geometry.name:
                 name = f"{split_hint(geometry.name)[0][:40]} {'mirrored' if form.mirrored else 'whole'}{geometry.hint}"
-            mesh = self._baked[form] = batch.add(write_mesh(name, self.arrays(form.piece).moved(form.matrix)), name)
+            mesh = batch.add(write_mesh(name, self.arrays(form.piece).moved(form.matrix)), name)
             mesh[BAKED_FROM], mesh[BAKED_MIRRORED] = form.piece, int(form.mirrored)
+            note_shape(mesh)
+            earlier = self._earlier.get((form.piece, noted_shape(mesh)))
+            self._baked[form] = earlier if earlier and not was_reshaped(earlier) else mesh
         return Stamp(self._baked[form], np.eye(4))
 
     def _box(self, name: str) -> TileGeometry:
@@ -97,3 +129,14 @@ class Stamps:
         if self._voxels:
             corner, size = self._voxels.bounds()[0] - self._voxels.tile_offset, self._voxels.size
         return TileGeometry(pieces=[voxel_mesh(np.zeros((1, 1, 1), np.intp), [colour], corner, size)])
+
+
+def with_parts(placed: Placements, parts: Parts) -> Placements:
+    """With a placement for each part. A level that places doorways hangs the doors itself."""
+    found = [placed]
+    for piece in placed.pieces_used():
+        for part, hung_by_level in parts[piece]:
+            some = placed.of_pieces([piece])
+            some = some.only(some.role != ROLES.index("doorway")) if hung_by_level else some
+            found.append(Placements.of(part.piece, part.role, some.matrix @ part.matrix, some.cell))
+    return Placements.joined(found)

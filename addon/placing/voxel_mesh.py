@@ -12,8 +12,9 @@ from wfc_engine.base.arrays import Floats, Ints
 from wfc_engine.base.colours import Colour, name_of, to_linear
 from wfc_engine.geometry.voxel_mesh import WHOLE, Window, mesh_voxels
 
-from ..generator.objects import mark_as_made, was_made
+from ..generator.objects import was_made
 from ..host.meshes.arrays import Layer, MeshArrays
+from .ownership import claim
 
 
 def voxel_mesh(
@@ -59,6 +60,10 @@ def flat_material(name: str, linear: Sequence[float], roughness: float = 0.8, me
     return material
 
 
+def is_voxel_material(name: str) -> bool:
+    return name.startswith("WFC #")
+
+
 def _linear(colour: Colour) -> list[float]:
     return [*to_linear(np.array(colour[:3])).tolist(), colour[3] / 255]
 
@@ -67,5 +72,5 @@ def _material(colour: Colour) -> Any:
     name = f"WFC {name_of(colour)}"
     material = bpy.data.materials.get(name)
     if not was_made(material):
-        mark_as_made(material := flat_material(name, _linear(colour)))
+        claim(material := flat_material(name, _linear(colour)))
     return material

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -12,7 +12,7 @@ from bpy.types import Light, Mesh, Object, Scene
 from wfc_engine.base.arrays import Floats
 from wfc_engine.base.errors import tag_error
 from wfc_engine.detect.attachments import ATTACHED
-from wfc_engine.pieces.node_names import split_hint
+from wfc_engine.pieces.nodes import split_hint
 
 from ..host.meshes.arrays import MeshArrays
 from ..host.meshes.transfer import read_mesh
@@ -26,7 +26,7 @@ from .tiles import with_children
 class TileGeometry:
     name: str = ""
     pieces: list[MeshArrays] = field(default_factory=list)
-    lights: list[tuple[Light, Floats]] = field(default_factory=list)
+    light: Light | None = None
     own_mesh: tuple[Mesh, Floats] | None = None
     """The tile's mesh and its matrix, where those alone are the tile, so that copies can link to it."""
     look: Look = USUAL_LOOK
@@ -37,11 +37,11 @@ class TileGeometry:
 
 
 class Part(NamedTuple):
-    """What goes with a piece and stays a node of its own, such as a door or a collider."""
+    """What goes with a piece and stays a node of its own, such as a door, a lamp or a collider."""
 
     role: str
     at: Floats
-    """`[4, 4]`: from the part to its piece. Only a marker's is more than a move."""
+    """`[4, 4]`: from the part to its piece. Only a marker's or a lamp's is more than a move."""
     geometry: TileGeometry
     is_piece: bool = False
     """Whether a level may place it by itself."""
@@ -97,7 +97,7 @@ def _read_geometry(scene: Scene, tiles: list[Object]) -> dict[str, TileGeometry]
     for tile, head, role, obj, matrix in _everything(scene, tiles):
         geometry, source = found[tile], obj.original
         if obj.type == "LIGHT":
-            geometry.lights.append((obj.data.original, matrix))
+            geometry.parts.append(Part("part", matrix, replace(_described(source), light=obj.data.original)))
             continue
         if role == "marker":
             if source == head:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 from bpy.types import Object
 
@@ -23,7 +23,7 @@ USUAL_LOOK: Look = ()
 
 
 def look_of(obj: Object) -> Look:
-    values = {name: getattr(obj, name) for name in _USUAL} | {"color": obj.color[:]}
+    values = {name: getattr(obj, name) for name in _USUAL} | {"color": tuple(cast(Any, obj.color))}
     return tuple((name, value) for name, value in values.items() if value != _USUAL[name])
 
 

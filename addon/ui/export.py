@@ -27,7 +27,7 @@ _FORMATS = [
     ("FBX", "FBX (.fbx)", "For Unity and Unreal"),
     ("OBJ", "Wavefront (.obj)", "For almost any program"),
     ("USDC", "USD (.usdc)", "Universal Scene Description, if this Blender has it"),
-    ("JSON", "Grid (.json)", "Each cell's tile, turn and mirror, for a game to place its own prefabs"),
+    ("JSON", "Grid (.json)", "Each cell's tile and each piece's matrix, for a game to place its own prefabs"),
     ("VOX", "MagicaVoxel (.vox)", "One voxel for each cell"),
 ]
 
@@ -40,6 +40,10 @@ class WFC_OT_export(Browsing, Operator):
 
     filepath: path_property("File", "Its ending says the format")
     format: EnumProperty(name="Format", description="The format, where the file's name has no ending", items=_FORMATS)
+    collision: BoolProperty(
+        name="Collision for Godot",
+        description="In a glTF, end with -col the name of each piece that has no collider and is no prop",
+    )
     check_existing: BoolProperty(
         name="Check Existing", description="Warn before replacing a file", default=True, options={"HIDDEN"}
     )
@@ -70,7 +74,7 @@ class WFC_OT_export(Browsing, Operator):
             raise InputError(f"'{self.filepath}' must end in {listing(RESULT_SUFFIXES, most=20, last='or')}.")
         require_writable(path)
         context.view_layer.update()
-        save_as_it_stands(path, context.scene, generator)
+        save_as_it_stands(path, context.scene, generator, self.collision)
         reports.post(generator, Report(f"Wrote {path.name}"))
         self.say("INFO", f"Wrote {path}")
 
@@ -83,7 +87,7 @@ class WFC_OT_bake(InObjectMode, GeneratorOperator, Operator):
     def act(self, context: Context, generator: Object) -> None:
         runs.end(generator.name)
         context.view_layer.update()
-        count = len(baking.bake(generator))
+        count = len(baking.bake(context.scene, generator))
         reports.post(generator, Report(f"Baked {count:,} object{'s' * (count != 1)}"))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from bpy.types import Event, Object, SpaceView3D
 
 from wfc_engine import Result, Solver
+from wfc_engine.base.arrays import Bools
 
 from ..generating import generation, reports
 from ..generating.live import runs
@@ -24,6 +25,8 @@ class Solving(InObjectMode, GeneratorOperator):
     """A mix-in. Nothing in the scene changes until the result is there, so Esc loses nothing."""
 
     _job: Job | None = None
+    _region: Bools | None = None
+    """The cells that are solved again, where all else is to stay as it is."""
 
     def start(self, context: Context, generator: Object) -> tuple[Job, Any]:
         """The job, and a `Solver` or anything else that has `run`, `advance` and `share_done`."""
@@ -34,7 +37,7 @@ class Solving(InObjectMode, GeneratorOperator):
         runs.end(generator.name)
         if not settings_of(generator).stored_result and isinstance(context.space_data, SpaceView3D):
             context.space_data.overlay.show_relationship_lines = False  # or one would run to every tile
-        report = generation.finish(context.scene, generator, job, result)
+        report = generation.finish(context.scene, generator, job, result, region=self._region)
         for finding in report.findings:
             self.say("WARNING", finding.text)
 

@@ -11,6 +11,7 @@ from ..host.types import Context, Operator, Panel, button
 from ..reading.job import Job
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, paragraph
 from .generate import Solving, with_new_seed
+from .lists import list_field
 
 
 class WFC_OT_reroll(Solving, Operator):
@@ -28,13 +29,15 @@ class WFC_OT_reroll(Solving, Operator):
         context.view_layer.update()
         chosen = [context.scene.objects[self.volume]] if self.volume else list(context.view_layer.objects.selected)
         job = with_new_seed(generation.begin(context.scene, generator))
-        return job, job.solver([reroll.keep_outside(context.scene, generator, job, chosen)])
+        kept = reroll.keep_outside(context.scene, generator, job, chosen)
+        self._region = kept.cells < 0
+        return job, job.solver([kept])
 
     def finish(self, context: Context, generator: Object, job: Job, result: Result) -> None:
         if (reroll.as_it_stands(context.scene, generator) == result.cells).all():
             self.say("INFO", "The same tiles came up again. A larger part leaves more freedom")
         else:
-            super().finish(context, generator, generation.with_result_seed(generator, job), result)
+            super().finish(context, generator, job, result)
 
 
 class WFC_OT_fill_new_cells(Solving, Operator):
@@ -45,10 +48,9 @@ class WFC_OT_fill_new_cells(Solving, Operator):
     def start(self, context: Context, generator: Object) -> tuple[Job, Solver]:
         context.view_layer.update()
         job = generation.begin(context.scene, generator)
-        return job, job.solver([reroll.keep_everything(context.scene, generator, job)])
-
-    def finish(self, context: Context, generator: Object, job: Job, result: Result) -> None:
-        super().finish(context, generator, generation.with_result_seed(generator, job), result)
+        kept = reroll.keep_everything(context.scene, generator, job)
+        self._region = kept.cells < 0
+        return job, job.solver([kept])
 
 
 class WFC_OT_keep_selected(InObjectMode, GeneratorOperator, Operator):
@@ -119,7 +121,7 @@ class WFC_PT_zones(GeneratorSubPanel, Panel):
             row = column.row(align=True)
             row.prop(zone, "volume", text="")
             button(row, "wfc.remove_zone", text="", icon="X").index = index
-            column.prop(zone, "tiles")
+            list_field(column, zone, "tiles")
             column.prop(zone, "factor")
         layout.operator("wfc.add_zone", icon="ADD")
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from ..base.errors import closest
 from ..base.text import folded
-from ..pieces.node_names import UNREAL_PREFIX, UNSEEN_HINTS, split_hint
+from ..pieces.nodes import UNREAL_PREFIX, UNSEEN_HINTS, split_hint
 from ..tiles.tags import is_switched_off
 from .measure.pieces import Piece
 from .tagging import Written

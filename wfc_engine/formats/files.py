@@ -9,7 +9,7 @@ import os
 import secrets
 import shutil
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
@@ -112,11 +112,21 @@ def whole_with_companions(path: Path, relink: Callable[[Path, dict[str, str]], N
                 _require_complete(file)
             for file in _beside(draft):
                 (place := target.parent / file.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
-                if not _same(file, place):
+                if not _holds(place, file.read_bytes()):
                     _replace(place, file)
             _replace(target, draft)
         finally:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def free_name(name: str, data: bytes, folders: Sequence[Path]) -> str:
+    """The name, with a number if a file with other contents has it in one of the folders."""
+    numbered = (Path(name).with_stem(f"{Path(name).stem}_{number}").name for number in itertools.count(2))
+    return next(
+        each
+        for each in itertools.chain([name], numbered)
+        if all(not os.path.lexists(folder / each) or _holds(folder / each, data) for folder in folders)
+    )
 
 
 def _beside(draft: Path) -> list[Path]:
@@ -128,18 +138,12 @@ def _make_way(files: list[Path], folder: Path, target: Path) -> dict[str, str]:
     renamed = {}
     for file in files:
         file.chmod(file.stat().st_mode | stat.S_IWUSR)  # a copy of a read-only texture
-        old = new = file.relative_to(folder)
+        old = file.relative_to(folder)
         if file.suffix in _OF_A_MODEL and _names(target, file.name):
             _require_replaceable(target.parent / old)
-            continue
-        for number in itertools.count(2):
-            place = target.parent / new
-            if (new == old or not (folder / new).exists()) and (not os.path.lexists(place) or _same(file, place)):
-                break
-            new = old.with_stem(f"{old.stem}_{number}")
-        if new != old:
-            file.rename(folder / new)
-            renamed[old.as_posix()] = new.as_posix()
+        elif (name := free_name(file.name, file.read_bytes(), [target.parent / old.parent, file.parent])) != file.name:
+            file.replace(file.with_name(name))
+            renamed[old.as_posix()] = old.with_name(name).as_posix()
     return renamed
 
 
@@ -148,8 +152,8 @@ def _names(model: Path, name: str) -> bool:
     return name.encode() in text or quote(name).encode() in text
 
 
-def _same(file: Path, other: Path) -> bool:
-    return other.is_file() and file.stat().st_size == other.stat().st_size and file.read_bytes() == other.read_bytes()
+def _holds(file: Path, data: bytes) -> bool:
+    return file.is_file() and file.stat().st_size == len(data) and file.read_bytes() == data
 
 
 def _require_replaceable(path: Path) -> None:

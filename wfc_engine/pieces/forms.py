@@ -67,7 +67,8 @@ def poses_of(placed: Placements) -> Poses:
 def run_starts(rows: Ints) -> Ints:
     """Where each run of equal rows begins, and last where the rows end."""
     changes = np.flatnonzero(rows[1:] != rows[:-1]) // math.prod(rows.shape[1:])
-    return np.unique(np.concatenate([[0], changes + 1, [len(rows)]]))
+    starts: Ints = np.unique(np.concatenate([[0], changes + 1, [len(rows)]]))
+    return starts
 
 
 def grouped(keys: Ints) -> dict[int, Ints]:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..base.arrays import Bools, Floats, Ints, tally, variants_in
+from ..base.arrays import Bools, Floats, Ints, frozen, tally, variants_in
 from ..grid.cell_space import CellSpace
 from ..rotation.group import Rotation
 from ..tiles.piece_tags.roles import ROLES
@@ -48,6 +49,9 @@ class Placements:
 
     def only(self, rows: Bools | Ints) -> Placements:
         return Placements(self.names, self.piece[rows], self.matrix[rows], self.role[rows], self.cell[rows])
+
+    def moved(self, matrix: Floats) -> Placements:
+        return Placements(self.names, self.piece, matrix.astype(np.float32) @ self.matrix, self.role, self.cell)
 
     def pieces_used(self) -> list[str]:
         return [self.names[number] for number in variants_in(self.piece)]
@@ -108,11 +112,12 @@ def place_variants(cells: Ints, space: CellSpace, pieces_of: Callable[[int], Seq
     )
 
 
+@lru_cache(maxsize=256)
 def pose_matrix(rotation: Rotation, space: CellSpace) -> Floats:
     """Takes a tile from about its own origin to its place about a cell's pivot."""
     turn, shift = np.eye(4), np.eye(4)
     turn[:2, :2], shift[:3, 3] = rotation.matrix(), space.tile_offset
-    return turn @ shift
+    return frozen(turn @ shift)
 
 
 def own_piece(tiles: TileSet, space: CellSpace, variant: int) -> list[Placed]:
