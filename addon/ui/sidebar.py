@@ -5,7 +5,7 @@ from typing import Any
 
 from ..generator.objects import current_generator
 from ..host.types import Context, Panel
-from . import detect, export, files, generator_panel, geomorphs, rework, samples, tile_panel, variations
+from . import detect, example, export, files, generator_panel, geomorphs, rework, samples, tile_panel, variations
 from .base import SidebarPanel
 from .browser.panel import WFC_PT_kit
 from .constraints import entries, regions
@@ -32,7 +32,7 @@ class WFC_PT_result(_Heading, Panel):
 
 
 _SECTIONS: dict[Any, tuple[Any, ...]] = {
-    generator_panel.WFC_PT_generator: (samples.WFC_PT_samples, detect.WFC_PT_detect),
+    generator_panel.WFC_PT_generator: (samples.WFC_PT_samples, detect.WFC_PT_detect, example.WFC_PT_example),
     WFC_PT_kit: (),
     tile_panel.WFC_PT_tile: (),
     WFC_PT_rules: (),
