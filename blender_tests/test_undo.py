@@ -54,14 +54,21 @@ def gave_up():
     assert "No answer was found" in refusal(wfc.generate)
 
 
-<<<<<<< ours
 def tagless():
     bpy.data.objects["sand"].pop("wfc_neighbors")
-=======
+
+
 def painted():
     wfc.add_guide(kind="IMAGE")
     bpy.data.images["WFC Image"].generated_color = (0, 0, 1, 1)
->>>>>>> theirs
+
+
+def arranged():
+    example = bpy.data.objects["Map"].wfc.detect.example = bpy.data.collections.new("Example")
+    bpy.context.scene.collection.children.link(example)
+    for x in range(2):
+        example.objects.link(copy := bpy.data.objects["sand"].copy())
+        copy.location = (40 + 2 * x, 0, 0)
 
 
 def routed():
@@ -98,6 +105,7 @@ STEPS = {
     "fill_gaps": ({}, geomorphs),
     "fill_new_cells": ({}, lambda: setattr(bpy.data.objects["Map"].wfc, "size", (5, 4, 1))),
     "forbid_pair": ({"tile": "sand", "face": "+x", "other": "grass"}, None),
+    "forbid_spot": ({}, two_tiles),
     "frame_cell": ({}, None),
     "generate": ({}, lambda: setattr(bpy.data.objects["Map"].wfc, "output", "INSTANCES")),
     "guess_colors": ({"index": 0}, painted),
@@ -107,6 +115,7 @@ STEPS = {
     "import_vox_tiles": ({"directory": "vox"}, files),
     "keep_selected": ({}, two_tiles),
     "lay_out_kit": ({}, None),
+    "learn_example": ({}, arranged),
     "new_seed": ({}, None),
     "open_group": ({"group": "tile"}, None),
     "paint_socket": ({"tile": "sand", "face": "+x", "socket": "door"}, None),
@@ -122,11 +131,8 @@ STEPS = {
     "reroll": ({}, lambda: select(*(obj.name for obj in bpy.data.objects["Map"].children))),
     "restart": ({}, None),
     "route_to_curve": ({}, routed),
-<<<<<<< ours
     "save_kit": ({"filepath": "kit.json"}, None),
-=======
     "sculpt": ({"cell": (1, 1, 0), "mode": "PAINT", "wish": "deep"}, None),
->>>>>>> theirs
     "select": ({"name": "sand"}, None),
     "set_role": ({"role": "prop", "pieces": "sand"}, None),
     "set_weight": ({"weight": 2, "pieces": "sand"}, None),
