@@ -15,6 +15,7 @@ from .generating import reports
 from .generating.live import runs
 from .generator import settings
 from .generator.settings.generator import GeneratorSettings
+from .placing import ownership
 from .ui import (
     browser,
     constraints,
@@ -75,6 +76,7 @@ def register() -> None:
     _listen(bpy.app.handlers.redo_pre, _forget_runs)
     _listen(bpy.app.handlers.depsgraph_update_post, runs.end_stale)
     _listen(bpy.app.handlers.depsgraph_update_post, renames.notice)
+    _listen(bpy.app.handlers.depsgraph_update_post, ownership.notice_copies)
     _listen(bpy.app.handlers.load_pre, renames.forget)
     for handlers in (bpy.app.handlers.undo_pre, bpy.app.handlers.redo_pre):
         _listen(handlers, renames.let_go)

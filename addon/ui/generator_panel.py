@@ -12,6 +12,7 @@ from ..generator.objects import current_generator, generators_in
 from ..generator.settings import BORDERS, settings_of
 from ..host.libraries import MAKE_LOCAL, why_not_local
 from ..host.types import Context, Panel, button
+from ..placing.standing import hand_edit_warning
 from ..reading.misfits import misfits
 from ..reading.source import has_colours
 from ..reading.tiles import tagged_objects
@@ -50,6 +51,8 @@ class WFC_PT_generator(SidebarPanel, Panel):
         _draw_buttons(layout, generator)
         for warning in misfits(tiles, space_of(generator)):
             paragraph(context, layout.box(), warning, "ERROR")
+        if warning := hand_edit_warning(generator):
+            paragraph(context, layout.box(), warning, "INFO")
         if stored.is_partial(generator) and not runs.peek(generator):
             paragraph(context, layout.box(), "The grid shown is partial.", "ERROR")
         draw_report(context, layout, generator)
