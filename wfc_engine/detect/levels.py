@@ -34,4 +34,5 @@ def detect_level(request: Request) -> Detection:
     else:
         hangs_doors = request.level in ("ROOMS", "HOUSES")
         found = _DETECTORS[request.level].detect(replace(request, pieces=with_doors) if hangs_doors else request)
-    return replace(found, tags=found.tags | attached)
+    settings = found.settings | {"part_faces": request.level != "NONE"}
+    return replace(found, tags=found.tags | attached, settings=settings)

@@ -178,6 +178,10 @@ class GeneratorSettings(bpy.types.PropertyGroup):
             ("MESH", "One Mesh", "All the tiles joined in one mesh", 3),
         ],
     )
+    part_faces: BoolProperty(
+        name="Part Doubled Faces",
+        description="In the copies, move apart by a hair the faces that lie on one another, which Cycles draws black",
+    )
     weld: BoolProperty(name="Weld Seams", description="In one mesh, join the vertices at which two tiles meet")
     drop_hidden: BoolProperty(
         name="Drop Hidden Faces", description="In one mesh, leave out the faces that a neighboring tile covers"
