@@ -94,7 +94,9 @@ class _Reader:
                     yield self._noise(guide) if guide.kind == "NOISE" else self._map(guide)
                 elif folded(guide.wish) in lines:
                     wish, segments = self._palette.wish(guide.wish), lines.pop(folded(guide.wish))
-                    yield curve_guide(name_of(guide), self._palette, self._space, segments, wish, guide.strength == 1)
+                    # A kind of level plans roads of its own, which must be let join.
+                    exact = guide.strength == 1 and self._settings.level.kind == "NONE"
+                    yield curve_guide(name_of(guide), self._palette, self._space, segments, wish, exact)
 
     def mass(self, entries: list[Any]) -> Mass | None:
         dabs = [dab for dab in self._dabs if dab.mode != "PAINT"]
