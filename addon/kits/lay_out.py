@@ -38,8 +38,9 @@ def add_example(context: Context, kit: str) -> tuple[Object, Example]:
     collection.hide_render = True
     generator = add_generator(context, example.title)
     settings = settings_of(generator)
-    for name, value in example.settings.items():
-        setattr(settings, name, value)
+    for path, value in example.settings.items():
+        group, _, name = path.rpartition(".")
+        setattr(settings.path_resolve(group) if group else settings, name, value)
     set_borders(generator, example.borders)
     set_constraints(generator, example.constraints)
     settings.paths.end_tiles = example.route
