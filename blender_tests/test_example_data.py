@@ -69,7 +69,7 @@ def test_models_are_closed_and_face_outwards(key):
 @pytest.mark.parametrize("key", KITS)
 def test_declared_symmetries_are_true(key):
     kit, _, _ = problem(key, mirror=True)
-    for piece in example(key).pieces:
+    for piece in (piece for piece in example(key).pieces if piece.name in kit.tags):
         images = {as_set(vertices(key, piece.name, turn)) for turn in kit.rotation.family(piece.name).symmetry}
         assert len(images) == 1, piece.name
 

@@ -10,8 +10,8 @@ from ..base.arrays import Bools, Floats, Ints
 from ..base.chance import chance, smooth_noise
 from ..grid.grid import Grid
 
-_APART = 7.5
-"""In cells, between the middles of two patches of one name. A map of 16 x 16 then has four or five."""
+_APART = 6.5
+"""In cells, between the middles of two patches of one name. A map of 16 x 16 then has about six."""
 _AROUND = np.argwhere(np.ones((3, 3))) - 1
 _TIGHTEST = 0.15
 """The share of the ground that patches cover when `wfc_clump` is 1."""
@@ -36,11 +36,9 @@ def patches(seed: int, name: str, points: Floats) -> tuple[Floats, Ints]:
 def round_junctions(depth: Floats, grid: Grid, columns: Ints, junctions: Bools) -> Floats:
     """A village grows where a road forks or ends, and the patches elsewhere are smaller for that."""
     near, cells = np.zeros(grid.shape, np.bool_), tuple(columns.T)
-    near[cells], depth = junctions[:, None], depth * 2
-    for ring in (0.05, 0.25):
-        near = np.any([near, *(grid.across(near, side, False) for side in range(grid.cell_shape.sides))], axis=0)
-        depth = np.where(near[cells][:, 0], np.minimum(depth, ring), depth)
-    return depth
+    near[cells] = junctions[:, None]
+    near = np.any([near, *(grid.across(near, side, False) for side in range(grid.cell_shape.sides))], axis=0)
+    return np.where(near[cells][:, 0], 0, 2.5 * depth)
 
 
 def crowding(depth: Floats, clump: float) -> Floats:

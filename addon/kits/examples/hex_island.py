@@ -76,7 +76,7 @@ _CLIFF = [(0.7, _LOW, ROCK), (0.62, 0.95, ROCK), (0.56, 0.98, ROCK), (0.52, 1.2,
 
 
 def example() -> Example:
-    pieces = [*_sea(), *_coasts(), *_lowland(), *_cliffs(), *_highland()]
+    pieces = [*_sea(), *_coasts(), *_lowland(), *_cliffs(), *_highland(), *_props()]
     settings = {"size": (17, 15, 1), "cell_size": (2.0, 2.0, 2.0), "cell": "HEX_FLAT", "rotations": 6, "seed": 0}
     open_sea = Border(tiles=", ".join(piece.name for piece in _sea()))
     return Example("Hex Island", pieces, settings, dict.fromkeys(("-x", "+x", "-y", "+y"), open_sea))
@@ -119,24 +119,12 @@ def _lowland() -> list[Piece]:
         )
         for y in (-0.56, -0.28, 0, 0.28, 0.56)
     ]
-    houses = [
-        placed(cottage(), -0.3, 0.35, size=0.62, turn=-15),
-        placed(cottage(STRAW), 0.42, -0.25, size=0.52, turn=70),
-    ]
+    well = join(drum(0.09, (-0.02, 0.1), 8, ROCK), drum(0.06, (0, 0.105), 8, LAGOON))
     return [
         _tile("Meadow", 1.2, 1, 6, around(moved(tuft(), y=0.5), 3)),
-        _tile(
-            "Wood",
-            2.4,
-            1,
-            6,
-            placed(oak(), -0.35, 0.3, size=1.1),
-            placed(oak(), 0.45, 0.15, size=0.85),
-            placed(oak(), -0.05, -0.48, size=0.9),
-        ),
-        _tile("Copse", 0.6, 1, 6, placed(oak(AUTUMN), 0.2, 0.2, size=1.1), placed(bush(), -0.45, -0.3)),
+        _tile("Wood", 3, 1, 6, moved(drum(0.07, (-0.02, 0.1), 5, TIMBER), 0.5, -0.5)),
         _tile("Field", 0.9, 1, 6, drum(0.8, (-0.02, 0.02), 6, EARTH), *furrows),
-        _tile("Village", 1.4, 1, 6, *houses, placed(bush(), -0.45, -0.45)),
+        _tile("Village", 1.4, 1, 6, moved(well, -0.5, -0.5)),
         _tile("Windmill", 0.3, 1, 6, _windmill(), placed(haystack(), 0.6, 0.2), alone=True),
     ]
 
@@ -158,7 +146,25 @@ def _highland() -> list[Piece]:
         _tile(
             "Mountain", 5, 2, 6, peak, placed(foothill, 0.48, -0.25, turn=20), placed(foothill, -0.5, -0.2, size=0.8)
         ),
-        _tile("Pinewood", 1.5, 2, 6, around(placed(pine(), 0, 0.55, size=0.75), 5), pine()),
+        _tile("Pinewood", 1.5, 2, 6, placed(boulder(), 0.5, -0.5)),
+    ]
+
+
+def _props() -> list[Piece]:
+    """No tile holds these. Dressing stands them on the tiles that they name."""
+
+    def prop(name: str, model: Model, on: str, density: float, role: str = "prop", **more: str | float) -> Piece:
+        tags = {"role": role, "on": on, "density": density, **more}
+        return Piece(name, {f"wfc_{tag}": value for tag, value in tags.items()}, model)
+
+    return [
+        prop("Cottage", placed(cottage(), 0, 0, size=0.58), "Village", 3, "building", spot="anywhere"),
+        prop("Thatched Cottage", placed(cottage(STRAW), 0, 0, size=0.5), "Village", 2, "building", spot="anywhere"),
+        prop("Oak", oak(), "Wood", 5, scale="0.7 to 1.15"),
+        prop("Autumn Oak", oak(AUTUMN), "Wood", 0.6, scale="0.8 to 1.15"),
+        prop("Pine", pine(), "Pinewood", 9, scale="0.6 to 1"),
+        prop("Haystack", haystack(), "Meadow, Village", 1, beside="building, Field"),
+        prop("Bush", bush(), "Meadow, Village, Wood", 0.8, clump=0.4, scale="0.8 to 1.3"),
     ]
 
 
