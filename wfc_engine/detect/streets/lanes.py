@@ -15,6 +15,8 @@ _FLAT = 0.006
 """Of a cell's width: road is this even. Kerbs are as low as 1%."""
 _AGREEING = 0.6
 """The share of the road, and of the verges, that must be as in the plain cross-section."""
+_SLACK = 2
+"""Samples by which an edge may be out, as where a kerb curves."""
 _UNPAINTED = 0.25
 """The share of a sunken road that shows between its markings, at least."""
 
@@ -52,7 +54,15 @@ class Lane:
         paved, wanted = self.level & (self.side.covers == road.cover), road.extent
         if paved[wanted].mean() < _UNPAINTED:
             return 0.0
-        return float(max(min(extent[wanted].mean(), 1 - extent[~wanted].mean()) for extent in (paved, self.level)))
+        return max(_agreement(extent, wanted) for extent in (paved, self.level))
 
     def is_like(self, road: Lane) -> bool:
         return self.likeness(road) >= _AGREEING
+
+
+def _agreement(extent: Bools, wanted: Bools) -> float:
+    """A wider or a narrower road is another. A stop line may hide one edge, but not both."""
+    edges = np.abs(np.flatnonzero(extent)[[0, -1]] - np.flatnonzero(wanted)[[0, -1]])
+    if edges.min() > _SLACK or extent[~wanted].sum() > 2 * _SLACK:
+        return 0.0
+    return float(min(extent[wanted].mean(), 1 - extent[~wanted].mean()))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..ground.covers import TARMAC, WATER
+from ..ground.covers import GRASS, TARMAC, WATER
 from ..ground.survey import SAMPLES, Samples, Survey
 from .lanes import Lane
 from .tiling import ROAD_WORDS, says
@@ -43,12 +43,6 @@ def find_roads(surveys: Sequence[Survey]) -> Roads | None:
                     kinds.setdefault(key, (lane, level, verge))
     found = [(road, _fitting(lanes, road, level, verge)) for road, level, verge in kinds.values()]
     return max(found, key=lambda each: _merit(*each))[1] if found else None
-
-
-def flickers(survey: Survey) -> bool:
-    """Whether it has faces that lie on top of one another, along its sides."""
-    place, (heights, _) = survey.hidden
-    return bool((np.abs(heights - survey.sides.heights.ravel()[place]) < 1e-4).sum() > 1.05 * survey.sides.heights.size)
 
 
 def _fitting(lanes: dict[Survey, list[Lane]], road: Lane, level: float, verge: int) -> Roads:
@@ -87,8 +81,12 @@ def _is_open(survey: Survey, side: int, level: float) -> bool:
     return bool(np.bincount(covers[shows]).max() > 0.8 * shows.sum() and (covers[shows] == WATER).mean() < 0.5)
 
 
-def _merit(road: Lane, roads: Roads) -> tuple[int, bool, int, int]:
-    tiles = {survey: ways for survey, ways in roads.sides.items() if any(ways) and not flickers(survey)}
-    kinds = {(min(sum(ways), 4), ways[: len(ways) // 2] == ways[len(ways) // 2 :]) for ways in tiles.values()}
-    needed = len(kinds & {(2, True), (2, False), (3, False), (4, True)})
-    return needed, road.cover == TARMAC, sum(says(survey.piece, ROAD_WORDS) for survey in tiles), len(tiles)
+def _merit(road: Lane, roads: Roads) -> tuple[int, ...]:
+    """It has a straight, a bend, a T and a crossroads; it is tarmac, and called a road; it is wide, and has a verge."""
+    tiles = {survey: ways for survey, ways in roads.sides.items() if any(ways)}
+    kinds = {(sum(ways), ways[: len(ways) // 2] == ways[len(ways) // 2 :]) for ways in tiles.values()}
+    needed, named = (
+        len(kinds & {(2, True), (2, False), (3, False), (4, True)}),
+        sum(says(each.piece, ROAD_WORDS) for each in tiles),
+    )
+    return needed, road.cover == TARMAC, named, road.extent.mean() > 0.35, road.side.covers[1] == GRASS, len(tiles)

@@ -14,7 +14,7 @@ from ..measure.cell_plan import KitCell
 from ..measure.pieces import Piece
 from ..tagging import Written
 from ..words import words_of
-from .road_tiles import BUILDING_WORDS, STANDS, Roads, flickers
+from .road_tiles import BUILDING_WORDS, STANDS, Roads
 from .tiling import VERGE, Ground, says
 
 _SECOND_LOOKS = 0.04
@@ -36,7 +36,7 @@ def town_tiles(roads: Roads, cell: KitCell, fronts: Mapping[str, str]) -> dict[P
         best = min(surveys, key=lambda survey: _oddness(survey, ways, roads.level))
         for survey in set(surveys) - {best}:
             # Open ground that is unlike the best is part of something else, such as a railway.
-            twin = any(ways) or (_is_like(survey, best) and not flickers(survey))
+            twin = any(ways) or _is_like(survey, best)
             tiles[survey.piece] = tiles[survey.piece]._replace(weight=round(twin * _SECOND_LOOKS / len(surveys), 4))
     return tiles
 
@@ -87,8 +87,8 @@ def _oddness(survey: Survey, ways: tuple[bool, ...], level: float) -> tuple[obje
     uneven = np.abs(survey.inside.heights - level).max() > _UNEVEN
     triangles = len(survey.piece.surface)
     if sum(ways) < 3 and ways[: len(ways) // 2] == ways[len(ways) // 2 :]:
-        return uneven, flickers(survey), len(words_of(survey.piece.name)) * (not any(ways)), triangles
-    return uneven, flickers(survey), -triangles
+        return uneven, len(words_of(survey.piece.name)) * (not any(ways)), triangles
+    return uneven, -triangles
 
 
 def _labels(roads: Roads, cell: KitCell) -> list[str]:

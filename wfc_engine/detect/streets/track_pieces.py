@@ -47,7 +47,10 @@ class Seated:
     """By side and place."""
 
     def mouths(self, road: Lane) -> list[Mouth]:
-        found = {key: lane for key, lane in self.lanes.items() if lane.is_like(road)}
+        (left, near, _), (right, far, _) = self.surface.box
+        # Track that runs on past a side has not ended there.
+        flush = np.array([far - self.span.y, right - self.span.x, -near, -left]) < 0.1
+        found = {key: lane for key, lane in self.lanes.items() if flush[key[0]] and lane.is_like(road)}
         clear = (
             key for key in found if not key[1] % 1 or {(key[0], key[1] + d) for d in (-0.5, 0.5)}.isdisjoint(found)
         )
@@ -115,7 +118,8 @@ def _fits(low: float, high: float) -> list[tuple[float, int]]:
         if high - low < count - 0.05:
             fits += [(low, count), (high - count, count)]
         else:
-            fits.append((tidy if abs(tidy - centred) <= max(high - low - count, 0) / 2 + 1e-3 else centred, count))
+            near = 1e-3 < abs(tidy - centred) <= max(high - low - count, 0) / 2 + 1e-3
+            fits += [(tidy, count)] * int(near) + [(tidy if abs(tidy - centred) <= 1e-3 else centred, count)]
     return fits
 
 

@@ -60,12 +60,12 @@ def lay_streets(net: Net, seed: int, size: int, spread: float, central: Floats, 
         length = net.grid.shape[axis]
         if axis == 0 or length >= 2 * _LEAST_PITCH:
             at = int((length - 1) / 2 + (chance(seed, "main road", [axis]) - 0.5) * max(length - 8, 0) / 3 + 0.5)
-            net.lay(beyond.line(axis, at))
+            net.lay((beyond if has.crossroads else whole).line(axis, at))
             junctions |= {block.line(axis, at)[end] for block in blocks for end in (0, -1)}
             blocks = [half for block in blocks for half in block.halves(axis, at)]
+    blocks = [block for block in blocks if central[block.within].size]
     if has.forks:
         blocks = _cut_up(blocks, junctions, seed, size, central, has.crossroads)
-    blocks = [block for block in blocks if central[block.within].size]
     blocks.sort(key=lambda block: -central[block.within].mean())
     before = np.cumsum([0, *(central[block.within].size for block in blocks)])
     blocks = blocks[: max(1, int((before[:-1] < spread * before[-1]).sum())) if inset > 0 else None]

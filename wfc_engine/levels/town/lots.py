@@ -78,7 +78,7 @@ class Layout:
         likes = [lawn, trees, paving, monument, trees | backs, paving | backs]
         # Of buildings that come in several colours, a town has one: the one that dressing gives the whole map.
         teams = sorted(set(kit.family[weighed].tolist()) - {""})
-        team = max(teams, key=lambda each: float(chance(self.seed, f"family {each}", [0])), default="")
+        team = max(teams, key=lambda each: float(chance(self.seed, f"family {each}", (0, 0))), default="")
         likes += [(kit.front == side) & np.isin(kit.family, ["", team]) for side in self.net.sides]
         grades = np.maximum(np.array(likes) & weighed, _SECOND_BEST * first(paving))
         return Guide("the town's lots", self._layer(np.where(self.net.ways > 0, -1, uses)), grades)
@@ -95,7 +95,7 @@ class Layout:
         lots = (streets > 0) & (net.ways == 0) & ~public & grid.inside[..., 0]
         appeal = self.central + 0.45 * self._draws("built") + 0.25 * in_town
         built = lots & (appeal >= np.quantile(appeal[lots] if lots.any() else 0, 1 - self.options.buildings))
-        built &= self.options.buildings > 0
+        built &= self.options.buildings > 0 and self.kit.building.any()
         if self.mass:
             solid = self.mass.heights > 0
             built = np.where(

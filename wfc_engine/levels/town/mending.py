@@ -11,6 +11,7 @@ from ...problem.requirements import Requirement
 from ..street_tiles import asked_of
 from .net import Net, Spot, spots
 
+_SLAB_GAP = 4
 _OWN_STRETCH = 4
 """Cells along a road from its loose end, to which it may not be joined: that would be a knot."""
 
@@ -27,6 +28,7 @@ def mend(net: Net, ways: Ints, given: Sequence[Requirement], taken: Bools, dead_
     for spot in spots(net.ends()) if new.any() else ():
         _carry_on(net, spot)
     net.prune(wanted)
+    _break_slabs(net, wanted)
     for spot in spots(wanted & (net.ways == 0)):
         net.reach({spot}, net.ways > 0, may_leave=not net.ways.any())
     net.join()
@@ -64,6 +66,28 @@ def _clear_beside(net: Net, wanted: Bools, new: Bools) -> None:
         close |= (net.across(beside & 0b0101, 1) | net.across(beside & 0b0101, 3)) > 0
     close &= ~wanted
     net.ways[close] &= ~net.beside(close)[close]
+
+
+def _break_slabs(net: Net, wanted: Bools) -> None:
+    """Where four cells of road make a square, takes one of the plan's away. A drawn diagonal is a staircase, which no
+    street can meet without such a square, so one that stands well apart from the others and has no loop may stay."""
+    spared: list[Spot] = []
+    roads = net.ways > 0
+    for x, y in spots(roads[:-1, :-1] & roads[1:, :-1] & roads[:-1, 1:] & roads[1:, 1:]) if len(net.sides) == 4 else ():
+        square = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)]
+        loose = [spot for spot in square if not (wanted[spot] or net.fixed[spot])]
+        if not loose or not all(net.ways[spot] for spot in square):
+            continue
+        if len(loose) == 1 and all(abs(x - u) + abs(y - v) > _SLAB_GAP for u, v in spared):
+            spared.append((x, y))
+            for side in [
+                side for side in net.sides if net.beyond(loose[0], side) in square and net.has(loose[0], side)
+            ][1:]:
+                net.ways[loose[0]] &= ~(1 << side)
+        else:
+            net.ways[min(loose, key=lambda spot: int(net.ways[spot]).bit_count())] = 0
+        net.ways &= net.answered(net.ways, outside=1)
+        net.prune(wanted)
 
 
 def _link_up(net: Net, wanted: Bools) -> None:

@@ -58,8 +58,11 @@ class Net:
         if other := self.beyond(spot, side):
             self.ways[other] |= 1 << self.grid.cell_shape.opposite(side)
 
+    def has(self, spot: Spot, side: int) -> bool:
+        return bool(self.ways[spot] >> side & 1)
+
     def linked(self, spot: Spot) -> Iterator[Spot]:
-        return filter(None, (self.beyond(spot, side) for side in self.sides if self.ways[spot] >> side & 1))
+        return filter(None, (self.beyond(spot, side) for side in self.sides if self.has(spot, side)))
 
     def ends(self) -> Bools:
         """`[x, y]`: where a road stops."""

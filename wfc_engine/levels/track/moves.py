@@ -16,7 +16,7 @@ from ..street_tiles import Spot, front_of
 
 STEPS = SQUARE.side_steps[0]
 """For each heading, which is the number of the side that a car leaves by."""
-BESIDE_THE_PITS = ("pit_lane", "pit_stop")
+_BESIDE_THE_PITS = ("pit_lane", "pit_stop")
 """The features whose front is to the garages. Any other track's is the way that cars go."""
 
 End = tuple[Spot, str]
@@ -108,7 +108,7 @@ def _driven(tiles: TileSet, labels: set[str], lead: int, cells: dict[Spot, int])
     weight = float(tiles.rules.weights[list(cells.values())].sum())
     for entry, out in (tuple(ends), tuple(ends)[::-1]) if len(ends) == 2 and weight else ():
         heading, origin = SQUARE.opposite(entry), ends[entry][0][0]
-        if front in (-1, heading) or feature in BESIDE_THE_PITS:
+        if front in (-1, heading) or feature in _BESIDE_THE_PITS:
             yield Move(
                 heading,
                 {plus(spot, origin, -1): variant for spot, variant in cells.items()},

@@ -10,7 +10,7 @@ from ...base.arrays import Floats
 from ...geometry.rays import seen_from_above
 from ...grid.cell_space import transformed
 from ..street_tiles import Spot, stood
-from .moves import STEPS, plus
+from .moves import STEPS
 from .site import Site, Thing
 
 _CAR_WIDTH = 0.24
@@ -51,43 +51,33 @@ def fill_grid(site: Site, tile: Thing, matrix: Floats, heading: int, cell: Spot,
         park(site, number + sum(cell) // 2, slot, heading, cell, height)
 
 
-def build_pits(site: Site, lane: Sequence[Spot], side: int, heading: int, height: float) -> None:
-    """`lane` is in order of x or y, and the garages are on that `side` of it."""
-    of, outwards = site.scenery.of, np.array(STEPS[side])
-    facing, along = 90 * side + 180, STEPS[side % 2 == 0]
+def build_pits(site: Site, lane: Sequence[Spot], side: int) -> None:
+    """A row of garages on that side of the `lane`, which is in order of x or y, with cones and a tent at each end."""
+    of, outwards, along = site.scenery.of, np.array(STEPS[side]), np.array(STEPS[side % 2 == 0])
     for number, cell in enumerate(lane):
         end = (number == len(lane) - 1) - (number == 0) if len(lane) > 2 else 0
-        # A corner piece looks at the lane, and out of the end of the row.
-        slant = 45 * end * (1 if STEPS[(side + 3) % 4] == along else -1)
-        lift = 0.0
-        for storey in ("garage", "office", "aerial"):
-            corners = [thing for thing in of[storey] if thing.is_corner and end]
-            things = corners or [thing for thing in of[storey] if not thing.is_corner]
-            if storey == "aerial" and not end:
-                break
-            thing = things[(number + int(site.draw(storey, lane[0]) * 8)) % len(things)] if things else None
-            if thing is None or (storey == "aerial" and end < 0):
-                continue
-            # Storeys are flush at the back, and an awning hangs over the lane.
-            depth = 1 if thing.is_corner or storey == "aerial" else thing.size[1]
-            at = cell + outwards * (1.5 - depth / 2 if depth < 1.25 else 0.5 + depth / 2)
-            if not site.stand(thing, at, facing + slant * thing.is_corner, cell, lift, overlap=1 if lift else 0.2):
-                break
-            lift += _roof(thing)
-        if number == len(lane) // 2:
-            park(site, 1, cell + outwards * 0.2, heading, cell, height)
-    for cell, step in ((lane[0], -1), (lane[-1], 1)):
+        clockwise = np.dot(STEPS[(side + 3) % 4], along)
+        _build_up(site, cell, side, number + int(8 * site.draw("garages", lane[0])), int(end * clockwise))
+    for cell, away in ((lane[0], -along), (lane[-1], along)):
         for gap in (0.7, 0.95, 1.2):
-            site.stand(
-                site.pick(of["cone"], "cone", cell), cell + outwards * 0.62 + np.multiply(along, step * gap), 0, cell
-            )
-        tents = [thing for thing in of["tent"] if thing.size[0] < 1.3]
-        site.stand(
-            site.pick(tents, "paddock", cell),
-            plus(cell, along, step) + outwards * 1.3 + np.multiply(along, step * 0.3),
-            facing,
-            cell,
-        )
+            site.stand(site.pick(of["cone"], "cone", cell), cell + 0.62 * outwards + gap * away, 0, cell)
+        tent = site.pick([thing for thing in of["tent"] if thing.size[0] < 1.3], "paddock", cell)
+        site.stand(tent, cell + 1.3 * (outwards + away), 90 * side + 180, cell)
+
+
+def _build_up(site: Site, cell: Spot, side: int, number: int, end: int) -> None:
+    """One garage with an office on it. At an `end` of the row, 1 or -1, a corner piece looks out that way too."""
+    lift = 0.0
+    for storey in ("garage", "office", "aerial")[: 2 + (end > 0)]:
+        corners = [thing for thing in site.scenery.of[storey] if thing.is_corner and end]
+        if things := corners or [thing for thing in site.scenery.of[storey] if not thing.is_corner]:
+            thing = things[number % len(things)]
+            # Storeys are flush at the back, and an awning hangs over the lane.
+            depth = 1 if corners or storey == "aerial" else thing.size[1]
+            at = cell + np.array(STEPS[side]) * max(1.5 - depth / 2, 0.38 + depth / 2)
+            if not site.stand(thing, at, 90 * side + 180 + 45 * end * bool(corners), cell, lift, 1 if lift else 0.2):
+                return
+            lift += _roof(thing)
 
 
 def _roof(thing: Thing) -> float:

@@ -111,6 +111,11 @@ class Site:
         draw = np.array(self.draw(purpose, cell, *more))
         return things[int(choose(draw, [thing.weight for thing in things]))] if things else None
 
+    def room(self, cell: Spot, side: int) -> int:
+        """How far it is from that cell to the grid's edge, in cells."""
+        axis = 1 - side % 2
+        return self._grid.shape[axis] - 1 - cell[axis] if side < 2 else cell[axis]
+
     def take(self, thing: Thing, matrix: Floats, overlap: float = 0.0) -> bool:
         """Takes the ground beneath it, unless more than that share is taken or lies off the grid."""
         squares = np.floor((transformed(matrix, thing.shadow)[:, :2] + 0.5) * _FINE).astype(int) + 1

@@ -21,6 +21,10 @@ class Straight(NamedTuple):
     heading: int
     length: int
 
+    @property
+    def cells(self) -> list[Spot]:
+        return [plus(self.first, STEPS[self.heading], n) for n in range(self.length)]
+
     def cell_at(self, along: float) -> Spot:
         return plus(self.first, STEPS[self.heading], int(np.clip(round(along), 0, self.length - 1)))
 
