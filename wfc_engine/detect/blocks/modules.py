@@ -76,7 +76,7 @@ def detect_modules(request: Request, cell: KitCell) -> Detection:
     move = np.array([*(cell.middle or (0, 0)), cell.floor]) - cell.usual_middle
     origins = {piece.name: move for piece in request.pieces if piece.name in modules and move.any()}
     labels = {label.name for module in modules.values() for socket in module.sockets for label in socket} - {"air"}
-    settings = {"level.blocks.layout": "CITADEL", "mirror": turned != mirrored}
+    settings = {"level.blocks.layout": "CITADEL", "level.blocks.open_space": 0.25, "mirror": turned != mirrored}
     notes = [note.text for note in missing_cases(mirrored)]
     return Detection(cell, "outline", tags, labels, aside, origins, notes, "BLOCKS", settings)
 
@@ -139,7 +139,7 @@ def _weights(modules: Mapping[str, Module]) -> dict[str, float]:
     for names in alike.values():
         plainest, words = min(len(modules[name].surface) for name in names), [set(words_of(name)) for name in names]
         for name, own in zip(names, words, strict=True):
-            weight = min(1, 4 * plainest / len(modules[name].surface)) * (0.2 if any(own > w for w in words) else 1)
+            weight = min(1, 4 * plainest / len(modules[name].surface)) * (0.35 if any(own > w for w in words) else 1)
             weights[name] = round(weight, 3) or 0.001
     return weights
 

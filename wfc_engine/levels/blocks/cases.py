@@ -22,8 +22,8 @@ def _read(text: str) -> int:
 
 
 AIR, SOLID = 0, 255
-FLOOR, EDGE, FOOT = _read("1111 0000"), _read("1100 0000"), _read("1111 1100")
-"""The last two are solid towards +Y."""
+FLOOR, EDGE, WALL, FOOT = map(_read, ("1111 0000", "1100 0000", "1100 1100", "1111 1100"))
+"""The last three are solid towards +Y."""
 _NEEDED = {
     "1111 0000": "a floor",
     "1100 0000": "the edge of a top",

@@ -31,21 +31,22 @@ class _Pile(NamedTuple):
 
 
 _PILES = (
-    _Pile((4, 5), (5, 7), (1, 1), 0.012, 0),
-    _Pile((3, 4), (4, 6), (1, 1), 0.012, 0.5),
-    _Pile((2, 2), (2, 3), (3, 4), 0.016, 0.9),
-    _Pile((2, 3), (2, 4), (1, 2), 0.04, 0.6),
-    _Pile((1, 1), (2, 4), (1, 3), 0.05, 0.7),
-    _Pile((1, 1), (1, 1), (2, 4), 0.012, 0.9),
+    _Pile((3, 4), (4, 6), (1, 1), 0.014, 0),
+    _Pile((2, 3), (3, 5), (1, 1), 0.018, 0.6),
+    _Pile((1, 1), (1, 2), (3, 4), 0.02, 0.9),
+    _Pile((1, 2), (1, 3), (2, 3), 0.04, 0.7),
+    _Pile((1, 1), (1, 4), (1, 2), 0.05, 0.7),
 )
-_TRIES = 30
+_TRIES = 50
 
 
 class Site:
     """A plot to build on, and a stream of chance."""
 
-    def __init__(self, width: int, depth: int, top: int, seed: int, open_share: float, fits: Fits) -> None:
+    def __init__(self, width: int, depth: int, top: int, seed: int, open_share: float, fits: Fits, posts: int) -> None:
         self.top, self.seed, self.open_share, self.fits = top, seed, open_share, fits
+        self.posts = posts
+        """1 where a box takes a column more than it is wide, as a fence has a post more than it has rails. Else 0."""
         self.heights: Ints = np.zeros((width, depth), np.intp)
         self.grid = Grid((width, depth, 1))
         self._draws = (draw for n in count() for draw in chance(seed, "layout", [(n, k) for k in range(256)]).tolist())
@@ -149,6 +150,7 @@ def fortress(site: Site) -> Ints:
         site.heights[x, y] = site.between(2, 3)
     _gatehouse(site, straight, box)
     _keep(site, _shrunk(yard))
+    _pavilions(site, yard)
     return np.minimum(site.heights, site.top)
 
 
@@ -180,6 +182,13 @@ def _keep(site: Site, room: Bools) -> None:
             return
 
 
+def _pavilions(site: Site, yard: Bools) -> None:
+    """Small buildings about the yard, each with a walk all round."""
+    for _ in range(round((1 - site.open_share) * yard.sum() / 14)):
+        if len(spots := np.argwhere(_shrunk(yard & (site.heights == 0)))):
+            site.heights[tuple(spots[site.between(0, len(spots) - 1)])] = 1
+
+
 def citadel(site: Site) -> Ints:
     """Terraces piled on one another, then houses, then towers. A large plot is built district by district."""
     middle = site.noise(7, 0.4)
@@ -194,13 +203,15 @@ def citadel(site: Site) -> Ints:
                 piled[box] = min(foot + site.between(*pile.storeys), site.top)
                 low = foot <= pile.highest_foot * site.top * middle[district][box].mean()
                 room = (piled > 0).mean() <= 1 - site.open_share or not heights.any()
-                if wanted and low and room and heights[box].min() >= foot - 1 and site.fits(piled):
+                if low and room and heights[box].min() >= foot - 1 and site.fits(piled):
                     heights[:], wanted = piled, wanted - 1
+                if not wanted:
+                    break
     return site.heights
 
 
 def _stretch(site: Site, length: int, least: int, most: int) -> slice:
-    size = min(site.between(least, most), length)
+    size = min(site.between(least, most) + site.posts, length)
     start = site.between(0, length - size)
     return slice(start, start + size)
 
@@ -221,7 +232,7 @@ class Layout(NamedTuple):
     open_share: float
     seed: int
 
-    def heights(self, width: int, depth: int, top: int, fits: Fits = lambda _: True) -> Ints:
+    def heights(self, width: int, depth: int, top: int, fits: Fits, posts: int = 0) -> Ints:
         """`[x, y]`, none above `top`."""
-        site = Site(width, depth, top, self.seed, self.open_share, fits)
+        site = Site(width, depth, top, self.seed, self.open_share, fits, posts)
         return {"TERRACES": terraces, "STREETS": streets, "FORTRESS": fortress, "CITADEL": citadel}[self.kind](site)

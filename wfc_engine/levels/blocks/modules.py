@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 
 import numpy as np
@@ -17,8 +17,20 @@ from ...guides.mass import Mass
 from ...pieces.piece_set import PieceSet
 from ...problem.requirements import Guide
 from ...tiles.piece_tags.blocks import CORNERS, INSIDE
-from .cases import AIR, EDGE, FLOOR, SOLID, avoiding, code_of, codes_in_turns, codes_of, missing_cases, turned_code
-from .columns import Columns, beside, held_up
+from .cases import (
+    AIR,
+    EDGE,
+    FLOOR,
+    SOLID,
+    WALL,
+    avoiding,
+    code_of,
+    codes_in_turns,
+    codes_of,
+    missing_cases,
+    turned_code,
+)
+from .columns import Columns, beside, held_up, patches
 from .layouts import Layout
 from .ways import find_ways
 
@@ -29,8 +41,8 @@ _SUPPLIED = {
     "inside": {"wfc_sides": INSIDE, "wfc_top": INSIDE, "wfc_bottom": INSIDE, "wfc_corners": "1111 1111"},
 }
 _FACE_BITS = [code_of((np.array(CORNERS) - 0.5) @ SQUARE.normal(face) > 0) for face in SQUARE.faces]
-_UNDERCUT = 0.35
-"""The share of the columns that are tried on pillars or arches."""
+_UNDERCUT, _GALLERIES = 0.35, 0.2
+"""The shares of the columns that are tried on pillars, and of the stretches of wall that are tried as colonnades."""
 
 
 class Modules:
@@ -56,12 +68,14 @@ class Modules:
         of_case = self.codes == np.arange(256)[:, None]
         tops = (codes != AIR) & (codes & ~FLOOR == 0)
         stranded = corners & ~(ways.reached | ~_peaks(Columns(corners)))[..., None]
+        roofed = tops & (codes_of(stranded) != AIR)
         eaves = (self.codes != FLOOR) & ~self._usual[:, : SQUARE.sides].all(axis=1) & (self.stacks != "stairs")
         wishes = {
             "stairs": (ways.stairs, self.stacks == "stairs"),
             "bridges": (ways.bridges, self.stacks == "bridge"),
-            "roofs": (tops & (codes_of(stranded) != AIR), (self.stacks == "roof") | eaves),
+            "roofs": (roofed, (self.stacks == "roof") | eaves),
             "terraces": (tops, self._usual.all(axis=1)),
+            "galleries": (_galleries(codes, layout.seed), (~self._usual[:, : SQUARE.sides]).sum(axis=1) > 2),
         }
         guides = [self._borders(grid), Guide("the level's shape", codes, of_case)]
         for name, (where, liked) in wishes.items():
@@ -116,14 +130,23 @@ class Modules:
         room, ground = codes_of(inside) == SOLID, np.arange(z + 1) == 0
         corners = room & ground
         if min(x, y) > 3 and z > 1 and (mass is None or mass.stated is not None):
-            heights = layout.heights(x - 3, y - 3, z - 1, lambda heights: self._fits(heights, layout.seed))
+            heights = layout.heights(x - 3, y - 3, z - 1, partial(self._fits, seed=layout.seed), int(not self._midway))
             corners = self._undercut(room & _raised(heights, z), layout.seed)
         if mass is not None:
-            # Where walls stand midway between corners, flagging both faces of a box would make it a cell too wide.
-            flags = np.pad(mass.filled, (0, 1)) if self._midway else mass.corners
-            spoken = np.pad(mass.known, (0, 1)) if self._midway else codes_of(np.pad(mass.known, 1)) != AIR
+            flags, spoken = (self._at_corners(each) for each in (mass.filled, mass.known))
             corners = room & (np.where(spoken, flags, corners) | ground)
         return avoiding(held_up(corners), self.cases)
+
+    def _at_corners(self, cells: Bools) -> Bools:
+        """The corners that those cells touch.
+
+        Where walls stand midway between corners, that would make a box a cell too wide, so its far sides are left out.
+        """
+        if not self._midway:
+            return codes_of(np.pad(cells, 1)) != AIR
+        padded = np.pad(cells, ((0, 1), (0, 1), (1, 1)))
+        flags: Bools = padded[:, :, :-1] | padded[:, :, 1:]
+        return flags
 
     def _fits(self, heights: Ints, seed: int) -> bool:
         """Whether there are modules for the shape, and stairs to every top that cannot be roofed."""
@@ -168,3 +191,11 @@ def _raised(heights: Ints, layers: int) -> Bools:
 def _peaks(columns: Columns) -> Bools:
     """`[x, y]`: the terraces that nothing higher adjoins."""
     return ~np.isin(columns.terraces, columns.terraces[columns.around.max(axis=2) > columns.heights])
+
+
+def _galleries(codes: Ints, seed: int) -> Bools:
+    """Some storeys of straight wall, where pieces that break with the wall on both hands are wished for."""
+    runs = patches(codes * codes.shape[2] + np.arange(codes.shape[2]))
+    straight = np.isin(codes, list(codes_in_turns(WALL)))
+    flags: Bools = straight & (chance(seed, "galleries", runs[..., None]) < _GALLERIES)
+    return flags

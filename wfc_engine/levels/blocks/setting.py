@@ -13,7 +13,7 @@ from ...pieces.placements import Placements
 from .columns import Columns, beside, patches
 from .parts import Part, seat_of, turning
 
-_LAWN, _LAWN_DEPTH = "#86b45f", 0.2
+_LAWN, _YARD, _LAWN_DEPTH = "#86b45f", "#b3a27c", 0.2
 _SHORTEST_STREET = 3
 
 
@@ -38,7 +38,7 @@ class Setter:
         self._put(part.name, self.pieces.tags[part.name].role, self.matrix(part), cells, heights, shift)
 
     def lay_ground(self, parts: Sequence[Part], columns: Columns, where: Bools) -> None:
-        """Paving from the kit's plain cap, with its floor slab down the streets. A kit with neither gets a lawn."""
+        """Paving from the kit's plain cap, with its floor slab down the streets. A kit with neither gets colours."""
         plain = [p for p in parts if p.stack == "cap" and set(p.faces) == {"any"} and not p.cuts.any() and p.weight]
         floors = [name for name in self.pieces.of_role("floor") if len(self.pieces.surfaces.get(name, ()))]
         if floors:
@@ -50,7 +50,8 @@ class Setter:
         else:
             matrix = np.diag([self.width, self.space.size[1], _LAWN_DEPTH * self.width, 1])
             matrix[2, 3] = self.space.floor
-            self._put(_LAWN, "floor", matrix, np.argwhere(where[..., None]), -_LAWN_DEPTH)
+            for colour, part in ((_LAWN, ~columns.yards), (_YARD, columns.yards)):
+                self._put(colour, "floor", matrix, np.argwhere((where & part)[..., None]), -_LAWN_DEPTH)
 
     def placements(self) -> Placements:
         return Placements.joined(self._set)

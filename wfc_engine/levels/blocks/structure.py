@@ -9,7 +9,22 @@ import numpy as np
 from ...base.arrays import Bools, Floats, Ints
 from ...base.chance import chance
 from ...tiles.piece_tags.blocks import COVERS, STOREYS
-from .choosing import AIR, ALONG, DOOR, EAVES, GABLE, LAST_RESORT, LEVEL, RIDGE, STAIRS, STREET, WALL, YARD, Chooser, Spots
+from .choosing import (
+    AIR,
+    ALONG,
+    DOOR,
+    EAVES,
+    GABLE,
+    LAST_RESORT,
+    LEVEL,
+    RIDGE,
+    STAIRS,
+    STREET,
+    WALL,
+    YARD,
+    Chooser,
+    Spots,
+)
 from .columns import Columns, beside
 from .links import Link, find_links
 from .parts import CUT, STEPS
@@ -21,7 +36,7 @@ _AT_TOP = {"top": 0.0, "storey": 3.0, "middle": 3.0, "base": 3.0}
 """What each kind of storey costs in each place, on the scale of the sides' costs."""
 _SHAPED = (0.4, 0.65)
 """The shares of the buildings, and of the single columns, that have their corners cut or are round."""
-_PITCHED, _SPIRED = 0.6, 0.85
+_PITCHED, _SPIRED = 0.5, 0.85
 """The shares of the narrow buildings and of the lone towers that get a pitched roof, where that is a choice."""
 _LOFTY = 4
 """A building of more storeys has a flat roof."""
@@ -77,7 +92,7 @@ class Structure:
     def _layer(self, z: int, solid: Bools, last: Bools) -> None:
         storey = self.setter.storey
         sights = self._sights(z, solid, last)
-        lone = (sights != LEVEL).all(axis=2) & (sights < DOOR).all(axis=2) & (z > 0)
+        lone = (sights != LEVEL).all(axis=2) & (sights < DOOR).all(axis=2) & ((z > 0) | (sights != WALL).all(axis=2))
         topped = last & ("top" in self.stacks) & ~(lone & self.grounded) & ~(self.grounded & (self.cut_from <= z))
         # Turf shows where the block above has a corner cut off.
         topped |= solid & (self.cut_from == z + 1) & (not self.grounded)
@@ -146,7 +161,7 @@ class Structure:
         heights, cuts = columns.heights, np.zeros((*columns.heights.shape, 4))
         start, best = np.full(heights.shape, heights.max() + 1), np.zeros(heights.shape)
         keys = columns.terraces[..., None] if self.grounded else columns.places
-        wanted = (chance(self.seed, "shaped", keys) < np.where(self.grounded & (columns.areas > 1), *_SHAPED))
+        wanted = chance(self.seed, "shaped", keys) < np.where(self.grounded & (columns.areas > 1), *_SHAPED)
         wanted &= ~self.linked | (self.grounded & (heights > 1))
         usable = np.array([part.weight > 0 for part in chooser.parts]) & chooser.cuts.any(axis=1)
         for number, outline in enumerate(np.unique(chooser.cuts[usable].round(2), axis=0)):
@@ -169,7 +184,10 @@ class Structure:
         if own:
             keys = np.concatenate([columns.places, np.full((*where.shape, 1), z)], axis=2)
         return Spots(
-            sights[where], (self.cuts * (self.cut_from <= z)[..., None])[where], np.full(where.sum(), self.family[z + 1]), keys[where]
+            sights[where],
+            (self.cuts * (self.cut_from <= z)[..., None])[where],
+            np.full(where.sum(), self.family[z + 1]),
+            keys[where],
         )
 
     def _picks(self, where: Bools, z: int, sights: Ints, stack: str) -> tuple[Ints, Floats]:
@@ -188,9 +206,10 @@ class Structure:
         self.levels[where] += self.chooser.decks[laid.parts]
 
     def _ramp(self, link: Link) -> None:
-        x, y = np.array([link.x, link.y]) + STEPS[link.side]
         sights = np.roll([RIDGE, GABLE, EAVES, GABLE], link.side)[None]
-        spot = Spots(sights, np.zeros((1, 4)), self.family[self.columns.heights[None, x, y]], np.array([[x, y]]))
+        spot = Spots(
+            sights, np.zeros((1, 4)), self.family[self.columns.heights[None, link.x, link.y]], np.array([link[1:3]])
+        )
         if (number := self.chooser.choose(spot, {"ramp": 0.0}, self.seed)[0][0]) >= 0:
             cell = (link.x, link.y, self.columns.heights[link.x, link.y])
             self.setter.put(self.chooser.parts[number], cell, self.levels[link.x, link.y])

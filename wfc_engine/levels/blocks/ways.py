@@ -15,7 +15,11 @@ from .cases import AIR, EDGE, FLOOR, FOOT, codes_of, turned_code
 from .columns import Columns
 from .parts import STEPS
 
-_LONGEST_BRIDGE = 3
+_LONGEST_BRIDGE = 4
+_SMALL_TOP = 9
+"""In corners."""
+_APART = 6
+"""In cells: two terraces are linked once in each square of this size."""
 
 
 class Ways(NamedTuple):
@@ -27,7 +31,7 @@ class Ways(NamedTuple):
 
 
 def find_ways(corners: Bools, kinds: Collection[str], seed: int) -> Ways:
-    """One flight or bridge for every two terraces that have room for it. A small top is roofed, and gets none."""
+    """Flights and bridges, wherever two terraces have room for one. A small top is roofed, and gets none."""
     columns, codes = Columns(corners), codes_of(corners)
     ways = Ways(np.zeros(codes.shape, np.bool_), np.zeros(codes.shape, np.bool_), columns.heights == 1)
     joined, pairs, taken = UnionFind(), set(), np.zeros(codes.shape[:2], np.bool_)
@@ -35,21 +39,17 @@ def find_ways(corners: Bools, kinds: Collection[str], seed: int) -> Ways:
     draws = chance(seed, "ways", np.reshape([way[1] for way in found], (-1, 3)))
     for way in (found[number] for number in np.argsort(draws)):
         x, y, z = np.array(way).T
-        # At either end, the corner that is solid at the floor's level.
         ends = [_terrace(columns, *cell) for cell in (way[0], way[-1])]
-        large = columns.areas.flat[ends].min() > SMALL_TOP
-        if large and ends[0] != ends[1] and frozenset(ends) not in pairs and not taken[x, y].any():
+        pair = (frozenset(ends), x[0] // _APART, y[0] // _APART)
+        large = columns.areas.flat[ends].min() > _SMALL_TOP
+        if large and ends[0] != ends[1] and pair not in pairs and not taken[x, y].any():
             (ways.stairs if z[0] != z[-1] else ways.bridges)[x[1:-1], y[1:-1], z[1:-1]] = True
             taken[x[1:-1], y[1:-1]] = taken[x[0], y[0]] = True
-            pairs.add(frozenset(ends))
+            pairs.add(pair)
             joined.join(*ends)
     ground = {joined.find(each) for each in np.unique(columns.terraces[ways.reached]).tolist()}
     reached = [each for each in np.unique(columns.terraces).tolist() if joined.find(each) in ground]
     return ways._replace(reached=np.isin(columns.terraces, reached))
-
-
-SMALL_TOP = 9
-"""In corners."""
 
 
 def _terrace(columns: Columns, x: int, y: int, z: int) -> int:
