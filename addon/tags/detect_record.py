@@ -7,13 +7,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from bpy.types import Object
+from mathutils import Vector
 
 from wfc_engine.grid.cell_space import CellSpace
 from wfc_engine.tiles.tags import tag_name
 
 from .properties import raw_tags
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 has no `size`."""
 _RECORD = "_wfc_detected"
 
 
@@ -42,7 +44,8 @@ def write_tags(obj: Object, tags: Mapping[str, Any], space: CellSpace) -> None:
         # An edited tag keeps its entry, which tells a face that was painted from one that was left alone.
         kept = {tag: value for tag, value in recorded.items() if tag in own}
         written = {tag: value for tag, value in tags.items() if tag not in own}
-        obj[_RECORD] = json.dumps({"version": FORMAT_VERSION, "tags": kept | written, "cell": _setting(obj, space)})
+        measured = {"cell": _setting(obj, space), "size": _size(obj)}
+        obj[_RECORD] = json.dumps({"version": FORMAT_VERSION, "tags": kept | written, **measured})
     elif obj.get(_RECORD) is not None:
         del obj[_RECORD]
     obj.update_tag()
@@ -61,6 +64,16 @@ def claim_as_tile(obj: Object) -> None:
 
 def was_measured_for(obj: Object, space: CellSpace) -> bool:
     return bool(_record(obj).get("cell") == _setting(obj, space))
+
+
+def is_as_measured(obj: Object, space: CellSpace) -> bool:
+    """Whether the cell, and the box of the object about its origin, are as they were when Detect last ran."""
+    return was_measured_for(obj, space) and _record(obj).get("size", _size(obj)) == _size(obj)
+
+
+def _size(obj: Object) -> str:
+    corners = [obj.matrix_world.to_3x3() @ Vector(obj.bound_box[corner]) for corner in (0, 6)]
+    return " ".join(f"{round(x, 4) + 0.0:.4g}" for corner in corners for x in corner[:])
 
 
 def _setting(obj: Object, space: CellSpace) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from ..geometry.surface import Surface
 from ..grid.cell_shape import SQUARE, CellShape
 from ..problem.sockets import AIR, Socket, turned
-from ..rotation.group import IDENTITY, Rotation, generated_by
+from ..rotation.group import Rotation, generated_by
 from ..rotation.letters import LETTERS
 from ..tiles.names import quoted
 from ..tiles.socket_tags import SOCKET_TAGS, sockets_text
@@ -139,7 +139,11 @@ def _families(tiles: Sequence[Tile]) -> dict[Tile, dict[Rotation, Tile]]:
         for head, copies in families.items():
             move = head.shape.move_to(tile.shape)
             if move and head.turned(move) == (tile.span, tile.sockets) and head.symmetry == head.shape.symmetry:
-                if move != IDENTITY and all(move.then(other.inverse()) not in head.symmetry for other in copies):
+                if tile.symmetry != {move.inverse().then(same).then(move) for same in head.symmetry}:
+                    continue  # they are alike only just within the tolerance
+                if move not in head.symmetry and all(
+                    move.then(other.inverse()) not in head.symmetry for other in copies
+                ):
                     copies[move] = tile
                 break
         else:

@@ -8,6 +8,7 @@ import pytest
 from wfc_engine.geometry.surface import Paint
 
 from .box_kits import ASPHALT, GRASS, LEAVES, TOWN_SIDES, box, ground, joined, moved, town
+from .land_kits import sloppy
 from .test_detect import HALF, assert_town, detect, sides
 
 CORNER = (0.5, 0.5, 0)
@@ -104,3 +105,25 @@ def test_a_kit_that_is_only_painted_is_pointed_to_texture_colours():
     kit = dict.fromkeys("abc", slab)
     assert "Texture Colors" in detect(kit, palette=[Paint("atlas")]).notes[0]
     assert not detect(town()).notes
+
+
+@pytest.mark.parametrize("narrow", [0.995, 0.99, 0.985])
+def test_tiles_that_are_a_little_narrow_are_tiles(narrow):
+    kit = {
+        name: moved(each, scale=(narrow, narrow, 1) if n % 2 else 1) for n, (name, each) in enumerate(town().items())
+    }
+    assert_town(detect(kit))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_noise_and_any_normals_change_no_socket(seed):
+    kit = {name: ground(drawn, depth=0.04) for name, drawn in TOWN_SIDES.items()}
+    assert_town(detect({name: sloppy(each, 10 * seed + n, 0.001) for n, (name, each) in enumerate(kit.items())}))
+
+
+@pytest.mark.parametrize("apart", [0.001, 0.002, 0.003, 0.004])
+def test_copies_that_are_only_nearly_alike_get_tags_that_compile(apart):
+    def plinth(x):
+        return joined(box(HALF, HALF, (0, 0.1)), box((x - 0.15, x + 0.15), (-0.15, 0.15), (0.1, 0.5)))
+
+    assert len(detect({"first": plinth(0.0005), "second": plinth(0.0005 - apart * 0.83)}).tags) == 2

@@ -94,7 +94,8 @@ def find_bridges(surveys: Sequence[Survey], plain: Survey, tiles: Sides) -> tupl
             ]
             found[survey] = [Side(road if n in deck else each, 0, ground.height) for n, each in enumerate(under)]
             # Down to the bed of a sunken road, whose end would otherwise gape.
-            overlays[survey] = Overlay(ground.height + min(road.heights.min(), 0) - survey.box[0, 2], under, True)
+            bed, deck_top = ground.height + road.heights.min(), survey.sides.heights[end, SAMPLES // 2]
+            overlays[survey] = Overlay(max(bed - survey.box[0, 2], ground.height + LEVEL - deck_top), under, True)
     return found, overlays
 
 

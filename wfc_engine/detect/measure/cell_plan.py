@@ -15,6 +15,8 @@ from ...grid.cell_shape import HEX_FLAT, HEX_POINTY, SQUARE, CellShape
 
 FLUSH = 0.0025
 """Of a cell's width: a point this near to a face lies on it."""
+NOISE = 0.008
+"""Of a cell's width: how far apart the vertices of a carelessly made side may lie."""
 OVERHANG = 0.4
 """Of a cell: how far a tile may stick out. Real kits go past a quarter."""
 
@@ -96,7 +98,10 @@ def _extremes(surface: Surface) -> list[tuple[float, float]]:
     for x, y in _COMPASS:
         along = xs * x + ys * y
         furthest = np.flatnonzero(along >= along.max() - slack)
-        found.append((along[furthest].max(), np.ptp(xs[furthest] * y - ys[furthest] * x)))
+        # Where the vertices of a side are scattered, the furthest of them overstates it.
+        near = np.sort(along[along >= along.max() - NOISE / FLUSH * slack])
+        reach = near[-1] if near[3 * len(near) // 4] >= near[-1] - slack / 100 else near[len(near) // 2]
+        found.append((reach, np.ptp(xs[furthest] * y - ys[furthest] * x)))
     return found
 
 

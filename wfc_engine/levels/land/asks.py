@@ -27,6 +27,8 @@ class Asks:
     river: Bools
     dry: Bools
     """Cells that are to hold some other tile, such as a wood."""
+    unbridged: Bools
+    """Cells of road or river whose wish lets in no bridge."""
     kept: Bools
     height: Floats
     """From 0 to 1, or NaN where that is left to the level."""
@@ -43,7 +45,7 @@ def read_asks(grid: Grid, given: Sequence[Requirement], mass: Mass | None, tiles
     count = grid.shape[0] * grid.shape[1]
     kinds = {kind: np.array([bool(t and t.terrain in terrains) for t in tiles]) for kind, terrains in _KINDS.items()}
     kinds["dry"] = ~np.any(list(kinds.values()), axis=0)
-    asked = {kind: np.zeros(count, np.bool_) for kind in (*kinds, "kept")}
+    asked = {kind: np.zeros(count, np.bool_) for kind in (*kinds, "unbridged", "kept")}
     for requirement in given:
         if isinstance(requirement, Kept):
             asked["kept"] |= requirement.cells[:, :, 0].ravel() >= 0
@@ -52,6 +54,9 @@ def read_asks(grid: Grid, given: Sequence[Requirement], mass: Mass | None, tiles
             shares = {kind: flags[variants].mean() for kind, flags in kinds.items()} if variants.any() else {"dry": 0}
             if shares[kind := max(shares, key=shares.__getitem__)] > (0.99 if kind == "dry" else 0.6):
                 asked[kind] |= cells
+                asked["unbridged"] |= cells & (
+                    kind != "water" and not (kinds["road"] & kinds["river"] & variants).any()
+                )
     height = np.full(count, np.nan)
     if mass:
         known, tops = mass.known.any(axis=2).ravel(), mass.heights.ravel() / grid.shape[2]

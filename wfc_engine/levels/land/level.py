@@ -26,7 +26,7 @@ from .chances import Chances
 from .options import LandOptions
 from .relief import add_hills, add_water
 from .repertoire import Repertoire
-from .rivers import add_rivers
+from .rivers import add_rivers, find_valleys
 from .roads import add_roads
 from .scenery import add_fields, add_scenery, family_regions
 from .sketch import Sketch
@@ -40,7 +40,7 @@ _MOST_CELLS = 40_000
 _BAND = 3
 """Cells."""
 _LOW_TERRACE = 0.3
-"""Of a cell's width. There are three terraces of less than this, and two of more."""
+"""Of a cell's width. Lower terraces would not be seen behind slopes, so there are more of them, in sheer steps."""
 
 
 class Land(Level):
@@ -52,14 +52,16 @@ class Land(Level):
         pieces = self.pieces
         tiles, ground, step = read_ground(pieces)
         self._families = self._chosen_families(tiles)
-        self._stacker = Stacker(pieces, tiles, step, self._families)
-        top = (6 if 2 * step < _LOW_TERRACE * self.space.size[0] else 4) * bool(self._stacker.fillers)
+        self._stacker = Stacker(pieces, tiles, ground, step, self._families)
+        low = 2 * step < _LOW_TERRACE * self.space.size[0]
+        top = (8 if low else 4) * bool(self._stacker.fillers)
         turns = allowed_group(pieces.rotations, pieces.mirror)
-        self._kit = Repertoire(tiles, ground, cell_shape(self.space.cell), turns, top)
+        self._kit = Repertoire(tiles, ground, cell_shape(self.space.cell), turns, top, low and self._stacker.is_solid)
         self._terraced = Terraced(pieces, tiles, self._kit, step)
         self._wishes = Wishes(self._terraced, self._kit, self._families)
         with_scenery = {tile.ring[0].socket for tile in tiles if tile.terrain in SCENERY}
         self._varied = {terrain for socket, terrain in self._kit.fields.items() if socket in with_scenery}
+        self._settled = bool(pieces.of_role("building")) or any(tile.terrain == "village" for tile in tiles)
         self._stacks: dict[int, list[Placed]] = {}
         return self._terraced
 
@@ -69,9 +71,10 @@ class Land(Level):
         chances, options = Chances(sketch, seed), self.options
         asks = read_asks(grid, given, mass, self._wishes.ground)
         add_water(sketch, chances, options, asks)
-        add_hills(sketch, chances, options, asks)
-        add_rivers(sketch, chances, options.rivers, asks)
-        villages = add_roads(sketch, chances, options.roads, asks)
+        valleys = find_valleys(chances, options.rivers)
+        add_hills(sketch, chances, options, valleys, asks)
+        add_rivers(sketch, chances, valleys, asks)
+        villages = add_roads(sketch, chances, options.roads, asks, self._settled)
         add_fields(sketch, chances, self._varied)
         add_scenery(sketch, chances, options.scenery, villages)
         regions = family_regions(sketch, chances, len(self._families))
@@ -79,7 +82,10 @@ class Land(Level):
         if asks.kept.any():
             # The sketch is of another landscape. A band is left free in which the two can be joined.
             band = (sketch.steps_from(asks.kept, _BAND + 1) <= _BAND).reshape(sketch.grid.shape)
-            guides = [self._wishes.running_on(band), replace(guides[0], labels=np.where(band, -1, guides[0].labels))]
+            guides = [
+                self._wishes.running_on(band, "the join with what is kept"),
+                replace(guides[0], labels=np.where(band, -1, guides[0].labels)),
+            ]
         if given:
             guides += self._wishes.fallbacks(sketch, regions)
         sky = np.array([tile is None for tile in self._wishes.ground])

@@ -17,7 +17,7 @@ from .tiles import Rim, Side
 _SEA, _HILLS = 0.42, 0.75
 """Their shares of the map, with the sliders at their ends."""
 _CELLS_A_LAKE = 130
-_TERRACE_SHARES = (1.0, 0.42, 0.14)
+_TERRACE_SHARES = (1.0, 0.5, 0.2)
 _WIDEST = 11.0
 """Cells across a hill or a bay. A larger map gets more of them."""
 _ASKED = 4.0
@@ -66,13 +66,15 @@ def _with_lakes(sketch: Sketch, chances: Chances, amount: float, depth: Floats) 
     return depth
 
 
-def add_hills(sketch: Sketch, chances: Chances, options: LandOptions, asks: Asks) -> None:
-    """Terraces, mostly inland. There are fewer where no road can climb them."""
+def add_hills(sketch: Sketch, chances: Chances, options: LandOptions, valleys: Sequence[Floats], asks: Asks) -> None:
+    """Terraces, mostly inland. There are fewer where no road can climb them, and they part for a river that cannot."""
     kit, land = sketch.kit, sketch.plain()
     from_water = sketch.steps_from(sketch.inside & ~land, 4)
     height = chances.noise("hills", min(chances.breadth / 3, _WIDEST)) + 0.25 * from_water
+    for astray in valleys if kit.rivers and not kit.climbs(kit.rivers) else ():
+        height -= np.exp(-((astray / 2) ** 2))
     height = ranks(height + (0 if options.island else 0.8 * chances.inland), land) - (from_water < 2)
-    amount = _HILLS * (options.hills if kit.roads_climb or not kit.roads else options.hills**1.35)
+    amount = _HILLS * (options.hills if kit.climbs(kit.roads) or not kit.roads else options.hills**1.35)
     for tier, share in enumerate(_TERRACE_SHARES):
         wanted = np.minimum(height - 1 + amount * share, 1 if amount else 0)
         stated = ~np.isnan(asks.height)
@@ -80,7 +82,7 @@ def add_hills(sketch: Sketch, chances: Chances, options: LandOptions, asks: Asks
         if kit.stepped:
             cells = (wanted > 0) & land & ~asks.level
             company = np.append(cells, True)[sketch.beside].sum(axis=1) >= 2
-            _step_up(sketch, cells & (company | stated), kit.rises[tier % len(kit.rises)])
+            _step_up(sketch, cells & (company | stated), kit.rises[-1 if tier == len(_TERRACE_SHARES) - 1 else 0])
             continue
         # From the top down, so that no cell rises twice for one terrace.
         for level in sorted(kit.levels - {0}, reverse=True) if tier else [0]:

@@ -17,9 +17,15 @@ _MOST_TERRACES = 3
 
 class Repertoire:
     def __init__(
-        self, tiles: Sequence[GroundTile], ground: Socket, shape: CellShape, turns: Sequence[Rotation], top: int
+        self,
+        tiles: Sequence[GroundTile],
+        ground: Socket,
+        shape: CellShape,
+        turns: Sequence[Rotation],
+        top: int,
+        sheer: bool,
     ) -> None:
-        """`top` is the highest level that may be built."""
+        """`top` is the highest level that may be built. `sheer` asks for steps, though there may be slopes."""
         self.ground, self.shape, self._turns = ground, shape, turns
         self.stepped = False
         """Whether terraces meet in sheer steps, for want of slopes that can go round a hill."""
@@ -31,7 +37,7 @@ class Repertoire:
         self.roads = [way for way, terrain in ways.items() if terrain != "river"]
         """The most complete comes first."""
         rims = [rim for rim in dict.fromkeys(self._rims(set(ways))) if self._closes(rim)]
-        self.hills = [self._favoured(rim) for rim in rims if 0 < rim.inner.level <= top]
+        self.hills = [self._favoured(rim) for rim in rims if 0 < rim.inner.level <= top and not sheer]
         self.shores = [rim for rim in rims if rim.terrain == "water"]
         self.squares = [rim for rim in rims if rim.terrain != "water" and not rim.inner.level]
         fields = {t.ring[0].socket: t.terrain for t in self._small if t.is_field and t.terrain in (*PLAIN, "water")}
@@ -47,8 +53,9 @@ class Repertoire:
         self.stepped = not self.hills and top > 0
         self._lowest = self._patterns()
         climbs = {max(side.level for side in tile.ring) - tile.base for tile in self._small} - {0}
-        self.roads_climb = any(len({s.level for s in tile.ring if s.socket in self.roads}) > 1 for tile in self._small)
         self.rises = sorted({rim.inner.level for rim in self.hills} or {c for c in climbs if c <= top} or {2})
+        if sheer and len(self.rises) == 1:
+            self.rises.append(2 * self.rises[0])
         self.levels = {0.0}
         for _ in range(_MOST_TERRACES):
             self.levels |= {level + rise for level in self.levels for rise in self.rises if level + rise <= top}
@@ -79,6 +86,9 @@ class Repertoire:
         ring = rim.ring([corner < 2 for corner in range(self.shape.sides)], self.ground)
         across = self.shape.sides // 2
         return self.has((*ring[:across], Side(way), *ring[across + 1 :]))
+
+    def climbs(self, ways: Sequence[Socket]) -> bool:
+        return any(len({side.level for side in ring if side.socket in ways}) > 1 for ring in self._lowest)
 
     def is_fed(self, rim: Rim) -> bool:
         return any(self.has_mouth(rim, river) for river in self.rivers)

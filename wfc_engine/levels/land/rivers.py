@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 import numpy as np
 
-from ...base.arrays import Bools
+from ...base.arrays import Bools, Floats
 from .asks import Asks
 from .chances import Chances
 from .routes import FURTHEST, NO_SIDE, Router, Start, Step, ways_in
@@ -22,25 +22,31 @@ _BEND = 0.3
 _TRIES = 5
 
 
-def add_rivers(sketch: Sketch, chances: Chances, amount: float, asks: Asks) -> None:
+def find_valleys(chances: Chances, amount: float) -> list[Floats]:
+    """For each river, how many cells from its winding course each cell is. They share out the map's breadth."""
+    breadth, valleys = chances.breadth, []
+    for number in range(count := max(math.ceil(amount * breadth / _BREADTH_A_RIVER - 0.25), int(amount > 0))):
+        place = (number + 0.3 + 0.4 * chances.draw("river", number)) / count
+        swing = _MEANDER * np.sin(2 * math.pi * (chances.inland * breadth / _WAVE + chances.draw("meander", number)))
+        valleys.append(np.abs((chances.across - place) * breadth - swing))
+    return valleys
+
+
+def add_rivers(sketch: Sketch, chances: Chances, valleys: Sequence[Floats], asks: Asks) -> None:
     """Each is traced upstream, from open water or else from the map's edge, to somewhere high and far."""
-    count = max(math.ceil(amount * chances.breadth / _BREADTH_A_RIVER - 0.25), amount > 0)
-    if sketch.kit.rivers and asks.river.any():
-        Router(sketch, sketch.kit.rivers[0], _BEND).follow(asks.river)
-        count -= 1
-    for number in range(count if sketch.kit.rivers else 0):
-        _add_river(sketch, chances, number, (number + 0.3 + 0.4 * chances.draw("river", number)) / count, asks)
+    if not sketch.kit.rivers:
+        return
+    Router(sketch, sketch.kit.rivers[0], _BEND).follow(asks.river)
+    for number, astray in enumerate(valleys[int(asks.river.any()) :]):
+        _add_river(sketch, chances, number, astray, asks)
 
 
-def _add_river(sketch: Sketch, chances: Chances, number: int, place: float, asks: Asks) -> None:
-    """`place` is where its valley lies, from 0 to 1 across the map."""
+def _add_river(sketch: Sketch, chances: Chances, number: int, astray: Floats, asks: Asks) -> None:
     kit, levels, breadth = sketch.kit, sketch.levels, chances.breadth
     wet = sketch.having(*kit.open_water, *(each for rim in kit.shores for each in (rim.inner.socket, rim.outwards)))
     taken = sketch.grown(sketch.having(*kit.rivers))
-    swing = _MEANDER * np.sin(2 * math.pi * (chances.inland * breadth / _WAVE + chances.draw("meander", number)))
-    astray = np.abs((chances.across - place) * breadth - swing)
-    costs = 0.5 + 1.5 * chances.noise(f"river {number}", 2.0) + (0.8 * astray**2).clip(0, 4)
-    costs += 3 * sketch.edge + 4 * taken + 1.5 * sketch.grown(wet) + np.where(asks.dry, np.inf, 0)
+    costs = 0.3 + 3 * chances.noise(f"river {number}", 1.5) + (0.8 * astray**1.5).clip(0, 6)
+    costs += 3 * sketch.edge + 4 * taken + 1.5 * sketch.grown(wet) + np.where(asks.dry | asks.unbridged, np.inf, 0)
     upstream = chances.inland + 0.12 * levels.clip(0, 3) - 0.8 * astray / breadth - 0.3 * sketch.grown(taken)
     downstream = chances.inland + 0.3 * levels + astray / breadth + taken
     first = int(chances.draw("river kind", number) * len(kit.rivers))

@@ -12,6 +12,7 @@ from .asks import Asks
 from .chances import Chances
 from .routes import FURTHEST, NO_SIDE, Router, Start, Step, ways_in
 from .sketch import Sketch
+from .tiles import Side
 
 _CELLS_A_VILLAGE, _BREADTH_AN_EXIT, _BREADTH_A_LANE = 18.0, 8.0, 7.0
 """With the slider at its end."""
@@ -25,8 +26,8 @@ _LOOP_SHARE, _SHORTCUT, _LONG_WAY_ROUND = 0.34, 32.0, 13
 """That share of the villages gets a second road, if one of that cost reaches a road that is so many cells away."""
 
 
-def add_roads(sketch: Sketch, chances: Chances, amount: float, asks: Asks) -> list[int]:
-    """Returns the cells of the villages."""
+def add_roads(sketch: Sketch, chances: Chances, amount: float, asks: Asks, settled: bool) -> list[int]:
+    """Returns the cells of the villages. Where the kit is not `settled` with buildings, roads have no dead ends."""
     kit = sketch.kit
     count = max(round(amount * chances.breadth**2 / _CELLS_A_VILLAGE), 2) * (amount > 0)
     if not kit.roads:
@@ -39,10 +40,14 @@ def add_roads(sketch: Sketch, chances: Chances, amount: float, asks: Asks) -> li
     # Each batch is sited away from the roads to the last, so that the net spreads over the land.
     for batch in range(0, count, size := max(2, count // _BATCHES)):
         sites = _sites(sketch, chances.each("villages"), reach & ~asks.level, min(size, count - batch))
-        gates = [net.gates(cell, _SQUARES * count) for cell in sites]
+        gates = [net.gates(cell, (_SQUARES if settled else 2 * _SQUARES) * count, settled) for cell in sites]
         if sites and not net.cells.any() and not (len(sites) > 1 and net.link(gates[0], gates[1])):
             net.leave(gates[0])
-        villages += [cell for cell, own in zip(sites, gates, strict=True) if net.join(own)]
+        for cell, own in zip(sites, gates, strict=True):
+            if net.join(own):
+                villages.append(cell)
+            else:
+                net.unpave(own)
     for number in range(1 + int(amount * chances.breadth / _BREADTH_AN_EXIT)):
         remote = sketch.steps_from(net.cells, 5) + 2 * chances.each(f"exit {number}") + 9 * reach
         net.join(ways_in(sketch, -remote)[:1])
@@ -50,11 +55,9 @@ def add_roads(sketch: Sketch, chances: Chances, amount: float, asks: Asks) -> li
         net.loop(cell)
     for number, way in enumerate(kit.roads[1:]):
         lanes = _Net(sketch, chances, way, asks)
-        lonely = sketch.steps_from(sketch.edge, 5) * (1 + sketch.levels) * chances.each(f"lanes {number}")
-        for site in _sites(
-            sketch, lonely / (lonely.max() or 1), ~asks.level, round(amount * chances.breadth / _BREADTH_A_LANE)
-        ):
-            if lanes.join([Start(site)], net.cells) or (not kit.meet(way, kit.roads[0]) and lanes.trail(site)):
+        count = round(amount * chances.breadth / _BREADTH_A_LANE)
+        for site in _sites(sketch, chances.each(f"lanes {number}"), ~asks.level, count):
+            if lanes.join(lanes.gates(site, 0, settled), net.cells) if kit.meet(way, kit.roads[0]) else lanes.trail(site, net.cells):
                 villages.append(site)
     return villages
 
@@ -81,7 +84,8 @@ class _Net:
         self._router, self._squares = Router(sketch, way, _BEND), 0
         others = sketch.having(*sketch.kit.rivers, *sketch.kit.roads)
         self._costs = 0.7 + 3.5 * chances.noise("roads", 2.2) ** 2 + 6 * sketch.edge + (sketch.grown(others) & ~others)
-        self._costs[asks.dry] = np.inf
+        self._tract = sketch.inside
+        self._costs[asks.dry | (asks.unbridged & asks.river)] = np.inf
 
     @property
     def cells(self) -> Bools:
@@ -97,12 +101,15 @@ class _Net:
             cell = int((left * (1 + self._sketch.steps_from(~left | self._sketch.edge, 2))).argmax())
             tract = self._router.reach([Start(cell, side) for side in range(self._sketch.sides)])
             left, best = left & ~tract, max(best, tract, key=np.sum)
+        self._tract = best
         return best
 
-    def gates(self, cell: int, squares: float) -> list[Start]:
+    def gates(self, cell: int, squares: float, dead_end: bool) -> list[Start]:
         """Where a village's road may start: at one of so many `squares`, in a dead end, or at the nearest edge."""
         sketch = self._sketch
-        for rim in (rim for rim in sketch.kit.squares if self._squares < squares and sketch.kit.has_mouth(rim, self._way)):
+        for rim in (
+            rim for rim in sketch.kit.squares if self._squares < squares and sketch.kit.has_mouth(rim, self._way)
+        ):
             wanted = np.zeros(sketch.corners.max() + 1)
             wanted[sketch.corners[cell]] = 1
             around = wanted[sketch.corners].any(axis=1)
@@ -111,30 +118,54 @@ class _Net:
                 self._router.forget()
                 self._squares += 1
                 return list(map(Start, np.flatnonzero(around).tolist()))
-        return [Start(cell)] if self._router.can_start(cell) else ways_in(sketch, sketch.distances_from(cell))[:1]
+        ways = [] if dead_end and self._router.can_start(cell) else self._way_in(cell)
+        # A lone dead end is better than no road at all.
+        return ways or [Start(cell)] * (self._router.can_start(cell) and (dead_end or not self.cells.any()))
+
+    def unpave(self, gates: Sequence[Start]) -> None:
+        """Takes up a square that no road could reach."""
+        if len(gates) > 1:
+            sketch, cells = self._sketch, [gate.cell for gate in gates]
+            sketch.fill(np.isin(np.arange(len(self.cells)), cells), Side(sketch.kit.ground, sketch.levels[cells[0]]))
+            self._router.forget()
+
+    def _way_in(self, cell: int) -> list[Start]:
+        """The nearest that is well away from the other roads."""
+        free = self._tract & (self._sketch.steps_from(self.cells, _NEAREST + 1) > _NEAREST)
+        return [start for start in ways_in(self._sketch, self._sketch.distances_from(cell)) if free[start.cell]][:1]
 
     def link(self, starts: Sequence[Start], goals: Sequence[Start]) -> bool:
         return self._lay(starts, lambda end: (end.cell, end.exit) in goals, np.inf)
 
     def join(self, starts: Sequence[Start], cells: Bools | None = None) -> bool:
         goal = self.cells if cells is None else cells
+        if not starts:
+            return False
         there = any(goal[start.cell] for start in starts)
         return there or (bool(goal.any()) and self._lay(starts, lambda end: end.exit == NO_SIDE and goal[end.cell]))
 
     def leave(self, starts: Sequence[Start]) -> bool:
-        return self._lay(starts, lambda end: end.exit != NO_SIDE and end.cell != starts[0].cell)
+        far = self._sketch.distances_from(starts[0].cell) > self._chances.breadth / 2 if starts else self.cells
+        return self._lay(starts, lambda end: end.exit != NO_SIDE and far[end.cell])
 
-    def trail(self, cell: int) -> bool:
-        """For a way that cannot join the main roads: off the map, and not by the shortest way."""
-        far = self._sketch.distances_from(cell) > min(self._chances.breadth / 2.5, 12)
-        return self._lay([Start(cell)], lambda end: end.exit != NO_SIDE and far[end.cell])
+    def trail(self, cell: int, roads: Bools) -> bool:
+        """For a way that cannot join the main `roads`: from beyond the map, until it stops right against one."""
+        beside, half = self._sketch.beside, self._sketch.sides // 2
+
+        def arrives(end: Step) -> bool:
+            ahead = beside[end.cell, end.entry - half]
+            return end.exit == NO_SIDE and ahead >= 0 and bool(roads[ahead])
+
+        remote = self._sketch.steps_from(roads, 8) - self._sketch.distances_from(cell) / 4
+        return self._lay(ways_in(self._sketch, -remote)[:1], arrives)
 
     def loop(self, cell: int) -> bool:
         near = np.arange(len(self.cells)) == cell
         for _ in range(_LONG_WAY_ROUND):
             near = self._sketch.grown(near) & self.cells
         goal = self.cells & ~near
-        return self._lay([Start(cell)], lambda end: end.exit == NO_SIDE and goal[end.cell], _SHORTCUT)
+        starts = [Start(cell)] * bool(self.cells[cell])
+        return self._lay(starts, lambda end: end.exit == NO_SIDE and goal[end.cell], _SHORTCUT)
 
     def _lay(self, starts: Sequence[Start], suits: Callable[[Step], bool], limit: float = FURTHEST) -> bool:
         # Roads that ran side by side would read as one slab.

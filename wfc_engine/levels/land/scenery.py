@@ -46,7 +46,10 @@ def add_scenery(sketch: Sketch, chances: Chances, amount: float, villages: Seque
     jitter = {terrain: chances.each(terrain) for terrain in (*_SHARES, "village")}
     appeal = {
         "forest": chances.noise("forest", 3.0) + 0.45 * jitter["forest"] - 0.25 * roadside,
-        "rocks": chances.noise("rocks", 2.0) + 0.7 * jitter["rocks"] + 0.12 * levels - 0.4 * roadside,
+        "rocks": chances.noise("rocks", 2.0)
+        + 1.2 * jitter["rocks"]
+        + 0.4 * levels / (levels.max() or 1)
+        - 0.4 * roadside,
     }
     for terrain, share in _SHARES.items():
         wanted = field & (from_village > 1) & (ranks(appeal.get(terrain, jitter[terrain]), field) > 1 - share * amount)
@@ -59,8 +62,9 @@ def add_scenery(sketch: Sketch, chances: Chances, amount: float, villages: Seque
 
 def family_regions(sketch: Sketch, chances: Chances, count: int) -> Ints:
     """For each cell, the number of its family. The later ones lie higher and further inland, as snow would."""
-    field = chances.inland + 0.3 * chances.noise("families", max(chances.breadth / 4, 3)) + 0.1 * sketch.levels
+    field = chances.inland + 0.3 * chances.noise("families", max(chances.breadth / 4, 3))
     field = sketch.at_corners(field)[sketch.corners].mean(axis=1)  # or lone cells would stand out
+    field += (0.2 if sketch.kit.stepped else 0.05) * sketch.levels
     bounds = np.cumsum([_FIRST_FAMILY, *[1] * (count - 1)])
     regions: Ints = (bounds[:-1] / bounds[-1]).searchsorted(ranks(field, sketch.inside))
     return regions

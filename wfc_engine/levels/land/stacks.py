@@ -11,23 +11,30 @@ from ...base.arrays import Floats
 from ...grid.cell_shape import cell_shape
 from ...pieces.piece_set import PieceSet
 from ...pieces.placements import Placed
+from ...problem.sockets import Socket
 from ...rotation.group import IDENTITY, Rotation, allowed_group
 from ...tiles.spans import ONE_CELL
-from .tiles import GroundTile, Ring, turned_ring
+from .tiles import GroundTile, Ring, Side, turned_ring
 
 _CLEAR = 0.002
 """Of a cell's width: how far below a tile with no thickness its filler stops, so that the two do not flicker."""
+_SHEET = 0.08
+"""Of a cell's width. A thinner tile is a bare surface, however its paths and rivers dip."""
 
 
 class Stacker:
-    def __init__(self, pieces: PieceSet, tiles: Sequence[GroundTile], step: float, families: Sequence[str]) -> None:
+    def __init__(
+        self, pieces: PieceSet, tiles: Sequence[GroundTile], ground: Socket, step: float, families: Sequence[str]
+    ) -> None:
         self._pieces, self._step, self._families = pieces, step, families
         self._shape, self._width = cell_shape(pieces.space.cell), pieces.space.size[0]
         self._tiles = [tile for tile in tiles if tile.under is None and tile.span == ONE_CELL]
         solid = [tile for tile in self._tiles if tile.piece in pieces.surfaces]
         self.fillers = [t for t in solid if pieces.tags[t.piece].piece.get("filler") and np.ptp(self._heights(t)) > 0]
-        bottoms = [self._heights(tile)[0] for tile in solid if tile.is_field and not tile.base]
-        self._bedrock = float(np.median(bottoms)) if bottoms else 0.0
+        bottoms = [self._heights(tile) for tile in solid if set(tile.ring) == {Side(ground)}]
+        self._bedrock, top = min(map(tuple, bottoms), key=lambda each: each[1], default=(0.0, 0.0))
+        self.is_solid = top - self._bedrock >= _SHEET * self._width
+        """Whether plain ground has walls at its sides, which a step would show."""
 
     def stack(self, tile: GroundTile, rotation: Rotation) -> list[Placed]:
         """About the pivot of the tile's first cell."""
@@ -59,8 +66,7 @@ class Stacker:
     def _fill(self, above: GroundTile, lift: float, family: str, at: Floats) -> list[Placed]:
         """From the top down, with the filler that overshoots least."""
         bottom, top = self._heights(above)
-        thin = top - bottom < 0.1 * self._width and bottom <= self._bedrock + _CLEAR * self._width
-        ceiling = lift + bottom - thin * _CLEAR * self._width * (abs(self._bedrock - top) < 0.1 * self._width)
+        ceiling = lift + bottom - _CLEAR * self._width * (top - bottom < _SHEET * self._width)
 
         def needed(filler: GroundTile) -> tuple[int, float]:
             height = float(np.ptp(self._heights(filler)))

@@ -18,7 +18,7 @@ from .sketch import Sketch
 from .tiles import GroundTile, Ring, turned_ring
 from .variants import Terraced
 
-_RAMPS, _BIG_TILES = 0.3, 0.6
+_RAMPS, _BIG_TILES = 0.25, 0.6
 """The chance of one, where one would fit."""
 
 
@@ -43,7 +43,7 @@ class Wishes:
         if not tile.weight:
             return
         if tile.span != ONE_CELL:
-            self._big[ring, tile.span.turned(rotation)[:2]].append(variant)
+            self._big[self._kit.planned(ring), tile.span.turned(rotation)[:2]].append(variant)
         elif self._kit.is_ramp(tile):
             self._ramps[ring].append(variant)
         else:
@@ -71,9 +71,13 @@ class Wishes:
         open_ground = [bool(tile and tile.is_field and tile.terrain not in SCENERY) for tile in self.ground]
         likes = [[not tile or tile.family in ("", family) for tile in self.ground] for family in self._families]
         families = Guide("the families", regions.reshape(sketch.grid.shape), np.array(likes))
-        return [Guide("open ground", everywhere, np.array([open_ground])), *[families] * (len(likes) > 1)]
+        return [
+            self.running_on(everywhere == 0),
+            Guide("open ground", everywhere, np.array([open_ground])),
+            *[families] * (len(likes) > 1),
+        ]
 
-    def running_on(self, cells: Bools) -> Guide:
+    def running_on(self, cells: Bools, name: str = "roads that run on") -> Guide:
         """That no road or river stops short in those cells, `[x, y, 1]`."""
         ways = {*self._kit.roads, *self._kit.rivers}
         likes = [
@@ -82,7 +86,7 @@ class Wishes:
             and sum(side.socket in ways for side in self.rings[variant]) != 1
             for variant in range(len(self.ground))
         ]
-        return Guide("roads that run on", np.where(cells, 0, -1), np.array([likes]))
+        return Guide(name, np.where(cells, 0, -1), np.array([likes]))
 
     def _tile(self, variant: int) -> GroundTile:
         tile = self.ground[variant]
@@ -110,7 +114,7 @@ class Wishes:
     def _ramps_on(self, sketch: Sketch, chances: Chances, regions: Ints) -> dict[int, tuple[int, ...]]:
         """A bank leans against a step, with level ground at its foot."""
         levels, plain, found = sketch.levels, sketch.plain(), {}
-        free = plain & (chances.each("ramps") < _RAMPS)
+        free = plain & ~np.isin(np.arange(len(plain)), list(sketch.scenery)) & (chances.each("ramps") < _RAMPS)
         around = np.where(np.append(plain, False)[sketch.beside], levels[sketch.beside], np.nan)
         for ring, variants in self._ramps.items():
             level = [number for number, side in enumerate(ring) if side.socket == self._kit.ground]
