@@ -184,6 +184,7 @@ def test_a_big_tile_raises_no_warning_about_the_cell(addon):
 def scores(truth, cell="square"):
     """Recall and precision for the sides, then for tops and bottoms: by sockets alone, over every turn."""
     turns, tables = 4 if cell == "square" else 6, []
+    truth = {name: tags for name, tags in truth.items() if "wfc_role" not in tags}
     for tags in (truth, all_tags()):
         lists = ("wfc_never", "wfc_neighbors", "wfc_treatment")
         kit = TileSet({n: {k: v for k, v in tags[n].items() if k not in lists} for n in truth}, turns, cell=cell)

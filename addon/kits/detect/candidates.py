@@ -9,6 +9,7 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine.base.arrays import Floats
+from wfc_engine.detect.attachments import ATTACHED
 from wfc_engine.grid.cell_space import transformed
 from wfc_engine.tiles.tags import is_switched_off
 
@@ -16,6 +17,7 @@ from ...generator.objects import generators_in, is_generator, was_made
 from ...generator.settings import settings_of
 from ...host.libraries import why_not_local
 from ...reading.geomorphs import TILE_TYPES
+from ...reading.parts import roles_in, stated_role
 from ...tags.detect_record import own_tags
 
 
@@ -32,6 +34,9 @@ class Candidates:
             self._children[obj.parent if obj.parent in pooled else None].append(obj)
         self._any_renders = any(_has_shape(obj) and not obj.hide_render for obj in self.pool)
         self._sort(self._children[None])
+        for piece in list(self.pieces):
+            roles = roles_in(list(self._family(piece)))
+            self.pieces += [child for child in self._children[piece] if roles[child] == (child, "door")]
 
     def _sort(self, siblings: list[Object]) -> None:
         shaped = [obj for obj in siblings if self._shapes(obj)]
@@ -63,7 +68,8 @@ class Candidates:
     def _is_group(self, obj: Object, alone: bool, widths: Floats) -> bool:
         """Whether the object holds several pieces, rather than the parts of one. `widths` are its square siblings'."""
         below = [part for part in self._family(obj) if part != obj]
-        if any((tags := own_tags(part)) and not is_switched_off(tags) for part in below):
+        apart = [part for part in below if not _has_shape(obj) or stated_role(part) not in (*ATTACHED, "door", "part")]
+        if any((tags := own_tags(part)) and not is_switched_off(tags) for part in apart):
             return True
         if _has_shape(obj) or not self._shapes(obj):
             return bool(below) and not _has_shape(obj)
