@@ -10,11 +10,13 @@ from bpy.types import Object, Scene
 
 from wfc_engine.base.arrays import Floats
 from wfc_engine.detect.attachments import ATTACHED
+from wfc_engine.detect.words import words_of
 from wfc_engine.grid.cell_space import transformed
 from wfc_engine.tiles.tags import is_switched_off
 
 from ...generator.objects import generators_in, is_generator, was_made
 from ...generator.settings import settings_of
+from ...generator.settings.guides import guide_objects
 from ...host.libraries import why_not_local
 from ...reading.geomorphs import TILE_TYPES
 from ...reading.parts import roles_in, stated_role
@@ -32,6 +34,7 @@ class Candidates:
         pooled = set(self.pool)
         for obj in self.pool:
             self._children[obj.parent if obj.parent in pooled else None].append(obj)
+        self._stems = Counter(words_of(obj.name) for obj in self.pool)
         self._any_renders = any(_has_shape(obj) and not obj.hide_render for obj in self.pool)
         self._sort(self._children[None])
         for piece in list(self.pieces):
@@ -78,6 +81,8 @@ class Candidates:
         whole = np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
         width, origin = float(np.ptp(whole, axis=0)[:2].max()) or 1.0, np.array(obj.matrix_world.translation)
         if len(children) == 1:
+            if self._stems[words_of(obj.name)] > 1 == self._stems[words_of(children[0].name)]:
+                return True  # an exporter's wrapper, since all have one name
             # A mere wrapper, unless it is what marks the piece's origin.
             apart = np.abs(np.array(children[0].matrix_world.translation) - origin).max() > 0.001 * width
             return not apart or bool((np.abs(origin - whole.mean(axis=0))[:2] > width).any())
@@ -112,6 +117,7 @@ def _pool(scene: Scene, generator: Object) -> list[Object]:
     collection, in_use = settings_of(generator).tiles, set()
     for settings in map(settings_of, generators_in(scene)):
         in_use |= {settings.shape, *(zone.volume for zone in settings.zones), *(s.object for s in settings.samples)}
+        in_use |= guide_objects(settings)
         in_use.update(settings.detect.example.all_objects if settings.detect.example else ())
         if collection is None and settings.tiles:
             in_use.update(settings.tiles.all_objects)

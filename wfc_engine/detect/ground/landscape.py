@@ -48,7 +48,8 @@ def detect(request: Request) -> Detection:
     tags |= {p.name: {"wfc_role": "tile"} for p in request.pieces if "wfc_sides" in p.own and p.name not in tags}
     aside = dict.fromkeys(ground.scraps - set(tags), "Part of the ground, but it makes no whole tile")
     left = [piece for piece in request.pieces if piece.name not in tags and piece.name not in aside]
-    props = tag_props(left, ground.cell, request.palette, "LAND")
+    terrains = {each["wfc_terrain"] for each in tags.values() if "wfc_terrain" in each}
+    props = tag_props(left, ground.cell, request.palette, "LAND", terrains)
     labels = {split_label(word.rstrip("<>"))[0] for each in tags.values() for word in each.get("wfc_sides", "").split()}
     families = Counter(t["wfc_family"] for t in tags.values() if "wfc_family" in t and t["wfc_terrain"] != "bridge")
     used = [family for family, _ in families.most_common() if not is_lack(family)]
