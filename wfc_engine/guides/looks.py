@@ -50,7 +50,7 @@ class Looks:
 
     @property
     def colours(self) -> Floats:
-        """`[variant, 3]`: the mean colour in sRGB from 0 to 1. NaN where nothing is seen."""
+        """`[variant, i, j, 3]`: in sRGB from 0 to 1. NaN where nothing is seen."""
         return self._seen[1]
 
     @cached_property
@@ -64,8 +64,7 @@ class Looks:
                 higher = heights > tops[variant]
                 tops[variant][higher] = heights[higher]
                 colours[variant][higher] = self._colours_of(surface, triangles[higher])
-        seen = np.isfinite(tops).sum(axis=(1, 2))[:, None]
-        return tops, np.nansum(colours, axis=(1, 2)) / np.where(seen, seen, np.nan)
+        return tops, colours
 
     def _surfaces_of(self, variant: int) -> list[tuple[Surface, Floats]]:
         """Each with its matrix about the cell's pivot. Any part of a big tile sees what its lead places."""

@@ -11,24 +11,24 @@ from .wish import Palette
 MOST_COLOURS = 12
 _SAME_PAINT = 0.22
 """Colours nearer than this in sRGB are one paint."""
-_LEAST_SHARE = 0.004
-"""Of the picture. A rarer colour is the soft edge of a stroke."""
 _VIVID = 0.25
 """From this saturation on, only the hue counts: people paint in purer colours than kits have."""
-_AS_GOOD, _CANNOT_FILL = 0.04, 0.25
+_AS_GOOD, _CANNOT_FILL, _UNLIKE = 0.04, 0.08, 0.6
+"""Distances in which black is 1 from white, and a hue is 1 from its opposite."""
 
 
-def main_colours(pixels: Floats) -> Floats:
-    """`[n, 3]` of `pixels[..., 4]`, the commonest first. Clear pixels have none."""
-    left = pixels[pixels[..., 3] >= 0.5][:, :3]
-    least, found = _LEAST_SHARE * len(left), list[Floats]()
-    while len(left) and len(found) < MOST_COLOURS:
-        bins = np.rint(left * 15).astype(np.intp) @ (256, 16, 1)
-        commonest = left[bins == np.bincount(bins).argmax()]
-        if found and len(commonest) < least:
+def main_colours(samples: Floats) -> Floats:
+    """`[n, 3]` of `samples[x, y, i, j, 4]`, the commonest first. One that covers half of no cell is a soft edge."""
+    colours, left, found = samples[..., :3], samples[..., 3] >= 0.5, list[Floats]()
+    bins = np.rint(colours * 15).astype(np.intp) @ (256, 16, 1)
+    for _ in range(3 * MOST_COLOURS):
+        if not left.any() or len(found) == MOST_COLOURS:
             break
-        found.append(np.median(commonest, axis=0))
-        left = left[np.linalg.norm(left - found[-1], axis=1) > _SAME_PAINT]
+        colour = np.median(colours[left & (bins == np.bincount(bins[left]).argmax())], axis=0)
+        painted = left & (np.linalg.norm(colours - colour, axis=-1) <= _SAME_PAINT)
+        if not found or painted.mean(axis=(2, 3)).max() >= 0.5:
+            found.append(colour)
+        left = left & ~painted
     return np.array(found).reshape(-1, 3)
 
 
@@ -41,16 +41,23 @@ def colour_of_each_cell(samples: Floats, colours: Floats) -> Ints:
 
 
 def guess_wish(colour: Floats, looks: Floats, palette: Palette) -> str:
-    """The tiles that look most like that colour from above. `looks[variant, 3]` is NaN for those that are not seen."""
-    unlike = np.linalg.norm(_as_painted(looks) - _as_painted(colour[None]), axis=1)
-    unlike = np.where(np.isnan(unlike), np.inf, unlike + _CANNOT_FILL * ~palette.fillers)
+    """The tiles that look most like that colour from above, or their socket if they make a line. Empty if none is near.
+
+    `looks[variant, ..., 3]` are the colours at some points, and NaN where nothing is seen.
+    """
+    apart = np.linalg.norm(_as_painted(looks) - _as_painted(colour), axis=-1).reshape(len(looks), -1)
+    apart = np.nan_to_num(apart, nan=1)
+    # The nearest half of a tile counts most, so that a road is still a road between its verges.
+    unlike = (2 * np.median(apart, axis=1) + apart.mean(axis=1)) / 3 + _CANNOT_FILL * ~palette.fillers
+    if unlike.min() > _UNLIKE:
+        return ""
     alike = [n for n in np.argsort(unlike, kind="stable").tolist() if unlike[n] < unlike.min() + _AS_GOOD]
-    return ", ".join(dict.fromkeys(quoted(palette.tiles.poses[variant].tile) for variant in alike))
+    return palette.line_socket(alike[0]) or ", ".join(dict.fromkeys(quoted(palette.names[n]) for n in alike))
 
 
 def _as_painted(colours: Floats) -> Floats:
-    """`[n, 3]`: lightness, and a point on the hue circle, or inside it for a greyish colour."""
-    red, green, blue = colours.T
-    hue = np.column_stack([red - (green + blue) / 2, (green - blue) * 3**0.5 / 2])
-    chroma = np.linalg.norm(hue, axis=1, keepdims=True)
-    return np.column_stack([colours.mean(axis=1), hue / np.maximum(chroma, _VIVID) / 2])
+    """`[..., 3]`: lightness, and a point on the hue circle, or inside it for a greyish colour."""
+    red, green, blue = np.moveaxis(colours, -1, 0)
+    hue = np.stack([red - (green + blue) / 2, (green - blue) * 3**0.5 / 2], axis=-1)
+    chroma = np.linalg.norm(hue, axis=-1, keepdims=True)
+    return np.concatenate([colours.mean(axis=-1, keepdims=True), hue / np.maximum(chroma, _VIVID) / 2], axis=-1)

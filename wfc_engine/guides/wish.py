@@ -46,7 +46,6 @@ class Palette:
     given: Sequence[Requirement] = ()
     """The borders, which decide the layers that a tile can stand in."""
     pieces_of: Callable[[int], Sequence[Placed]] = lambda _: ()
-    """A level makes up tiles of its own, so a wish may also name the pieces that they place."""
 
     def wish(self, text: str) -> Wish:
         """A word that is both a tile and a socket wishes for all that has the socket, and likes that tile best."""
@@ -88,16 +87,36 @@ class Palette:
         flags: Bools = self.rules.table[: self.tiles.cell_shape.sides // 2].diagonal(axis1=1, axis2=2).all(axis=0)
         return flags[self.rules.kind_of]
 
+    @cached_property
+    def names(self) -> list[str]:
+        """For each variant, its tile. One that a level made of a piece, as in `grass (level 2)`, goes by the piece."""
+        return [
+            max(
+                (each.piece for each in self.pieces_of(variant) if pose.tile.startswith(each.piece)),
+                key=len,
+                default=pose.tile,
+            )
+            for variant, pose in enumerate(self.tiles.poses)
+        ]
+
+    def line_socket(self, variant: int) -> str:
+        """The socket by which the variant runs on, if it is part of a line such as a road. Else empty."""
+        for label, on_side in self._sockets.items():
+            half, having = on_side.shape[1] // 2, on_side.any(axis=1)
+            straights = (on_side.sum(axis=1) == 2) & (on_side[:, :half] & on_side[:, half:]).any(axis=1)
+            # A verge lies on two opposite sides of a straight too, but most of the plain tiles have it.
+            if having[variant] and straights.any() and 2 * (having & self.fillers).sum() < self.fillers.sum():
+                return label
+        return ""
+
     def _named(self, text: str) -> Bools:
-        try:
-            return self.tiles.select(text)
-        except InputError:
-            placed = [{each.piece for each in self.pieces_of(variant)} for variant in range(len(self.rules))]
-            if not (others := set().union(*placed) - set(self.tiles.tags)):
-                raise
-        names = Names([*self.tiles.tags, *sorted(others)], self.tiles.cell_shape)
-        wished = {mention.tile for mention in names.read(text)}
-        return np.array([bool(wished & {pose.tile, *own}) for pose, own in zip(self.tiles.poses, placed, strict=True)])
+        mentions = Names([*self.tiles.tags, *self.names], self.tiles.cell_shape).read(text)
+        named = np.isin(self.names, [each.tile for each in mentions if each.rotation is None])
+        for mention in (each for each in mentions if each.tile in self.tiles.tags):
+            named[self.tiles.numbers(mention)] = True
+        if not named.any():
+            raise InputError(f"No tile is named. Use {listing(self.tiles.tags, last='or')}.")
+        return named
 
     def _ends(self, wished: Bools) -> Bools:
         """A line's ends are the sides that no plain ground may touch."""

@@ -31,9 +31,9 @@ def rounds_of(guide: Guide, problem: Problem) -> Iterator[Wishes]:
     layout, grades, wished = problem.layout, _grades(guide), guide.labels >= 0
     order = np.argsort(-sureness(guide.labels, layout.grid)[wished], kind="stable")
     slots, labels = layout.view(np.arange(layout.size))[wished][order], guide.labels[wished][order]
-    for grade in np.unique(grades[grades > 0]).tolist():
-        asking = (grades == grade).any(axis=1)[labels]
-        sets = {label: problem.choices.containing(grades[label] >= grade) for label in set(labels[asking].tolist())}
+    for grade in np.unique(grades)[:-1].tolist():
+        asking = ((grades == grade).any(axis=1) & (grades > grade).any(axis=1))[labels]
+        sets = {label: problem.choices.containing(grades[label] > grade) for label in set(labels[asking].tolist())}
         yield dict(zip(slots[asking].tolist(), map(sets.__getitem__, labels[asking].tolist()), strict=True))
 
 
@@ -96,8 +96,7 @@ def unmet_wishes(guides: Sequence[Guide], cells: Ints) -> dict[str, Bools]:
 
 
 def _grades(guide: Guide) -> Ints:
-    """`[label, variant]`: 0 for what a wish likes least, and up to `_GRADES` for its favourites."""
+    """`[label, variant]`: 0 for what a wish does not like at all, and up to `_GRADES` for its favourites."""
     best = guide.likes.max(axis=1, keepdims=True)
     grades: Ints = np.ceil(guide.likes / np.where(best > 0, best, 1) * _GRADES - 1e-9).astype(np.uint8)
-    grades[grades == grades.min(axis=1, keepdims=True)] = 0
     return grades
