@@ -19,8 +19,7 @@ from wfc_engine.tiles.tags import tag_name
 from ..generator import stored
 from ..generator.objects import is_generator, was_made
 from ..generator.settings import settings_of
-from ..placing.ownership import output_of
-from ..placing.stamps import BAKED_FROM
+from ..placing.standing import rename_pieces
 from ..tags.properties import raw_tags
 
 _COPY = re.compile(r"(.+)\.\d{3,}", re.DOTALL)
@@ -123,9 +122,7 @@ def _rewrite(tiles: Iterable[Object], generators: Iterable[Object], new_name: Ne
     for generator in (each for each in generators if not each.library):
         rename_in_settings(generator, new_name)
         stored.rename_tiles(generator, new_name)
-        for mesh in {obj.data for obj in output_of(generator)}:
-            if mesh and (name := new_name(mesh.get(BAKED_FROM, ""))):
-                mesh[BAKED_FROM] = name
+        rename_pieces(generator, new_name)
 
 
 def _tile_lists(group: Any) -> Iterator[tuple[Any, str]]:
