@@ -242,3 +242,18 @@ def test_the_example_corrects_the_height_of_a_cell_and_of_a_tile():
     lesson = taught(copies, {"spire": {"wfc_sides": "s", "wfc_span": "1 1 2"}})
     assert (lesson.kit.space.size[2], lesson.layers, lesson.arrangement.strays) == (0.62, 3, {})
     assert [fits(lesson, "spire", name, 2) for name in "ab"] == [False, True]
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_props_that_stand_in_groups_are_clumped(together):
+    places = product(range(3), repeat=2) if together else product(range(0, 9, 3), repeat=2)
+    tags = taught([*drawn(*["a" * 9] * 9), *(copy_of("tree", (x + 0.2, y, 0.2)) for x, y in places)]).tags["tree"]
+    assert (tags.get("wfc_clump", 0) > 0.5) == together
+
+
+def test_terraces_with_nothing_beneath_are_learned_as_one_layer():
+    heights = {"a": 0, "c": 0, "b": 0.5}
+    copies = [copy_of(name, (x, y, heights[name])) for x, name in enumerate("aaacbbb") for y in range(3)]
+    lesson = taught(copies, {name: LOOK_ALIKES[name] for name in "abc"})
+    assert (lesson.layers, "Air" in lesson.tags, "terraces" in lesson.notes[0]) == (1, False, True)
+    assert [fits(lesson, "a", "a"), fits(lesson, "b", "b"), lesson.tags["c"]["wfc_weight"]] == [True, True, 0]

@@ -18,7 +18,11 @@ from wfc_engine.pieces.forms import MIRROR_X
 
 from ...placing.stamps import BAKED_FROM, BAKED_MIRRORED
 from ...reading.copies import children_by_parent, likenesses, stem, turn_in, undo_stance
+from ...reading.evaluation import triangles_of
 from ...reading.geomorphs import TILE_TYPES
+
+_ALIKE = 2e-4
+"""Of a mesh's size: more than a file's rounding, and less than a door handle."""
 
 
 def read_copies(example: Collection, pieces: list[Object], sides: int) -> list[Copy]:
@@ -46,24 +50,30 @@ class _Kit:
         self.children = children_by_parent()
         shaped = [piece for piece in pieces if any(map(_has_shape, self._family(piece)))]
         self._by_name = {piece.name: piece for piece in shaped}
-        self._likeness, self._points = likenesses([*shaped, *objects]), cache(_points)
+        self._likeness, self._measures = likenesses([*shaped, *objects]), cache(_measures)
+        self._meshes = [piece for piece in shaped if piece.type == "MESH"]
         self._by: dict[Hashable, list[Object]] = defaultdict(list)
         for piece in shaped:
-            for key in (self._likeness[piece], folded(stem(piece)), self._size(piece)):
+            for key in (self._likeness[piece], folded(stem(piece))):
                 self._by[key].append(piece)
+        self._shaped_like = cache(self._find_shaped_like)
 
     def piece_like(self, obj: Any) -> Object | None:
         """An exact copy comes first, then a mesh of the same shape, then the name alone."""
         if baked := self._baked_from(obj):
             return baked
-        named = self._by[folded(stem(obj))]
-        same = self._by[self._likeness[obj]] or [
-            piece
-            for piece in (self._by[self._size(obj)] if obj.type == "MESH" else ())
-            if np.allclose(self._points(piece.data), self._points(obj.data), atol=1e-4 * max(obj.dimensions))
-        ]
+        names = [str(obj.get("wfc_piece", "")), stem(obj), stem(obj.data or obj)]
+        named = [piece for name in names for piece in self._by[folded(name)]]
+        same = self._by[self._likeness[obj]] or (self._shaped_like(obj.data) if obj.type == "MESH" else [])
         ranked = sorted(same, key=lambda piece: (piece not in named, _paints(piece) != _paints(obj)))
         return next(iter(ranked or (named if any(map(_has_shape, self._family(obj))) else ())), None)
+
+    def _find_shaped_like(self, mesh: Any) -> list[Object]:
+        """The most alike first. Those that share a texture may differ only in where they lie on it."""
+        shape, uv = self._measures(mesh)
+        others = {piece: self._measures(piece.data) for piece in self._meshes}
+        same = (piece for piece, other in others.items() if np.abs(other[0] - shape).max() <= _ALIKE * shape.max())
+        return sorted(same, key=lambda piece: float(np.abs(others[piece][1] - uv).max()))
 
     def poses(self, obj: Any, piece: Object) -> list[Floats]:
         """From the piece to the object, the likelier first: an exporter may have applied the piece's own turn.
@@ -83,9 +93,6 @@ class _Kit:
     def _baked_from(self, obj: Any) -> Object | None:
         return self._by_name.get(obj.data.get(BAKED_FROM, "")) if obj.data else None
 
-    def _size(self, obj: Any) -> Hashable:
-        return (len(obj.data.vertices), len(obj.data.polygons)) if obj.type == "MESH" else None
-
     def _family(self, obj: Object) -> Iterator[Object]:
         yield obj
         for child in self.children.get(obj, ()):
@@ -102,10 +109,18 @@ def _has_shape(obj: Object) -> bool:
     return bool(obj.instance_collection) if obj.type == "EMPTY" else obj.type in TILE_TYPES
 
 
-def _points(mesh: Any) -> Floats:
-    """From the first of them, so that the origin makes no difference."""
-    mesh.vertices.foreach_get("co", points := np.empty(3 * len(mesh.vertices), dtype=np.float32))
-    return np.asarray(points.reshape(-1, 3) - points[:3].reshape(-1, 3))
+def _measures(mesh: Any) -> tuple[Floats, Floats]:
+    """Lengths that neither the origin nor the way that faces are split can change; and the middle of its UVs."""
+    triangles = triangles_of(mesh)[0]
+    areas = np.linalg.norm(np.cross(*(triangles[:, 1:] - triangles[:, :1]).transpose(1, 0, 2)), axis=1)
+    if not areas.sum() > 0:
+        return np.full(7, np.nan), np.zeros(2)
+    low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
+    centre = areas @ triangles.mean(axis=1) / areas.sum()
+    uvs = np.zeros((len(mesh.loops), 2), np.float32)
+    for layer in mesh.uv_layers[:1]:
+        layer.data.foreach_get("uv", uvs.ravel())
+    return np.array([*(high - low), *(centre - low), np.sqrt(areas.sum())]), (uvs.min(axis=0) + uvs.max(axis=0)) / 2
 
 
 def _paints(obj: Object) -> list[str]:

@@ -43,6 +43,8 @@ class Seated(NamedTuple):
     cell: Cell
     """That of its origin."""
     turn: Rotation
+    terrace: int = 0
+    """Where layers have been pressed into one, which it came from. Only tiles of the same terrace join."""
 
     def cell_of(self, part: Cell) -> Cell:
         """Where a cell of the drawn tile lies. A big tile turns about its origin's cell."""
@@ -54,6 +56,7 @@ class Resting(NamedTuple):
     copy: Copy
     ground: Copy
     """The tile that it stands on."""
+    column: tuple[int, int]
     offset: float
     """From the middle of the cell, in cell widths."""
 
@@ -212,7 +215,7 @@ class _Floor:
             # What is as large as a tile and sunk in one is a tile that is out of place.
             sunk = copy.piece not in self._props and _covers_a_cell(box, self._space)
             if (top - (top - bottom) / 4 - 1e-3 * reach if sunk else bottom - reach) < foot[2] < top + reach:
-                return Resting(copy, self._copies[tile.name], float(aside.max()))
+                return Resting(copy, self._copies[tile.name], cell[:2], float(aside.max()))
         return None
 
     def _box(self, piece: str) -> Floats:

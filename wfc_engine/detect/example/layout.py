@@ -68,7 +68,7 @@ class Layout:
         """Each two cells whose tiles touch, once, with the first one's face."""
         for cell, face in self.faces:
             other = self.grid.neighbour(cell, face) if face in self.grid.cell_shape.axis_faces else None
-            if other and self.filled[other]:
+            if other in self.parts and self.parts[other][0].terrace == self.parts[cell][0].terrace:
                 yield cell, face, other
 
     def facing(self, where: Bools) -> Iterator[tuple[Cell, int, Cell]]:

@@ -27,6 +27,7 @@ from .layout import Layout
 from .props import prop_tags
 from .sightings import sightings
 from .sockets import teach_sockets
+from .terraces import flattened, is_terraced
 from .weights import fit_weights
 
 _TRIAL_WIDTH = 12
@@ -64,6 +65,10 @@ def learn(example: Example) -> Lesson:
     props = [piece for piece, tags in example.own.items() if not is_tile(tags)]
     spans = {piece: _spans(piece, example, space) for piece in example.kit.raw}
     arrangement = arrange(example.copies, boxes, space, spans, props)
+    notes = []
+    if is_terraced(arrangement, example.kit.tags):
+        arrangement, space = flattened(arrangement, cell_shape(space.cell)), example.kit.space
+        notes.append("The example's terraces were learned as one layer. To have terraces, let Detect set up Land.")
     layout = Layout(arrangement, cell_shape(space.cell))
     tags = _with_roles(example, arrangement)
     kit = _with_poses(replace(example.kit, raw=tags, space=space), arrangement)
@@ -74,7 +79,7 @@ def learn(example: Example) -> Lesson:
     for piece, sockets in taught.tags.items():
         tags[piece] = (tags[piece] if piece not in taught.gaps and piece in tags else {}) | sockets
         tags[piece] |= example.own.get(piece, {})
-    lesson = Lesson(tags, replace(kit, raw=tags), taught.borders, layers, arrangement, [])
+    lesson = Lesson(tags, replace(kit, raw=tags), taught.borders, layers, arrangement, notes)
     _weigh(lesson, Counter(each.piece for each in arrangement.tiles) + Counter(taught.gaps), example, all(keep))
     lesson.notes.extend(_remarks(lesson, layout))
     return lesson

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -13,10 +14,14 @@ from ...geometry.surface import Surface
 from ...grid.cell_space import transformed
 from ...tiles.names import quoted
 from ..tagging import Written
+from ..words import words_of
 from .arrangement import Arrangement, Resting
 
 _CENTRED = 0.1
 """In cell widths: a prop that never stands further out belongs in the middle of its cell."""
+_AROUND = list(product((-1, 0, 1), repeat=2))
+_FEWEST_IN_CLUMPS, _CLUMPED = 6, 1.5
+"""A sort of prop is clumped if there are so many, with so many times the neighbours that chance would give."""
 _MOST_MEASURED = 20
 _DENSEST = 16
 """The most that `wfc_density` takes."""
@@ -31,9 +36,9 @@ def prop_tags(arrangements: Sequence[Arrangement], surfaces: Mapping[str, Surfac
         )
         for piece, stood in each.props.items():
             rests.setdefault(piece, []).extend(stood)
-    return {
-        piece: _tags(stood, ground) | _lift(stood, surfaces) for piece, stood in rests.items() if piece not in ground
-    }
+    rests = {piece: stood for piece, stood in rests.items() if piece not in ground}
+    clumps = _clumps(rests, ground)
+    return {name: _tags(stood, ground) | _lift(stood, surfaces) | clumps.get(name, {}) for name, stood in rests.items()}
 
 
 def _tags(rests: Sequence[Resting], ground: Counter[str]) -> Written:
@@ -48,6 +53,22 @@ def _tags(rests: Sequence[Resting], ground: Counter[str]) -> Written:
         "wfc_facing": "grid" if all(each.copy.turn for each in rests) else "any",
     }
     return tags if least == most == "1" else tags | {"wfc_scale": least if least == most else f"{least} to {most}"}
+
+
+def _clumps(rests: Mapping[str, Sequence[Resting]], ground: Counter[str]) -> dict[str, Written]:
+    """Props whose names begin alike, such as a kit's trees, share their patches if they mostly stand in groups."""
+    sorts, found = defaultdict(list), {}
+    for piece in rests:
+        sorts[next(iter(words_of(piece)), "")].append(piece)
+    for word, pieces in sorts.items():
+        stood = [each for piece in pieces for each in rests[piece]]
+        columns = Counter(each.column for each in stood)
+        near = np.mean([sum(columns[x + dx, y + dy] for dx, dy in _AROUND) - 1 for x, y in columns.elements()])
+        by_chance = len(_AROUND) * (len(stood) - 1) / sum(ground[piece] for piece in {e.ground.piece for e in stood})
+        if len(stood) >= _FEWEST_IN_CLUMPS and near > _CLUMPED * by_chance:
+            tags = {"wfc_clump": round(float(1 - by_chance / near / 2), 1)} | ({"wfc_patch": word} if word else {})
+            found |= dict.fromkeys(pieces, tags)
+    return found
 
 
 def _lift(rests: Sequence[Resting], surfaces: Mapping[str, Surface]) -> Written:
