@@ -240,3 +240,39 @@ def test_a_voxel_has_its_colour_once(tmp_path):
     bpy.ops.wfc.export(filepath=str(tmp_path / "town.glb"))
     primitives = [each for mesh in glb_document(tmp_path / "town.glb")["meshes"] for each in mesh["primitives"]]
     assert {("material" in each, "COLOR_0" in each["attributes"]) for each in primitives} == {(True, False)}
+
+
+@pytest.mark.parametrize("output", OUTPUTS)
+def test_doubled_faces_are_parted_in_the_copies_alone(output):
+    """A square, its back cut the other way, and a patch that is painted on it."""
+    points = [(-1, -1, 1), (1, -1, 1), (1, 1, 1), (-1, 1, 1), (0.1, 0, 1), (0.5, 0, 1), (0.5, 0.2, 1)]
+    sheet = add_object("sheet", bpy.data.meshes.new("sheet"), wfc_tile=1)
+    sheet.data.from_pydata(points, [], [(0, 1, 2), (0, 2, 3), (3, 1, 0), (3, 2, 1), (4, 5, 6)])
+    stool = add_object(
+        "stool", boxes_mesh("stool", ((-1, -1, 0), (1, 1, 0.2)), ((0, 0, 0.2), (0.1, 0.1, 1))), wfc_tile=1
+    )
+    generator = add_generator(size=(1, 1, 1), output=output, part_faces=True)
+    set_border(generator, "bottom", tiles="sheet")
+    bpy.ops.wfc.generate()
+    heights = [(round(face.area_vector[2], 2), round(face.centre[2], 4)) for face in placed_faces(generator)]
+    assert sorted(heights) == [(-2, 0.9998), (-2, 0.9998), (0.04, 1.0004), (2, 1.0002), (2, 1.0002)]
+    assert not any(obj.data.original.validate() for obj, _ in each_placed(generator))
+    assert {vertex.co.z for vertex in sheet.data.vertices} == {1}
+    generator.wfc.output, generator.wfc.border_bottom.tiles = "OBJECTS", "stool"
+    bpy.ops.wfc.generate()
+    assert generator.children[0].data == stool.data
+
+
+def test_a_concave_polygon_that_was_cut_as_a_fan_is_cut_again():
+    kerb = add_object("kerb", bpy.data.meshes.new("kerb"), wfc_tile=1)
+    outline = [(1, -1, 1), (1, 1, 1), (-1, 1, 1), (-1, 0.5, 1), (0.5, 0.5, 1), (0.5, -1, 1)]
+    kerb.data.from_pydata(outline, [], [(0, n, n + 1) for n in range(1, 5)])
+    for polygon in kerb.data.polygons:
+        polygon.use_smooth = True
+    if bpy.app.version < (4, 1):
+        kerb.data.use_auto_smooth = True
+    kerb.data.normals_split_custom_set([(0, 0, 1)] * 12)
+    generator = add_generator(size=(1, 1, 1), part_faces=True)
+    bpy.ops.wfc.generate()
+    areas = [face.area_vector[2] for face in placed_faces(generator)]
+    assert (min(areas) > 0, sum(areas)) == (True, pytest.approx(4 - 1.5**2))

@@ -49,7 +49,8 @@ def finish(
         method = show(scene, generator, job, result.cells, shapes)
     else:
         job = with_result_seed(generator, job)
-        method, placed = rework(scene, generator, job, result.cells, Stamps.of(scene, job, shapes), region)
+        stamps = Stamps.of(scene, job, generator, shapes)
+        method, placed = rework(scene, generator, job, result.cells, stamps, region)
         _store(generator, job, result.cells, method, placed)
     notes = _misfits(job)
     if result.order != job.order.lower():
@@ -70,7 +71,7 @@ def show(
     placed: Placements | None = None,
 ) -> str:
     """Places and stores a grid, whole or partial, by its own placements unless others are given. Returns the method."""
-    stamps, given = Stamps.of(scene, job, shapes), placed is not None
+    stamps, given = Stamps.of(scene, job, generator, shapes), placed is not None
     if output.is_voxel_mesh(generator, job):
         placed = Placements.joined([])
     placed = stamps.present(job.task.place(cells, job.space, job.seed) if placed is None else placed)

@@ -73,7 +73,7 @@ def next_seeds(generator: Object, job: Job, count: int) -> list[int]:
 
 def show(scene: Scene, generator: Object, job: Job, grids: Grids) -> Floats:
     """In rows on the grid's +Y side, in place of the last ones. Returns their corners, in the generator's space."""
-    stamps = Stamps.of(scene, job)
+    stamps = Stamps.of(scene, job, generator)
     placed = {
         seed: stamps.solid(stamps.with_parts(job.task.place(cells, job.space, seed))) for seed, cells in grids.items()
     }

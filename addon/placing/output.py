@@ -127,7 +127,7 @@ class Preview:
 
     def _begin(self, scene: Scene, generator: Object, job: Job, placed: Placements) -> Object:
         """With every form that is likely to come, so that the kit is seldom read again."""
-        stamps, name = Stamps.of(scene, job), _result_name(generator)
+        stamps, name = Stamps.of(scene, job, generator), _result_name(generator)
         likely = [*(Form(pose.tile, pose.rotation.mirror) for pose in job.kit.poses), *map(Form, job.libraries)]
         self._parts = stamps.parts({*self._parts, *placed.pieces_used(), *(form.piece for form in likely)})
         likely += [Form(part.piece, form.mirrored) for form in likely for part, _ in self._parts[form.piece]]

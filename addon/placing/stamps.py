@@ -17,7 +17,9 @@ from wfc_engine.pieces.nodes import split_hint
 from wfc_engine.pieces.placements import Placed, Placements
 from wfc_engine.tiles.piece_tags.roles import ROLES
 
+from ..generator.settings import settings_of
 from ..host.meshes.arrays import MeshArrays, joined
+from ..host.meshes.parting import parted
 from ..host.meshes.transfer import write_mesh
 from ..reading.geometry import TileGeometry, TileShapes
 from ..reading.job import Job
@@ -44,16 +46,21 @@ class Stamp(NamedTuple):
 class Stamps:
     """It holds references into the scene, so it must not outlive an operator."""
 
-    def __init__(self, shapes: TileShapes, objects: Mapping[str, Object], voxels: CellSpace | None = None) -> None:
-        """With `voxels`, a colour fills a cell of that space."""
-        self.objects, self._shapes, self._voxels = objects, shapes, voxels
+    def __init__(
+        self, shapes: TileShapes, objects: Mapping[str, Object], voxels: CellSpace | None = None, part: bool = False
+    ) -> None:
+        """With `voxels`, a colour fills a cell of that space. With `part`, doubled faces are moved apart."""
+        self.objects, self._shapes, self._voxels, self._part = objects, shapes, voxels, part
         self._geometry: dict[str, TileGeometry] = {}
+        self._mended: dict[str, MeshArrays | None] = {}
         self._baked: dict[Form, Mesh] = {}
         self._earlier: dict[tuple[str, str | None], Mesh] = {}
 
     @staticmethod
-    def of(scene: Scene, job: Job, shapes: TileShapes | None = None) -> Stamps:
-        return Stamps(shapes or TileShapes(scene), job.objects(), job.space if job.colours else None)
+    def of(scene: Scene, job: Job, generator: Object | None = None, shapes: TileShapes | None = None) -> Stamps:
+        """The generator is needed only where meshes are to be placed."""
+        part = generator is not None and settings_of(generator).part_faces
+        return Stamps(shapes or TileShapes(scene), job.objects(), job.space if job.colours else None, part)
 
     def read(self, names: Iterable[str]) -> None:
         """Many at once, which is quicker than one by one."""
@@ -97,7 +104,7 @@ class Stamps:
         )
 
     def arrays(self, piece: str) -> MeshArrays:
-        return joined(self.geometry(piece).pieces)
+        return self._parted(piece) or joined(self.geometry(piece).pieces)
 
     def share(self, meshes: Iterable[Mesh]) -> None:
         """These were baked for a result that stays, and serve again where they are still what would be baked."""
@@ -108,7 +115,7 @@ class Stamps:
         geometry = self.geometry(form.piece)
         if not geometry.pieces:
             return Stamp(geometry.light, np.eye(4))
-        if geometry.own_mesh and form == Form(form.piece) and not bake:
+        if geometry.own_mesh and form == Form(form.piece) and not (bake or self._parted(form.piece)):
             return Stamp(*geometry.own_mesh)
         if form not in self._baked:
             name = f"Cube {form.piece}"
@@ -120,6 +127,11 @@ class Stamps:
             earlier = self._earlier.get((form.piece, noted_shape(mesh)))
             self._baked[form] = earlier if earlier and not was_reshaped(earlier) else mesh
         return Stamp(self._baked[form], np.eye(4))
+
+    def _parted(self, piece: str) -> MeshArrays | None:
+        if self._part and piece not in self._mended:
+            self._mended[piece] = parted(joined(self.geometry(piece).pieces))
+        return self._mended.get(piece)
 
     def _box(self, name: str) -> TileGeometry:
         """Of the colour that the name is. Any other name that is no object's shows nothing."""

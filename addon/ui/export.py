@@ -100,6 +100,8 @@ class WFC_PT_output(GeneratorSubPanel, Panel):
         if settings.output == "MESH" or (settings.output == "AUTO" and has_colours(generator)):
             for name in ("chunk_size",) if has_colours(generator) else ("weld", "drop_hidden", "chunk_size"):
                 column.prop(settings, name)
+        if not has_colours(generator):
+            column.prop(settings, "part_faces")
         row = layout.row(align=True)
         row.enabled = bool(settings.stored_result)
         row.operator("wfc.export", icon="EXPORT")

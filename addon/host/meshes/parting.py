@@ -1,0 +1,135 @@
+"""Mends the faces that a ray tracer draws black: those that lie on one another, or are wound against their normals."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from mathutils.geometry import delaunay_2d_cdt
+
+from wfc_engine.base.arrays import Bools, Floats, Ints
+from wfc_engine.geometry.doubled_faces import steps_apart
+from wfc_engine.geometry.welding import first_equal_rows
+
+from .arrays import MeshArrays, joined
+from .tidying import tidied
+
+_STEP = 1e-4
+"""As a share of the mesh's size: far less than a pixel, and more than single precision loses 100 sizes out."""
+_LEAST_LEFT = 0.1
+"""Triangles that cancel all but this share of what they cover are a face and its back, and not one folded polygon."""
+_MOST_IN_A_PLANE = 400
+
+
+def parted(mesh: MeshArrays) -> MeshArrays | None:
+    """None if it is sound. A face that is changed gets points of its own, and keeps its normals."""
+    if not len(mesh.face_sizes):
+        return None
+    mended = _unfolded(mesh) if mesh.custom_normals and (mesh.face_sizes == 3).all() else None
+    mesh = mended or mesh
+    arrays = (mesh.points.astype(np.float32), mesh.corner_points.astype(np.int32), mesh.face_sizes.astype(np.int32))
+    shifts = _shifts(*(each.tobytes() for each in arrays))
+    if not (moved := shifts.any(axis=1)).any():
+        return mended
+    corners = np.flatnonzero(np.repeat(moved, mesh.face_sizes))
+    apart = _own_faces(mesh, corners, np.flatnonzero(moved))
+    apart = replace(apart, points=apart.points + np.repeat(shifts[moved], apart.face_sizes, axis=0))
+    return joined([tidied(mesh, ~moved, None), apart])
+
+
+def _unfolded(mesh: MeshArrays) -> MeshArrays | None:
+    """Some exporters cut a concave polygon as if it were convex, so that its triangles fold over and spill out."""
+    triangles = mesh.points[mesh.corner_points].reshape(-1, 3, 3).astype(np.float64)
+    spans = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    normals, size = mesh.normals.reshape(-1, 3, 3).mean(axis=1), float(np.ptp(mesh.points, axis=0).max())
+    against = (spans * normals).sum(axis=1) < -0.5 * np.linalg.norm(spans, axis=1) - (_STEP * size) ** 2
+    if not against.any():
+        return None
+    planes = np.column_stack([normals, (normals * triangles[:, 0]).sum(axis=1) / size])
+    plane = first_equal_rows(np.column_stack([np.floor(planes * 499 + 0.37).astype(np.intp), mesh.material_numbers]))
+    gone, corners = against.copy(), []
+    for number in np.unique(plane[against]).tolist():
+        faces = np.flatnonzero(plane == number)
+        folded = not against[faces].all() and len(faces) <= _MOST_IN_A_PLANE
+        if folded and (cut := _cut_again(triangles[faces], normals[number], _STEP * size)) is not None:
+            gone[faces] = True
+            corners.append(3 * faces[cut // 3] + cut % 3)
+        else:
+            corners.append(3 * faces[against[faces], None] + np.array([0, 2, 1]))
+    every = np.concatenate(corners)
+    return joined([tidied(mesh, ~gone, None), _own_faces(mesh, every.ravel(), every[:, 0] // 3)])
+
+
+def _cut_again(triangles: Floats, normal: Floats, tolerance: float) -> Ints | None:
+    """`[n, 3]` places among their corners: what an odd number of them cover. None if that is no plausible polygon."""
+    across = np.cross(normal, np.eye(3)[np.abs(normal).argmin()])
+    flat = triangles @ np.column_stack([across, np.cross(normal, across)]) / np.linalg.norm(across)
+    same = first_equal_rows(np.rint(flat.reshape(-1, 2) / tolerance).astype(np.int64)).reshape(-1, 3)
+    once = first_equal_rows(np.sort(same, axis=1)) == np.arange(len(same))
+    edges = np.sort(np.stack([same[once], np.roll(same[once], -1, axis=1)], axis=2).reshape(-1, 2), axis=1)
+    edges, uses = np.unique(edges, axis=0, return_counts=True)
+    used, outline = np.unique(edges[uses % 2 == 1], return_inverse=True)
+    points = flat.reshape(-1, 2)[used].tolist()
+    found: Any = delaunay_2d_cdt(points, outline.reshape(-1, 2).tolist(), [], 0, tolerance / 10)
+    if not (found[2] and all(found[3])):
+        return None
+    cut = used[[sources[0] for sources in found[3]]][np.array(found[2])]
+    pieces = flat.reshape(-1, 2)[cut]
+    covers = _holds(flat[once], np.array([0.34, 0.35, 0.31]) @ pieces).sum(axis=0)
+    areas = _turning(pieces[:, 1] - pieces[:, 0], pieces[:, 2] - pieces[:, 0])
+    return cut[covers % 2 == 1] if areas[covers % 2 == 1].sum() > _LEAST_LEFT * areas[covers > 0].sum() else None
+
+
+def _holds(triangles: Floats, points: Floats) -> Bools:
+    """`[triangle, point]`, whichever way they are wound."""
+    sides = _turning((np.roll(triangles, -1, axis=1) - triangles)[:, None], points[None, :, None] - triangles[:, None])
+    holds: Bools = (sides > 0).all(axis=2) | (sides < 0).all(axis=2)
+    return holds
+
+
+def _turning(first: Floats, second: Floats) -> Floats:
+    return first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]
+
+
+def _own_faces(mesh: MeshArrays, corners: Ints, faces: Ints) -> MeshArrays:
+    """Faces like `faces`, of those corners, that share no points."""
+    sizes, numbers = mesh.face_sizes[faces], np.arange(len(corners), dtype=np.int32)
+    following = numbers + 1
+    following[np.cumsum(sizes) - 1] -= sizes
+    sources = {"POINT": mesh.corner_points[corners], "EDGE": mesh.corner_edges[corners], "FACE": faces}
+    return MeshArrays(
+        points=mesh.points[sources["POINT"]],
+        edges=np.column_stack([numbers, following]),
+        corner_points=numbers,
+        corner_edges=numbers,
+        face_sizes=sizes,
+        smooth=mesh.smooth[faces],
+        sharp=mesh.sharp[sources["EDGE"]],
+        seams=mesh.seams[sources["EDGE"]],
+        material_numbers=mesh.material_numbers[faces],
+        materials=mesh.materials,
+        normals=mesh.normals[corners],
+        custom_normals=mesh.custom_normals or bool(mesh.smooth[faces].any()),
+        layers={layer: values[sources.get(layer.domain, corners)] for layer, values in mesh.layers.items()},
+    )
+
+
+@lru_cache(maxsize=512)
+def _shifts(points_data: bytes, corners_data: bytes, sizes_data: bytes) -> Ints:
+    """`[face, 3]`. Keyed by the mesh's contents, since every Generate reads the kit again."""
+    points = np.frombuffer(points_data, np.float32).reshape(-1, 3).astype(np.float64)
+    corners, sizes = np.frombuffer(corners_data, np.int32), np.frombuffer(sizes_data, np.int32)
+    faces = np.repeat(np.arange(len(sizes)), sizes - 2)
+    first = (np.cumsum(sizes) - sizes)[faces]
+    second = np.arange(len(faces)) + 2 * faces + 1
+    fans = points[corners[np.column_stack([first, second, second + 1])]]
+    steps, normals = np.zeros(len(sizes), dtype=np.intp), np.zeros((len(sizes), 3))
+    np.add.at(normals, faces, spans := np.cross(fans[:, 1] - fans[:, 0], fans[:, 2] - fans[:, 0]))
+    # The fan of a concave face reaches outside it.
+    convex = ~np.isin(faces, faces[(spans * normals[faces]).sum(axis=1) < 0])
+    np.maximum.at(steps, faces[convex], steps_apart(fans[convex], faces[convex]))
+    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
+    shifts: Ints = (normals * steps[:, None] * _STEP * np.ptp(points, axis=0).max()).astype(np.float32)
+    return shifts
