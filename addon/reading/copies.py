@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -18,6 +18,7 @@ from wfc_engine.rotation.group import allowed_group
 
 from ..generator.objects import is_generator, was_made
 from ..generator.settings import settings_of
+from ..tags.properties import raw_tags
 
 _PANEL_STATE = re.compile(r"name$|is_active|show_(?!render|viewport)|open_|use_pin")
 
@@ -88,7 +89,16 @@ def children_by_parent() -> dict[Object, list[Object]]:
     for obj in bpy.data.objects:
         if obj.parent and not was_made(obj) and not is_generator(obj):
             children[obj.parent].append(obj)
+        elif obj.get("wfc_part_of") and is_loose_part(raw_tags(obj)) and not was_made(obj):
+            whole = bpy.data.objects.get(str(obj["wfc_part_of"]))
+            if whole and not whole.parent and not whole.get("wfc_part_of"):
+                children[whole].append(obj)
     return children
+
+
+def is_loose_part(tags: Mapping[str, Any]) -> bool:
+    """An object whose only tag is `wfc_part_of` goes with that piece as a child would."""
+    return set(tags) == {"wfc_part_of"}
 
 
 def stem(obj: ID) -> str:

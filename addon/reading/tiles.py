@@ -21,7 +21,7 @@ from ..generator.settings.guides import guide_objects
 from ..host.hierarchy import ancestors
 from ..tags.properties import RawTags, raw_tags
 from . import geomorphs
-from .copies import arranged_objects, children_by_parent, example_objects, likenesses, pieces_among
+from .copies import arranged_objects, children_by_parent, example_objects, is_loose_part, likenesses, pieces_among
 from .parts import is_placed_apart
 
 AIR_TAGS = {"wfc_invisible": 1, "wfc_treatment": "unchanged"}
@@ -39,7 +39,7 @@ def tagged_objects(scene: Scene, generator: Object) -> dict[Object, RawTags]:
     geomorphs.add_codes(found, collection or scene.collection, settings_of(generator).geomorph_base)
     for obj in _named_as_replacements(found, settings_of(generator).cell):
         found[obj] = found[obj] or {"wfc_tile": 1}
-    tiles = {obj: tags for obj, tags in found.items() if tags and not is_switched_off(tags)}
+    tiles = {obj: tags for obj, tags in found.items() if tags and not (is_switched_off(tags) or is_loose_part(tags))}
     tiles |= _standing_for_themselves(pieces_among(arranged), list(tiles))
     roots = [obj for obj in tiles if is_placed_apart(obj) or not any(parent in tiles for parent in ancestors(obj))]
     return {obj: tiles[obj] for obj in sorted(roots, key=lambda obj: obj.name)}
