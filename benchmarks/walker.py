@@ -184,7 +184,7 @@ class _Ground:
 
 
 def _flickers(nodes: list[Node], storey: float, samples: int = 20_000) -> list[tuple[str, str]]:
-    """A face that lies against another, as the end of a wall does, is never seen. Other hidden ones count."""
+    """Faces that lie against another piece or inside one, as the end of a wall does, are never seen."""
     nodes = [node for node in nodes if node.role in _BUILDING]
     (tree, owners), dice = _tree(nodes), np.random.default_rng(0)
     triangles = np.concatenate([node.triangles for node in nodes])
@@ -200,5 +200,7 @@ def _flickers(nodes: list[Node], storey: float, samples: int = 20_000) -> list[t
             if owners[face] != own and np.linalg.norm(np.cross(point - near, normal)) < 1e-5 * storey
         ]
         if over and max(over)[0] > 0.9999 and min(over)[0] > -0.99:
-            found.append((nodes[own].piece, nodes[max(over)[1]].piece))
+            ahead = tree.ray_cast(point + 1e-3 * storey * normal, normal, 0.3 * storey)[1]
+            if ahead is None or normal @ ahead < 0:
+                found.append((nodes[own].piece, nodes[max(over)[1]].piece))
     return found

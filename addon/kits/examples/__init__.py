@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from . import castle, dungeon, hex_island, ladder, pipes, voxel_town
+from . import castle, crypt, dungeon, hex_island, ladder, pipes, voxel_town
 from .kit import Example
 
 EXAMPLES: dict[str, tuple[str, str, Callable[[], Example]]] = {
@@ -14,5 +14,6 @@ EXAMPLES: dict[str, tuple[str, str, Callable[[], Example]]] = {
     "HEX_ISLAND": ("Hex Island", "An island on hexagons, with coasts and cliffs in six turns", hex_island.example),
     "DUNGEON": ("Dungeon", "Rooms and corridors from geomorph edge codes, with a sealed border", dungeon.example),
     "VOXEL_TOWN": ("Voxel Town", "A town that is learned from one street corner in voxels", voxel_town.example),
+    "CRYPT": ("Crypt", "Furnished rooms that can be walked through, from separate floors and walls", crypt.example),
 }
 """For each key: the menu's label, its tooltip, and what makes the kit."""

@@ -28,8 +28,6 @@ class Module:
     """How many pieces of each sort bear it out."""
     is_named: bool
     """Whether the walls are called so."""
-    rows: int = 1
-    """The panels that stand one on another to make a wall."""
 
 
 def size_of(piece: Piece) -> Floats:
@@ -88,4 +86,4 @@ def _for_doorways(module: Module, doorways: list[Floats]) -> Module:
     columns, rows = min(whole, default=(1, 1))
     if max(columns, rows) > 2:
         return module
-    return replace(module, length=columns * module.length, height=rows * module.height, rows=rows)
+    return replace(module, length=columns * module.length, height=rows * module.height)

@@ -27,6 +27,13 @@ ACCENT_WEIGHT = 0.2
 class Structure:
     def __init__(self, pieces: Sequence[Piece], module: Module) -> None:
         self.module = module
+        plain = [
+            piece
+            for piece in pieces
+            if says(piece.name, words.WALL) and not says(piece.name, words.DOORWAY | words.DOOR)
+        ]
+        self.has_panels = module.is_named and not any(size_of(piece)[2] > 0.85 * module.height for piece in plain)
+        """Whether its walls are half a storey high, and stand one on another."""
         self.walls = {piece: measure_wall(_seated(piece)) for piece in pieces if self._may_be_wall(piece)}
         straight = [wall for wall in self.walls.values() if self._has_length(wall, 1) and wall.stands != "block"]
         self.thickness = float(np.median([wall.thickness for wall in straight] or [module.length]))
@@ -41,7 +48,7 @@ class Structure:
         long, short, height = size_of(piece)
         tall = 0.85 < height / self.module.height < 1.15
         if says(piece.name, words.WALL) or not self.module.is_named:
-            is_panel = abs(height * self.module.rows / self.module.height - 1) < 0.05
+            is_panel = self.has_panels and abs(2 * height / self.module.height - 1) < 0.05
             return bool((tall or is_panel) and long > 0.2 * self.module.length and not says(piece.name, words.HUNG))
         fills = tall and abs(long / self.module.length - 1) < 0.06
         if self.module.blocks:
@@ -70,7 +77,7 @@ class Structure:
             is_frame = measure_wall(_seated(piece)).cover < 0.4 and not says(piece.name, ("bars", "gate", "portcullis"))
             return "A door frame with no wall round it" if is_frame else {"wfc_role": "door", **_family(piece)}
         fills = (0.9 < long / hole.width < 1.2 and 0.9 < height / hole.top < 1.1 for hole in self.openings)
-        return {"wfc_role": "door"} if not self.module.is_named and any(fills) else None
+        return {"wfc_role": "door"} if not (self.module.is_named and _has_a_name(piece)) and any(fills) else None
 
     def _wall(self, piece: Piece) -> Verdict:
         if (wall := self.walls.get(piece)) is None:
@@ -163,6 +170,10 @@ def weigh_accents(found: dict[Piece, Written]) -> None:
         for piece in alike:
             # A family with many plain floors is to be little commoner for it.
             found[piece]["wfc_weight"] = round(max(0.5, 2 / max(2, len(plain))), 2) if piece in plain else ACCENT_WEIGHT
+
+
+def _has_a_name(piece: Piece) -> bool:
+    return any(word.isalpha() and word not in words.PREFIXES for word in words_of(piece.name))
 
 
 def _seated(piece: Piece) -> Seated:

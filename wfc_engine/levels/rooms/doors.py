@@ -25,7 +25,7 @@ def choose_doorway(storeys: Storeys, cell: Cell, room: Room) -> Wall | None:
     doorways = storeys.kit.doorways
     asked = doorways.named(storeys.asked.get(cell))
     stock = asked or doorways.of_family(room.family)
-    return stock.pick(storeys.dice("doorway", cell).random()) if stock else None
+    return stock.pick(storeys.dice("doorway", cell)()) if stock else None
 
 
 def has_sill(doorway: Wall) -> bool:

@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 
 from ...base.arrays import Bools, Cell, Floats, Ints
 from ...base.chance import chance
 from ...tiles.piece_tags.walls import ROOM_USES
 from .floor_plan import CORRIDOR, FIRST_ROOM, OUTSIDE, ROOMS, FloorPlan, Stairs
-from .masks import beside, cells_of, groups, grown, patches, step, wide
+from .masks import beside, cells_of, grown, patches, step, wide
 from .partition import HALLWAY, Cut, Partition
 from .wishes import Wishes
 
 VAULT = FIRST_ROOM + ROOM_USES.index("vault")
+_SMALL, _LARGE = (
+    np.array([costs.get(use, 0) for use in ROOM_USES])
+    for costs in ({"dining": 2, "shrine": 3, "vault": 2}, {"dining": -1, "quarters": 1, "vault": 5})
+)
+"""How ill each use suits a room of that size."""
 
 
 class Draft:
     def __init__(self, wishes: Wishes, blocks: bool, seed: int) -> None:
         self.wishes, self.seed, self.plan = wishes, seed, FloorPlan.empty(wishes.shape, blocks)
+        self.noise = cache(self._noise)
         self.needed: Bools = wishes.floor.copy()
         """Floor that has to stay: what the user asked for, and both sides of each door and of each flight."""
         self.barred: Bools = ~wishes.room_for_floor | ~wishes.may[CORRIDOR : ROOMS.stop].any(axis=0)
@@ -28,9 +36,9 @@ class Draft:
         for cell, (is_entrance, sides) in wishes.doors.items():
             self._pin_door(cell, is_entrance, sides)
 
-    def noise(self, purpose: str) -> Floats:
-        """`[x, y, z]` from 0 to 1."""
-        return chance(self.seed, purpose, np.moveaxis(np.indices(self.wishes.shape), 0, -1))
+    def _noise(self, purpose: str) -> Floats:
+        """`[side, x, y, z]` from 0 to 1."""
+        return chance(self.seed, purpose, np.moveaxis(np.indices((4, *self.wishes.shape)), 0, -1))
 
     def can_be_floor(self, cell: Cell) -> bool:
         return self.plan.holds(cell) and bool(self.needed[cell] or self.plan.floor[cell] or not self.barred[cell])
@@ -76,7 +84,8 @@ class Draft:
 
     def add_rooms(self, partition: Partition) -> None:
         wishes, plan = self.wishes, self.plan
-        self._widen_slivers()
+        if plan.use.any() or wishes.kept.any():
+            self._carry_on()
         for z in range(plan.use.shape[2]):
             taken, needed, doors = plan.use[..., z] > 0, self.needed[..., z], plan.door[..., z]
             area = ~self.barred[..., z] & ~wishes.void[..., z]
@@ -98,10 +107,10 @@ class Draft:
 
     def cover_needed(self) -> None:
         """Makes a corridor of each cell that a door or a flight leads into, if it is nothing yet."""
-        walls = self.wishes.floor & ~self._ends() & self.wishes.may[OUTSIDE] & self.plan.blocks
+        walls = self.wishes.floor & ~self.ends() & self.wishes.may[OUTSIDE] & self.plan.blocks
         self.plan.use[self.needed & (self.plan.use == OUTSIDE) & ~walls] = CORRIDOR
 
-    def _ends(self) -> Bools:
+    def ends(self) -> Bools:
         """The cells that a door or a flight leads into, and the doors themselves."""
         door = self.plan.door
         ends: Bools = door >= 0
@@ -111,14 +120,33 @@ class Draft:
             ends[stairs.foot] = ends[stairs.head] = True
         return ends
 
-    def _widen_slivers(self) -> None:
-        """Such as one anchored cell, or what a reroll has left of a room."""
-        use = self.plan.use
-        for cells in groups(patches(np.where((use >= FIRST_ROOM) & ~wide(use), use, 0))).values():
-            sliver = np.zeros_like(self.needed)
-            sliver[tuple(np.transpose(cells))] = True
-            free = (use == OUTSIDE) & ~self.barred & ~self.wishes.void & ~self.needed
-            use[grown(sliver) & free & (not self.wishes.is_whole)] = use[cells[0]]
+    def _carry_on(self) -> None:
+        """What is kept runs on into the free cells: a corridor as far as it can, and a sliver of a room by one."""
+        plan, kept = self.plan, self.wishes.kept
+        plan.settle(
+            (plan.door >= 0) & np.any([(plan.door == side) & beside(plan.floor, side + 2) for side in range(4)], axis=0)
+        )
+        for cell in cells_of(kept & (plan.door >= 0) & (plan.use == OUTSIDE) & (not plan.blocks)):
+            flanks = filter(plan.holds, (step(cell, int(plan.door[cell]) + flank) for flank in (1, 3)))
+            plan.use[cell] = max((plan.use[each] for each in flanks if plan.floor[each]), default=CORRIDOR)
+        for side in range(4):
+            leads = (plan.use == CORRIDOR) & (beside(plan.use, side + 2) == CORRIDOR) & kept & (plan.door < 0)
+            while (leads := beside(leads, side + 2) & self._is_free()).any():
+                plan.use[leads] = CORRIDOR
+        slivers = plan.floor & ~wide(plan.use) & ((plan.use >= FIRST_ROOM) | (plan.door >= 0))
+        for side in range(4):
+            ahead = beside(slivers & kept & (plan.door != side), side + 2) & self._is_free()
+            plan.use[ahead] = beside(plan.use, side + 2)[ahead]
+        # One anchored cell stands for a room.
+        for cell in cells_of(slivers & ~kept & (plan.door < 0) & (not self.wishes.is_whole)):
+            alone = np.zeros_like(kept)
+            alone[cell] = True
+            plan.use[grown(alone) & self._is_free() & ~self.needed] = plan.use[cell]
+
+    def _is_free(self) -> Bools:
+        return np.asarray(
+            (self.plan.use == OUTSIDE) & (self.plan.door < 0) & ~self.barred & ~self.wishes.void & ~self.wishes.kept
+        )
 
     def _cover(self, labels: Ints, needed: Bools, area: Bools) -> None:
         """Needed cells that no room took become a corridor where they are narrow, or join a room."""
@@ -134,18 +162,16 @@ class Draft:
         """Each room gets a use that none next to it has, and the rarest so far is the likeliest."""
         use, rooms = self.plan.use[..., z], patches(np.where(labels > HALLWAY, labels, 0))
         use[labels == HALLWAY] = CORRIDOR
-        counts = np.zeros(len(ROOMS))
-        for number in np.unique(rooms[rooms >= 0]):
-            room = rooms == number
-            near = grown(grown(room)) if self.plan.blocks else grown(room)
-            unwished = ~self.wishes.liked[ROOMS.start : ROOMS.stop, ..., z][:, room & (self.plan.door[..., z] < 0)]
-            luck = chance(self.seed, "use", [(number, z, each) for each in ROOMS])
-            costs = counts + 2 * luck + 1e4 * unwished.sum(axis=1)
-            costs[VAULT - FIRST_ROOM] += 2 + counts[VAULT - FIRST_ROOM] + room.sum() / 4
-            costs[ROOM_USES.index("shrine")] += 3 if room.sum() < 9 else -1
-            costs[ROOM_USES.index("dining")] += 2 if room.sum() < 9 else -1
-            costs[use[near & (use >= FIRST_ROOM)] - FIRST_ROOM] += 1e3
-            use[room] = FIRST_ROOM + costs.argmin()
+        numbers, counts, reach = np.unique(rooms[rooms >= 0]), np.zeros(len(ROOMS)), 1 + self.plan.blocks
+        unwished = ~self.wishes.liked[ROOMS.start : ROOMS.stop, ..., z] & (self.plan.door[..., z] < 0)
+        keys = np.stack(np.broadcast_arrays(numbers[:, None], z, np.array(ROOMS)), axis=-1)
+        for number, luck in zip(numbers, chance(self.seed, "use", keys), strict=True):
+            xs, ys = np.nonzero(rooms == number)
+            near = use[max(0, xs.min() - reach) : xs.max() + 1 + reach, max(0, ys.min() - reach) : ys.max() + 1 + reach]
+            costs = counts + 2 * luck + (_SMALL if len(xs) < 9 else _LARGE) + 1e4 * unwished[:, xs, ys].sum(axis=1)
+            costs[VAULT - FIRST_ROOM] += 2 * counts[VAULT - FIRST_ROOM]
+            costs[near[near >= FIRST_ROOM] - FIRST_ROOM] += 1e3
+            use[xs, ys] = FIRST_ROOM + costs.argmin()
             counts[costs.argmin()] += 1
 
     def hide_the_vault(self) -> None:

@@ -1,15 +1,18 @@
 """Says where a thing can stand in a room, so that all the floor that is left is within a walker's reach.
 
 Things stand either against a wall, or a lane away from everything. Two that stand against different walls are a lane
-apart. So no chain of them can run from wall to wall, or close round a piece of floor.
+apart, unless they fill a corner together. So no chain of them can run from wall to wall, or close round a
+piece of floor.
 """
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from itertools import groupby
 
 from ..walls.seats import STEPS
-from .floor_plan import WALL
+from .floor_plan import OPEN, WALL
 from .kit import HAIR
 from .storeys import ANY_WALL, Face, Plot, Room, Storeys
 
@@ -27,12 +30,22 @@ class FloorSpace:
                     edges.append((side, cell[1 - side % 2], cell[side % 2]))
                 elif (cell[0] + x, cell[1] + y) not in self.cells or storeys.ways[side][cell]:
                     face = Face((cell[0] + x / 2) * size, (cell[1] + y / 2) * size, side, size)
-                    self.clear.append(face.plot(size, 0, 0.45 * size, self.kit.foot + 1.2 * self.kit.lane))
+                    self.clear.append(
+                        face.plot(
+                            size,
+                            0,
+                            (0.45 if storeys.ways[side][cell] == OPEN else 0.36) * size,
+                            self.kit.foot + 1.2 * self.kit.lane,
+                        )
+                    )
         self.walls: list[Face] = []
         """Each straight wall, from corner or door to corner or door."""
-        for (side, line, _), run in groupby(
-            enumerate(sorted(edges)), lambda each: (*each[1][:2], each[1][2] - each[0])
-        ):
+        # A corridor's are cut short, so that a reroll far along one changes nothing here.
+        longest = 2 if room.use == "corridor" else math.inf
+        runs = groupby(
+            enumerate(sorted(edges)), lambda each: (*each[1][:2], each[1][2] - each[0], each[1][2] // longest)
+        )
+        for (side, line, _, _), run in runs:
             places = [edge[2] for _, edge in run]
             across, along = (line + sum(STEPS[side]) / 2) * size, sum(places) / len(places) * size
             self.walls.append(Face(*((across, along) if side % 2 else (along, across)), side, len(places) * size))
@@ -43,12 +56,20 @@ class FloorSpace:
         low, high = (end(cell[axis] for cell in self.cells) * self.kit.cell for end in (min, max))
         return (low + high) / 2, high - low + self.kit.cell - 2 * self.kit.foot
 
+    def next_wall(self, wall: Face) -> Face | None:
+        """The one that meets its right end in a corner."""
+        end = wall.point(wall.length / 2, 0)
+        turning = (other for other in self.walls if other.side == (wall.side + 1) % 4)
+        return next(
+            (other for other in turning if math.dist(other.point(-other.length / 2, 0), end) < self.kit.cell / 2), None
+        )
+
     def take_middle(self, x: float, y: float, width: float, depth: float) -> bool:
         plot = Plot(x - width / 2, y - depth / 2, x + width / 2, y + depth / 2)
         return self._is_inside(plot, self.kit.foot + self.kit.lane) and self._take(plot)
 
-    def take_by_wall(self, wall: Face, along: float, width: float, depth: float) -> Plot | None:
-        """`depth` is from the wall's line."""
+    def take_by_wall(self, wall: Face, along: float, width: float, depth: float, beside: Sequence[Plot]) -> Plot | None:
+        """`depth` is from the wall's line. It may touch the plots `beside`, which fill a corner with it."""
         kit = self.kit
         plot = wall.plot(kit.cell, along, width / 2, depth)
         if not self._is_inside(wall.plot(kit.cell, along, width / 2 + kit.foot, depth + kit.lane + kit.foot), 0):
@@ -60,7 +81,7 @@ class FloorSpace:
             for other, foot in self._feet
             if foot.line != own.line
         )
-        return plot if not any(near) and self._take(plot) else None
+        return plot if not any(near) and self._take(plot, beside) else None
 
     def is_clear_of_doors(self, plot: Plot) -> bool:
         return all(plot.gap(other) >= 0 for other in self.clear)
@@ -72,10 +93,10 @@ class FloorSpace:
         ys = range(round((plot.y0 - margin) / size), round((plot.y1 + margin) / size) + 1)
         return all((x, y) in self.cells for x in xs for y in ys)
 
-    def _take(self, plot: Plot) -> bool:
+    def _take(self, plot: Plot, beside: Sequence[Plot] = ()) -> bool:
         for other in self.taken:
             shares_a_wall = plot.line is not None and other.line in (plot.line, ANY_WALL)
-            if plot.gap(other) < (0 if shares_a_wall else self.kit.lane):
+            if plot.gap(other) < (0 if shares_a_wall or other in beside else self.kit.lane):
                 return False
         if is_free := self.is_clear_of_doors(plot):
             self.taken.append(plot)

@@ -18,6 +18,8 @@ _MOST_PARTS = 4
 """Along a cell's side. Smaller slabs are stretched."""
 _ACCENTS = 0.3
 """The greatest share of a floor that is accents."""
+_WEAR = {"ruin": 3, "store": 2, "corridor": 1.5, "shrine": 0.3, "vault": 0.5}
+"""What that share is multiplied by."""
 
 
 def lay_floors(storeys: Storeys) -> None:
@@ -46,6 +48,7 @@ def lay_floors(storeys: Storeys) -> None:
     for room in storeys.rooms:
         accents, trims = set_of(room.floor, room.use)
         share = min(_ACCENTS, sum(tags.weight for _, tags in accents.items) / kit.floors.label(room.floor).weight)
+        share *= _WEAR.get(room.use, 1)
         for cell in room.cells:
             if use[cell] == WELL or (kit.blocks and storeys.plan.door[cell] >= 0 and not storeys.sills[cell]):
                 continue
@@ -117,7 +120,7 @@ def hang_ceilings(storeys: Storeys) -> None:
     mains = stock.main()
     accents = stock.where(lambda piece, _: piece not in mains)
     for room in storeys.rooms:
-        main = mains.pick(storeys.dice("ceiling", room.cells[0]).random())
+        main = mains.pick(storeys.dice("ceiling", room.cells[0])())
         count = _parts(storeys, main)
         for cell in (cell for cell in room.cells if _needs_ceiling(storeys, cell)):
             which, where = draws[cell[0]][cell[1]][cell[2]]

@@ -27,44 +27,55 @@ class Habit(NamedTuple):
     """For each cell, the heaps that are tried in the open."""
     lanes: float = 2.2
     """Between the things that stand in rows."""
-    pillars: float = 0.15
-    """The chance of a colonnade."""
+    has_pillars: bool = False
+    """Even if it is no great hall."""
     clutter: int = 0
     """How many sorts of small thing stand on the floor too."""
 
 
 _HABITS = {
-    "dining": Habit(0.45, 0, lanes=1.05),
-    "store": Habit(0.9, 1.5),
-    "quarters": Habit(0.75, 0),
-    "workshop": Habit(0.7, 0.2, lanes=1.5),
-    "shrine": Habit(0.6, 0, pillars=1, clutter=4),
-    "ruin": Habit(0.5, 0.25, pillars=0.3),
-    "vault": Habit(0.9, 1.5),
-    "corridor": Habit(0.08, 0, pillars=0),
+    "dining": Habit(0.7, 0, lanes=1.05),
+    "store": Habit(0.95, 2),
+    "quarters": Habit(0.9, 0.3),
+    "workshop": Habit(0.85, 0.6, lanes=1.3),
+    "shrine": Habit(0.7, 0, has_pillars=True, clutter=4),
+    "ruin": Habit(0.7, 0.5),
+    "vault": Habit(0.9, 2),
+    "corridor": Habit(0.05, 0),
 }
+_GREAT_HALL = 25
+"""In cells."""
 
 
 class Furnisher:
     def __init__(self, storeys: Storeys, room: Room, stocks: Mapping[str, Stock[Prop]], amount: float) -> None:
         self.storeys, self.kit, self.room, self.stocks, self.amount = storeys, storeys.kit, room, stocks, amount
         self.space, self.habit = FloorSpace(storeys, room), _HABITS[room.use]
-        self.draw = storeys.dice("furniture", room.cells[0]).random
+        self.draw = storeys.dice("furniture", () if room.use == "corridor" else room.cells[0])
         self.by_walls: list[tuple[Plot, float]] = []
         """What stands against the walls, with its height."""
 
     def furnish(self) -> None:
         props = self._few("against", 5) + self._few("table", self.habit.clutter)
+        hangings, frames = self._few("hung", 3), self._few("across", 1)
         if self.room.use == "corridor":
-            self._frames()
+            self._frames(frames)
         else:
             self._colonnade()
             self._rows()
-        for wall in sorted(self.space.walls, key=lambda wall: -wall.length * self.draw()) if props else ():
+            for wall in self.space.walls if props else ():
+                self._corner(wall, props)
+        for wall in self.space.walls if props else ():
             self._line(wall, props)
-        self._heaps(props)
-        self._litter()
-        self._hang()
+        if self.room.use != "corridor":
+            self._heaps(props)
+            self._litter()
+        for face in self.room.faces if hangings else ():
+            self._hang(face, hangings)
+
+    def _start_afresh(self, face: Face) -> None:
+        """So that a reroll at one end of a long corridor changes nothing at the other."""
+        self.draw = self.storeys.dice("wall", (*face[:3], self.room.cells[0][2]))
 
     def _one(self, items: Sequence[Item]) -> Item:
         return items[int(self.draw() * len(items))]
@@ -75,7 +86,15 @@ class Furnisher:
     def _few(self, stands: str, count: int) -> list[Prop]:
         """A room repeats a few things, rather than having one of everything. The first is among the likeliest."""
         stock = self.stocks[stands]
-        return [(stock if number else stock.main()).pick(self.draw()) for number in range(count * bool(stock))]
+        if not (stock and count):
+            return []
+        first = stock.main().pick(self.draw())
+        others = (
+            stock.where(lambda prop, _: prop is not first)
+            if stands == "hung" and self.room.use != "corridor"
+            else stock
+        )
+        return [first, *((others or stock).pick(self.draw()) for _ in range(count - 1))]
 
     def _put(
         self, piece: Seated, x: float, y: float, z: float, turn: float, role: str = "prop", tall: float = 1
@@ -88,6 +107,9 @@ class Furnisher:
         """`laid` is the chance that each place on its top or its shelves has something small."""
         floor, smalls = self.room.floor.top, self.stocks["table"]
         self._put(prop.piece, x, y, floor, turn)
+        if self.room.use == "store" and prop.is_a_box and prop.height < 0.3 * self.kit.height and self.draw() < 0.5:
+            floor += prop.shelves[0][0]
+            self._put(prop.piece, x, y, floor, turn + 0.2 * (self.draw() - 0.5))
         cos, sin = math.cos(turn * math.pi / 2), math.sin(turn * math.pi / 2)
         width, depth = 0.8 * prop.width, 0.8 * prop.depth
         columns, rows = (max(1, round(length / (0.19 * self.kit.height))) for length in (width, depth))
@@ -108,12 +130,13 @@ class Furnisher:
 
     def _colonnade(self) -> None:
         kit = self.kit
-        if not kit.pillars or self.draw() >= self.habit.pillars * min(1, self.amount) * (len(self.room.cells) > 8):
+        if not (kit.pillars and self.amount and (self.habit.has_pillars or len(self.room.cells) >= _GREAT_HALL)):
             return
         pillar = self._one(list(kit.pillars))
         width, tall = float(pillar.size[:2].max()), float(kit.height * (1 - 3 * HAIR) / pillar.size[2])
         xs, ys = (
-            self._spread(axis, width, max(0.9 * kit.cell - width, 1.3 * kit.lane), 1.3 * kit.lane) for axis in (0, 1)
+            self._spread(axis, width, max(1.2 * kit.cell - 1.7 * width, 1.3 * kit.lane), 1.3 * kit.lane)
+            for axis in (0, 1)
         )
         for x, y in product(xs, ys) if min(len(xs), len(ys)) > 1 else ():
             is_outer = y in (ys[0], ys[-1]) if len(xs) > len(ys) else x in (xs[0], xs[-1])
@@ -148,26 +171,48 @@ class Furnisher:
                 x, y = side.point(((number + 0.5) / count - 0.5) * table.width, -(table.depth + seat.depth) / 2)
                 self._put(seat.piece, x, y, self.room.floor.top, side.side + 0.3 * (self.draw() - 0.5))
 
+    def _lean(self, prop: Prop, wall: Face, along: float, beside: Sequence[Plot] = ()) -> Plot | None:
+        kit = self.kit
+        back = (kit.reach if prop.height > 0.7 * kit.height else kit.foot) + 0.005 * kit.cell
+        if abs(along) + prop.width / 2 > wall.length / 2 - kit.foot:
+            return None
+        if plot := self.space.take_by_wall(wall, along, prop.width, back + prop.depth, beside):
+            self.by_walls.append((plot, prop.height))
+            self._stand(prop, *wall.point(along, back + prop.depth / 2), wall.side)
+        return plot
+
+    def _corner(self, wall: Face, props: list[Prop]) -> None:
+        """At the wall's right end: something large, with smaller things beside it along both walls."""
+        kit, other = self.kit, self.space.next_wall(wall)
+        if other is None or self.draw() >= self.habit.lined * self.amount:
+            return
+        first, *rest = sorted((self._one(props) for _ in range(4)), key=lambda prop: -prop.height * prop.width)
+        start, gap = kit.reach + 0.01 * kit.cell, 0.012 * kit.cell
+        if not (plot := self._lean(first, wall, wall.length / 2 - start - first.width / 2)):
+            return
+        plots, taken = [plot], [start + first.width, start + first.depth]
+        for number, prop in enumerate(rest):
+            face, way = (wall, 1) if number % 2 else (other, -1)
+            along = way * (face.length / 2 - taken[way < 0] - gap - prop.width / 2)
+            if plot := self._lean(prop, face, along, plots):
+                plots.append(plot)
+                taken[way < 0] += gap + prop.width
+
     def _line(self, wall: Face, props: list[Prop]) -> None:
         """Groups, with bare stretches between, from one end of the wall to the other."""
+        self._start_afresh(wall)
         kit, way, share = self.kit, self._one((-1, 1)), min(0.95, self.habit.lined * self.amount)
-        along, end = -wall.length / 2 + kit.foot, wall.length / 2 - kit.foot
-        while along < end:
-            group = sorted((self._one(props) for _ in range(self._one((1, 2, 2, 3)))), key=lambda prop: -prop.height)
+        along = -wall.length / 2 + kit.foot
+        while along < wall.length / 2 - kit.foot:
             if self.draw() >= share:
-                along += 0.5 * kit.cell
+                along += 0.4 * kit.cell
                 continue
-            for prop in group:
+            for prop in sorted(
+                (self._one(props) for _ in range(self._one((1, 2, 2, 3)))), key=lambda prop: -prop.height
+            ):
                 along += 0.012 * kit.cell
-                back = (kit.reach if prop.height > 0.7 * kit.height else kit.foot) + 0.005 * kit.cell
-                middle = way * (along + prop.width / 2)
-                if along + prop.width < end and (
-                    plot := self.space.take_by_wall(wall, middle, prop.width, back + prop.depth)
-                ):
-                    self.by_walls.append((plot, prop.height))
-                    self._stand(prop, *wall.point(middle, back + prop.depth / 2), wall.side)
-                    along += prop.width
-            along += (0.1 + 0.2 * self.draw()) * kit.cell
+                along += prop.width * bool(self._lean(prop, wall, way * (along + prop.width / 2)))
+            along += (0.08 + 0.15 * self.draw()) * kit.cell
 
     def _anywhere(self) -> tuple[float, float]:
         x, y, _ = self._one(self.room.cells)
@@ -198,10 +243,10 @@ class Furnisher:
             if self.space.take_middle(x, y, *[1.1 * max(prop.width, prop.depth)] * 2):
                 self._put(prop.piece, x, y, self.room.floor.top, 4 * self.draw())
 
-    def _frames(self) -> None:
+    def _frames(self, props: list[Prop]) -> None:
         """Across a corridor, at every third cell that has a wall on both sides."""
         kit = self.kit
-        for prop, cell in product(self._few("across", 1) if self.amount else (), self.room.cells):
+        for prop, cell in product(props if self.amount else (), self.room.cells):
             ways = self.storeys.ways[(slice(None), *cell)].tolist()
             if ways in ([OPEN, WALL] * 2, [WALL, OPEN] * 2) and sum(cell) % 3 == 0:
                 x, y, half = cell[0] * kit.cell, cell[1] * kit.cell, kit.cell / 2
@@ -209,17 +254,16 @@ class Furnisher:
                 self.by_walls.append((plot, prop.height))
                 self._put(prop.piece, x, y, 0, int(ways[0] == WALL))
 
-    def _hang(self) -> None:
-        """Two things take turns along each wall. Wide ones leave every other place bare."""
-        kit, props, phase = self.kit, self._few("hung", 3), self._one((0, 1))
-        for face in self.room.faces if props else ():
-            place = math.floor((face.x + face.y) / kit.cell + 0.25) + phase
-            prop = props[place % 2] if self.draw() < 0.8 else props[2]
-            if prop.depth < 0.03 * kit.cell and prop.width < 0.3 * face.length:
-                for along in (-0.3, 0, 0.3)[: self._count(2.5)]:
-                    self._hang_one(self.stocks["hung"].pick(self.draw()), face, along * face.length)
-            elif (prop.width < 0.58 * face.length or not place % 2) and self.draw() < 0.85 * self.amount:
-                self._hang_one(prop, face, 0)
+    def _hang(self, face: Face, props: list[Prop]) -> None:
+        """Two things take turns along each wall. Wide ones leave every other place bare, and tiny ones cluster."""
+        self._start_afresh(face)
+        place = math.floor((face.x + face.y) / self.kit.cell + 0.25)
+        prop = props[place % 2] if self.draw() < 0.8 else props[2]
+        if prop.depth < 0.03 * self.kit.cell and prop.width < 0.3 * face.length:
+            for along in (-0.3, 0, 0.3)[: self._count(2)]:
+                self._hang_one(self.stocks["hung"].pick(self.draw()), face, along * face.length)
+        elif (prop.width < 0.58 * face.length or not place % 2) and self.draw() < 0.85 * self.amount:
+            self._hang_one(prop, face, 0)
 
     def _hang_one(self, prop: Prop, face: Face, along: float) -> None:
         wall, (ahead, foot) = face.wall, prop.modelled_at

@@ -40,6 +40,15 @@ class Prop:
                 found += [(level, headroom)] * (not found or found[-1][0] > level + slack)
         return found
 
+    @cached_property
+    def is_a_box(self) -> bool:
+        """Whether another like it can stand on it."""
+        return (
+            len(self.shelves) == 1
+            and self.shelves[0][0] > 0.85 * self.height
+            and not self._is_open_at(0.4 * self.height)
+        )
+
     def _is_open_at(self, height: float) -> bool:
         return not (all_hits(self.piece.surface, [(0.1 * self.width, height)], axis=1)[2] < 0).any()
 

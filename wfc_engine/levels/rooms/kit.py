@@ -146,7 +146,7 @@ class RoomKit:
     def lane(self) -> float:
         """The width that is left clear for a walker. Whoever fits through the kit's doors fits through this."""
         narrowest = min((wall.opening.width for wall in self.doorways if wall.opening), default=0)
-        return float(np.clip(0.85 * narrowest, 0.3 * self.cell, 0.62 * self.cell))
+        return float(np.clip(0.85 * narrowest, 0.3 * self.height, (0.62 if self.blocks else 0.38) * self.height))
 
     def fitted(self, wall: Wall, length: float) -> tuple[float, float, float]:
         """The scale at which it fills its place. One that is about right is left as it is."""

@@ -15,6 +15,7 @@ from ...guides.mass import Mass
 from ...pieces.placements import Placed, Placements
 from ...problem.requirements import Demand, Guide, Requirement
 from ...tiles.piece_tags.roles import ROLES
+from ...tiles.piece_tags.walls import ROOM_USES
 from ...tiles.tileset import TileSet
 from ..level import Level, Plan
 from ..walls.seats import Seated
@@ -121,11 +122,12 @@ class Rooms(Level):
         return storeys.site.placements()
 
     def _suited(self, use: str) -> dict[str, Stock[Prop]]:
-        """A kind of room for which the kit has hardly anything takes what there is, and a little of the rest."""
+        """A kind of room for which the kit has hardly anything borrows a third of the rest, each kind another."""
         stocks = {stands: stock.for_use(use) for stands, stock in self.furniture.items()}
         if use != "corridor" and sum(len(stocks[stands]) for stands in _ON_THE_FLOOR) < _FEWEST_SORTS:
-            for stands in _ON_THE_FLOOR:
-                stocks[stands].items += [(prop, tags._replace(weight=1)) for prop, tags in self.furniture[stands].items]
+            for stands in ("against", "loose"):
+                borrowed = self.furniture[stands].items[ROOM_USES.index(use) % 3 :: 3]
+                stocks[stands].items += [(prop, tags._replace(weight=2)) for prop, tags in borrowed]
         return stocks
 
 

@@ -25,7 +25,8 @@ def cells_of(flags: Bools) -> list[Cell]:
 def beside(values: NDArray[Any], side: int, count: int = 1, beyond: Any = 0) -> NDArray[Any]:
     """In each cell, the value that lies `count` steps towards a side."""
     axis, by = 1 - side % 2, count * sum(STEPS[side % 4])
-    moved, length = np.full_like(values, beyond), values.shape[axis]
+    moved, length = np.empty(values.shape, values.dtype), values.shape[axis]
+    moved.fill(beyond)
     if abs(by) < length:
         source = values.swapaxes(0, axis)[max(by, 0) : length + min(by, 0)]
         moved.swapaxes(0, axis)[max(-by, 0) : length - max(by, 0)] = source

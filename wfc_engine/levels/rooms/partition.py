@@ -14,6 +14,8 @@ from .masks import patches, wide
 
 HALLWAY = 1
 """The label of every corridor. Rooms count on from it, and 0 is nothing."""
+_HALLS, _HALL = 0.22, 1.8
+"""How often a part is left whole as a hall, and how many times the usual length that may be."""
 Box = tuple[tuple[int, int], tuple[int, int]]
 """Along x and y: the first cell, and the one after the last."""
 
@@ -62,8 +64,9 @@ class Partition:
                 return self._part(box, axis, at, at + self.gap)
         draw = self._dice("split", box)
         axis = int(lengths[1] * (0.85 + 0.33 * draw()) > lengths[0])
-        (low, high), length = box[axis], lengths[axis]
-        if length < 2 * least + self.gap or length <= slack * self.room_size * (0.85 + 0.75 * draw()):
+        low, length = box[axis][0], lengths[axis]
+        longest = slack * self.room_size * (_HALL if draw() < _HALLS else 0.8 + 0.6 * draw())
+        if length < 2 * least + self.gap or length <= longest:
             return self._room(box)
         has_corridor = length > self.wing and length > 2 * (least + self.gap) and lengths[1 - axis] > least
         taken = 1 + 2 * self.gap if has_corridor else self.gap
@@ -92,7 +95,7 @@ class Partition:
         shape = draw() if ragged else 1
         if shape < 0.25 and min(room.shape) >= 5:
             room[np.ix_([0, -1], [0, -1])] = 0
-        elif shape < 0.5 and min(room.shape) >= 4:
+        elif shape < 0.65 and min(room.shape) >= 4:
             corner = room[:: 1 if draw() < 0.5 else -1, :: 1 if draw() < 0.5 else -1]
             width, depth = (max(2, length // 2 - (draw() < 0.5)) for length in room.shape)
             corner[:width, :depth] = 0

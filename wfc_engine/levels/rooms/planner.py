@@ -23,22 +23,22 @@ def propose(tiles: PlanTiles, wishes: Wishes, options: RoomsOptions, seed: int) 
     """The best of a few drafts. Each has shorter wings than the last if that had too few corridors, or else longer."""
     wing = 1.6 / options.corridors if options.corridors else np.inf
     ragged = 0 if wishes.is_whole else (0.2 + options.corridors) / (1 + tiles.blocks)
-    drafts: list[tuple[int, float, FloorPlan]] = []
+    drafts: list[tuple[int, float, Draft]] = []
     for number in range(1, _DRAFTS[1] + 1):
         draft = Draft(wishes, tiles.blocks, seed * _DRAFTS[1] + number)
         draft.add_rooms(Partition(draft.seed, options.room_size, wing, int(tiles.blocks), ragged))
         _make_walkable(draft, tiles.run, options.loops)
-        draft.hide_the_vault()
         plan = draft.plan
         share = (plan.use == CORRIDOR).sum() / max(1, plan.floor.sum())
         drafts.append(
-            (_faults(draft), 0 if wishes.is_whole else abs(share - options.corridors) + _bareness(draft), plan)
+            (_faults(draft), 0 if wishes.is_whole else abs(share - options.corridors) + _bareness(draft), draft)
         )
         faults, miss, best = min(drafts, key=lambda each: each[:2])
         if not faults and (miss < _NEAR_ENOUGH or number >= _DRAFTS[0]):
             break
         wing *= np.clip((share + 0.05) / (options.corridors + 0.05), 0.6, 1.5)
-    return best
+    best.hide_the_vault()
+    return best.plan
 
 
 def sculpted(tiles: PlanTiles, before: FloorPlan, wishes: Wishes, seed: int) -> FloorPlan:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
@@ -99,9 +100,9 @@ class Storeys:
         self.sills: dict[Cell, set[int]] = defaultdict(set)
         """The sides on which a doorway has no floor of its own."""
 
-    def dice(self, purpose: str, cell: Cell) -> Random:
-        """Use `random()` alone: no other method is promised to give the same numbers in every Python."""
-        return Random(int(chance(self.seed, purpose, cell) * 2**53))
+    def dice(self, purpose: str, place: object) -> Callable[[], float]:
+        """Draws from 0 to below 1, which depend on the seed and the place alone."""
+        return Random(f"{self.seed} {purpose} {place}").random
 
     def draws(self, purpose: str, count: int, scale: int = 1) -> list[list[list[list[float]]]]:
         """`[x][y][z][count]`, on a lattice `scale` times as fine, with a margin for cells just outside the grid."""
@@ -115,9 +116,9 @@ class Storeys:
         use = ROOM_USES[number] if number >= 0 else "corridor"
         dice = self.dice("room", cells[0] if number >= 0 else (-1, -1, -1))
         walls, floors = kit.walls.main(), kit.floors.where(lambda _, tags: not tags.trim).main()
-        wall = (walls.for_use(use) or walls).pick(dice.random()) if number >= 0 else kit.plain
+        wall = (walls.for_use(use) or walls).pick(dice()) if number >= 0 else kit.plain
         family = kit.walls.label(wall).family
         accents = kit.walls.where(lambda each, tags: tags.family == family and each not in walls).for_use(use)
-        few = [accents.pick(dice.random()) for _ in range(2 * bool(accents))]
-        floor = (floors.for_use(use) or floors).pick(dice.random())
+        few = [accents.pick(dice()) for _ in range(2 * bool(accents))]
+        floor = (floors.for_use(use) or floors).pick(dice())
         return Room(cells, use, family, wall, floor, accents.where(lambda each, _: each in few))

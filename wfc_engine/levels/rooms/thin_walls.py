@@ -141,7 +141,7 @@ class ThinWalls:
         by_stairs = any(self.storeys.plan.use[room.cells[0]] == STAIRS for room in rooms if room)
         windows = self.windows_for(owner.family, None in rooms).for_use(owner.use)
         if count == 2 and windows and not by_stairs and draws[0] > 1 - _WINDOWS * (1 if None in rooms else 0.15):
-            window = windows.pick(self.storeys.dice("window", owner.cells[0]).random())
+            window = windows.pick(self.storeys.dice("window", owner.cells[0])())
             self._stand(edge, along, count, "window", window, rooms.index(owner))
         elif count == 1 and kit.halves and not kit.skins:
             self._stand(edge, along, count, "wall", kit.halves.of_family(owner.family).pick(draws[1]), 0)

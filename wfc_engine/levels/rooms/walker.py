@@ -1,4 +1,4 @@
-"""Regions and routes for one who walks a floor plan. It stands in for `Connected`, which sees no walls between cells."""
+"""Regions and routes for one who walks a floor plan. `Connected` sees no walls between cells."""
 
 from __future__ import annotations
 

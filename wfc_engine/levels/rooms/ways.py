@@ -26,7 +26,7 @@ def add_stairs(draft: Draft, run: int) -> None:
             area and len(built := [each for each in plan.stairs if each.first[2] == z]) <= area // _CELLS_FOR_A_FLIGHT
         ):
             costs = np.array([_cost_of_stairs(draft, Stairs((0, 0, 0), side, run), z) for side in range(4)])
-            costs += [draft.noise(f"stairs {side}")[..., z] for side in range(4)]
+            costs += draft.noise("stairs")[..., z]
             for x, y, _ in (each.first for each in built):
                 xs, ys = np.indices(costs.shape[1:])
                 costs += 60 / (1 + np.hypot(xs - x, ys - y))
@@ -60,10 +60,26 @@ def connect(draft: Draft) -> None:
         add_doors(draft)
         regions = draft.plan.regions()
         numbers, sizes = np.unique(regions[regions >= 0], return_counts=True)
-        if len(numbers) < 2 or not any(
-            _dig(draft, regions, number) for number in numbers[sizes.argsort(kind="stable")]
+        smallest_first = numbers[sizes.argsort(kind="stable")]
+        if len(numbers) < 2 or not (
+            any(_dig(draft, regions, each) for each in smallest_first) or _break_through(draft, regions)
         ):
             return
+
+
+def _break_through(draft: Draft, regions: Ints) -> bool:
+    """The last resort: a cell is taken from one room, to be a door from the second to the third."""
+    plan = draft.plan
+    plain = np.where(plan.floor & (plan.door < 0), regions, -1)
+    for side in () if plan.blocks else range(4):
+        back, front = beside(plain, side + 2, 1, -1), beside(plain, side, 1, -1)
+        for cell in cells_of(
+            (np.minimum(back, front) >= 0) & (plain >= 0) & (back != front) & draft.wishes.may[DOORWAY] & ~draft.ends()
+        ):
+            plan.use[cell] = plan.use[step(cell, side, -1)]
+            draft.add_door(cell, side)
+            return True
+    return False
 
 
 def add_doors(draft: Draft, loops: float = 0) -> None:
@@ -80,7 +96,7 @@ def add_doors(draft: Draft, loops: float = 0) -> None:
         if plan.holds(step(cell, side, -1))
     }
     places = _places_for_doors(draft, rooms)
-    luck = draft.noise("order")
+    luck = draft.noise("order")[0]
     order = {
         pair: luck[places[pair][0][0]] - 0.4 * sum(plan.use.flat[room] == CORRIDOR for room in pair) for pair in places
     }
@@ -101,7 +117,7 @@ def _places_for_doors(draft: Draft, rooms: Ints) -> dict[frozenset[int], list[tu
         back, front = beside(plain, side + 2, 1, -1), beside(plain, side, 1, -1)
         fits = _suits_door(draft, plain, side) & (front >= 0) & (front != back) & draft.wishes.may[DOORWAY]
         along = sum(beside(each, side + flank, 1, -1) == each for each in (back, front) for flank in (1, 3))
-        costs = (1.5 * draft.noise(f"door {side}") - along)[fits].tolist()
+        costs = (1.5 * draft.noise("door")[side] - along)[fits].tolist()
         found += zip(costs, cells_of(fits), [side] * len(costs), back[fits].tolist(), front[fits].tolist(), strict=True)
     places: dict[frozenset[int], list[tuple[Cell, int]]] = {}
     for _, cell, side, *pair in sorted(found):
@@ -187,7 +203,7 @@ def add_entrance(draft: Draft) -> None:
         behind = beside(plain, side + 2, 1, -1)
         along = sum(beside(behind, side + flank, 1, -1) == behind for flank in (1, 3))
         likes = np.where(beside(plan.use, side + 2) == CORRIDOR, 3 - along, along) + 2 * (side == 2)
-        found += zip((draft.noise(f"entrance {side}") - likes)[fits], cells_of(fits), [side] * fits.sum(), strict=True)
+        found += zip((draft.noise("door")[side] - likes)[fits], cells_of(fits), [side] * fits.sum(), strict=True)
     if place := next(((cell, side) for _, cell, side in sorted(found) if _is_clear(draft, cell, side)), None):
         _open(draft, *place, is_entrance=True)
 
