@@ -7,7 +7,7 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -97,15 +97,29 @@ def judge(nodes: list[Node], radius: float = 0.1, height: float = 0.5, step: flo
     ]
     lost = [ground.at(spot) for spot in ground.floor if spot not in reached]
     share = 1 - len(lost) / len(ground.floor)
-    return Verdict(share, goal in reached, falls, len(edges) > len(falls), _flickers(nodes, storey), lost)
+    return Verdict(share, goal in reached, falls, len(edges) > len(falls), _flickers(nodes, ground, storey), lost)
 
 
 def _tree(nodes: list[Node]) -> tuple[Any, NDArray[np.intp]]:
     """And each triangle's node."""
-    from mathutils.bvhtree import BVHTree  # only once Blender has started
+    import bpy  # only once Blender has started
+    from mathutils.bvhtree import BVHTree
 
-    points = np.concatenate([node.triangles for node in nodes]).reshape(-1, 3)
-    tree = BVHTree.FromPolygons(points.tolist(), np.arange(len(points)).reshape(-1, 3).tolist(), all_triangles=True)
+    points = np.concatenate([node.triangles for node in nodes], dtype=np.float32).reshape(-1, 3)
+    mesh: Any = bpy.data.meshes.new("Level")
+    for items, name, values in (
+        (mesh.vertices, "co", points),
+        (mesh.loops, "vertex_index", np.arange(len(points), dtype=np.int32)),
+        (mesh.polygons, "loop_start", np.arange(0, len(points), 3, dtype=np.int32)),
+    ):
+        items.add(len(values))
+        items.foreach_set(name, values.ravel())
+    if bpy.app.version < (3, 6):
+        mesh.polygons.foreach_set("loop_total", np.full(len(points) // 3, 3, np.int32))
+    level, context = bpy.data.objects.new("Level", mesh), cast(Any, bpy.context)
+    context.scene.collection.objects.link(level)
+    tree = BVHTree.FromObject(level, context.evaluated_depsgraph_get())
+    bpy.data.batch_remove([level, mesh])
     return tree, np.repeat(np.arange(len(nodes)), [len(node.triangles) for node in nodes])
 
 
@@ -117,7 +131,7 @@ class _Ground:
 
     def __init__(self, nodes: list[Node], radius: float, height: float, step: float, pitch: float) -> None:
         self.radius, self.height, self.step, self.pitch = radius, height, step, pitch
-        self.tree, owners = _tree(nodes)
+        self.tree, self.owners = _tree(nodes)
         self.columns: dict[tuple[int, int], list[float]] = {}
         self.floor: set[Spot] = set()
         boxes = np.array(
@@ -131,7 +145,7 @@ class _Ground:
         for i, j in np.ndindex(*((high - self.low)[:2] / pitch + 2).astype(int)):
             x, y, top = *self.at((i, j, 0))[:2], high[2] + step
             while (hit := self.tree.ray_cast((x, y, top), DOWN))[0] is not None:
-                z, role = hit[0].z, roles[owners[hit[2]]]
+                z, role = hit[0].z, roles[self.owners[hit[2]]]
                 top = z - pitch / 100
                 is_level = role == "floor" or np.abs(levels - z).min() < step / 2
                 if hit[1].z > 0 and (is_level or role == "stairs") and self._has_room(x, y, z):
@@ -183,21 +197,21 @@ class _Ground:
         return False
 
 
-def _flickers(nodes: list[Node], storey: float, samples: int = 20_000) -> list[tuple[str, str]]:
+def _flickers(nodes: list[Node], ground: _Ground, storey: float, samples: int = 10_000) -> list[tuple[str, str]]:
     """Faces that lie against another piece or inside one, as the end of a wall does, are never seen."""
-    nodes = [node for node in nodes if node.role in _BUILDING]
-    (tree, owners), dice = _tree(nodes), np.random.default_rng(0)
+    tree, owners, dice = ground.tree, ground.owners, np.random.default_rng(0)
+    counts = np.array([node.role in _BUILDING for node in nodes])[owners]
     triangles = np.concatenate([node.triangles for node in nodes])
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     areas = np.linalg.norm(normals, axis=1)
-    chosen = dice.choice(len(areas), samples, p=areas / areas.sum())
+    chosen = dice.choice(len(areas), samples, p=areas * counts / areas[counts].sum())
     points = np.einsum("nc,nck->nk", dice.dirichlet((1, 1, 1), samples), triangles[chosen])
     found = []
     for point, normal, own in zip(points, normals[chosen] / areas[chosen, None], owners[chosen], strict=True):
         over = [
             (normal @ facing, owners[face])
             for near, facing, face, _ in tree.find_nearest_range(point, 3e-4 * storey)
-            if owners[face] != own and np.linalg.norm(np.cross(point - near, normal)) < 1e-5 * storey
+            if counts[face] and owners[face] != own and np.linalg.norm(np.cross(point - near, normal)) < 1e-5 * storey
         ]
         if over and max(over)[0] > 0.9999 and min(over)[0] > -0.99:
             ahead = tree.ray_cast(point + 1e-3 * storey * normal, normal, 0.3 * storey)[1]

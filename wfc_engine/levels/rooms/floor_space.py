@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from itertools import groupby
+from functools import cache
+from itertools import groupby, product
 
 from ..walls.seats import STEPS
 from .floor_plan import OPEN, WALL
@@ -49,7 +50,16 @@ class FloorSpace:
             places = [edge[2] for _, edge in run]
             across, along = (line + sum(STEPS[side]) / 2) * size, sum(places) / len(places) * size
             self.walls.append(Face(*((across, along) if side % 2 else (along, across)), side, len(places) * size))
-        self._feet = [(wall, wall.plot(size, 0, wall.length / 2, self.kit.foot)) for wall in self.walls]
+        self._necks = cache(self._walls_apart)
+
+    def _walls_apart(self, wall: Face) -> list[Plot]:
+        """The feet of the walls that could leave a neck. One that meets it in a corner leaves a niche, which is open."""
+        kit = self.kit
+        own = wall.plot(kit.cell, 0, wall.length / 2, 0)
+        feet = (other.plot(kit.cell, 0, other.length / 2, kit.foot) for other in self.walls)
+        return [
+            foot for foot in feet if foot.line != own.line and kit.foot + HAIR * kit.cell < foot.gap(own) < 2 * kit.cell
+        ]
 
     def span(self, axis: int) -> tuple[float, float]:
         """The middle and the length of the room's box, between the feet of its walls."""
@@ -66,38 +76,31 @@ class FloorSpace:
 
     def take_middle(self, x: float, y: float, width: float, depth: float) -> bool:
         plot = Plot(x - width / 2, y - depth / 2, x + width / 2, y + depth / 2)
-        return self._is_inside(plot, self.kit.foot + self.kit.lane) and self._take(plot)
+        if fits := self._is_inside(plot, self.kit.foot + self.kit.lane) and self._is_free(plot):
+            self.taken.append(plot)
+        return fits
 
     def take_by_wall(self, wall: Face, along: float, width: float, depth: float, beside: Sequence[Plot]) -> Plot | None:
         """`depth` is from the wall's line. It may touch the plots `beside`, which fill a corner with it."""
         kit = self.kit
         plot = wall.plot(kit.cell, along, width / 2, depth)
+        if not self._is_free(plot, beside) or any(plot.near(self._necks(wall), kit.lane)):
+            return None
         if not self._is_inside(wall.plot(kit.cell, along, width / 2 + kit.foot, depth + kit.lane + kit.foot), 0):
             return None
-        own = wall.plot(kit.cell, 0, wall.length / 2, 0)
-        # A wall that meets its own in a corner leaves a niche, which is open. Any other would leave a neck.
-        near = (
-            foot.gap(plot) < kit.lane and foot.gap(own) > kit.foot + HAIR * kit.cell
-            for other, foot in self._feet
-            if foot.line != own.line
-        )
-        return plot if not any(near) and self._take(plot, beside) else None
-
-    def is_clear_of_doors(self, plot: Plot) -> bool:
-        return all(plot.gap(other) >= 0 for other in self.clear)
+        self.taken.append(plot)
+        return plot
 
     def _is_inside(self, plot: Plot, margin: float) -> bool:
         size = self.kit.cell
         margin -= HAIR * size
         xs = range(round((plot.x0 - margin) / size), round((plot.x1 + margin) / size) + 1)
         ys = range(round((plot.y0 - margin) / size), round((plot.y1 + margin) / size) + 1)
-        return all((x, y) in self.cells for x in xs for y in ys)
+        return self.cells.issuperset(product(xs, ys))
 
-    def _take(self, plot: Plot, beside: Sequence[Plot] = ()) -> bool:
-        for other in self.taken:
-            shares_a_wall = plot.line is not None and other.line in (plot.line, ANY_WALL)
-            if plot.gap(other) < (0 if shares_a_wall or other in beside else self.kit.lane):
+    def _is_free(self, plot: Plot, beside: Sequence[Plot] = ()) -> bool:
+        for other in plot.near(self.taken, self.kit.lane):
+            may_touch = other in beside or (plot.line is not None and other.line in (plot.line, ANY_WALL))
+            if not may_touch or plot.gap(other) < 0:
                 return False
-        if is_free := self.is_clear_of_doors(plot):
-            self.taken.append(plot)
-        return is_free
+        return not any(plot.near(self.clear, 0))

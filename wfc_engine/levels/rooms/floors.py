@@ -75,10 +75,10 @@ def _parts(storeys: Storeys, piece: Seated) -> int:
     return min(_MOST_PARTS, max(1, round(storeys.kit.cell / piece.size[0])))
 
 
+@cache
 def _outer_sides(part: tuple[int, ...], count: int) -> list[int]:
-    return [
-        side for side, end in enumerate((part[1] == count - 1, part[0] == count - 1, not part[1], not part[0])) if end
-    ]
+    ends = part[1] == count - 1, part[0] == count - 1, not part[1], not part[0]
+    return [side for side, is_end in enumerate(ends) if is_end]
 
 
 def _trim(storeys: Storeys, cell: Cell, part: tuple[int, ...], count: int) -> tuple[str, int] | None:
@@ -114,9 +114,11 @@ def _lay(
 
 
 def hang_ceilings(storeys: Storeys) -> None:
-    """Under another storey the kit's own ceilings are always hung, since its floors may have no underside."""
+    """Under another storey they are always hung, if the kit has its own, or if its floors have no underside."""
     kit, draws = storeys.kit, storeys.draws("ceiling", 2)
-    stock = kit.ceilings or Stock([(facing_down(kit.plain_floor.piece), Label())])
+    stock = kit.ceilings or Stock(
+        [(facing_down(max(kit.floors.items, key=lambda item: (item[1].weight, item[0].width))[0].piece), Label())]
+    )
     mains = stock.main()
     accents = stock.where(lambda piece, _: piece not in mains)
     for room in storeys.rooms:
@@ -135,7 +137,7 @@ def _needs_ceiling(storeys: Storeys, cell: Cell) -> bool:
     if plan.use[cell] == STAIRS or (plan.blocks and plan.door[cell] >= 0 and storeys.kit.doorways):
         return False
     above = step(cell, 0, 0, up=1)
-    return storeys.options.ceilings or bool(storeys.kit.ceilings and plan.holds(above) and plan.use[above])
+    return storeys.options.ceilings or bool(storeys.kit.lines_floors and plan.holds(above) and plan.use[above])
 
 
 def lay_stairs(storeys: Storeys, stairs: Stairs) -> None:

@@ -202,7 +202,7 @@ class Furnisher:
         """Groups, with bare stretches between, from one end of the wall to the other."""
         self._start_afresh(wall)
         kit, way, share = self.kit, self._one((-1, 1)), min(0.95, self.habit.lined * self.amount)
-        along = -wall.length / 2 + kit.foot
+        along = -wall.length / 2 + kit.foot + 0.012 * kit.cell
         while along < wall.length / 2 - kit.foot:
             if self.draw() >= share:
                 along += 0.4 * kit.cell
@@ -210,8 +210,8 @@ class Furnisher:
             for prop in sorted(
                 (self._one(props) for _ in range(self._one((1, 2, 2, 3)))), key=lambda prop: -prop.height
             ):
-                along += 0.012 * kit.cell
-                along += prop.width * bool(self._lean(prop, wall, way * (along + prop.width / 2)))
+                stands = self._lean(prop, wall, way * (along + prop.width / 2))
+                along += prop.width + 0.012 * kit.cell if stands else 0.06 * kit.cell
             along += (0.08 + 0.15 * self.draw()) * kit.cell
 
     def _anywhere(self) -> tuple[float, float]:
@@ -277,6 +277,6 @@ class Furnisher:
         out = face.offset + (ahead if has_own_height and abs(ahead - surface) < 0.06 * self.kit.cell else surface)
         if math.isfinite(out):
             plot = face.plot(self.kit.cell, along, prop.width / 2, out + prop.depth)
-            if not any(plot.gap(other) < 0 and height > foot for other, height in self.by_walls):
+            if not any(plot.near((other for other, height in self.by_walls if height > foot), 0)):
                 x, y = face.point(along, out + prop.depth / 2 + HAIR * self.kit.cell / 4)
                 self._put(prop.piece, x, y, foot, face.side)

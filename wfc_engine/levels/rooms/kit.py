@@ -94,6 +94,9 @@ class RoomKit:
             self.floors.where(lambda _, tags: not tags.trim), key=lambda slab: len(slab.piece.surface)
         )
         self.ceilings = stock_of(pieces, "ceiling", facing_down)
+        facing = np.concatenate([slab.piece.surface.normals[:, 2] for slab in self.floors])
+        self.lines_floors = bool(self.ceilings) or facing.sum() > 0.3 * np.abs(facing).sum()
+        """Whether a floor needs a ceiling under it."""
         self.lacks += ["ceiling"] * (not self.ceilings)
 
     def _offset_of_skins(self) -> float:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
@@ -51,11 +51,14 @@ class Face(NamedTuple):
 
     def plot(self, cell: float, along: float, half_width: float, depth: float) -> Plot:
         """The floor in front of a part of it."""
-        (x0, x1), (y0, y1) = map(
-            sorted, zip(self.point(along - half_width, 0), self.point(along + half_width, depth), strict=True)
-        )
-        inside = self.point(0, cell / 2)
-        return Plot(x0, y0, x1, y1, (self.side, round(inside[1 - self.side % 2] / cell)))
+        x, y = STEPS[self.side]
+        if x:
+            middle, near, far = self.y - along * x, self.x, self.x - depth * x
+            line = self.side, round(near / cell - x / 2)
+            return Plot(min(near, far), middle - half_width, max(near, far), middle + half_width, line)
+        middle, near, far = self.x + along * y, self.y, self.y - depth * y
+        line = self.side, round(near / cell - y / 2)
+        return Plot(middle - half_width, min(near, far), middle + half_width, max(near, far), line)
 
 
 class Plot(NamedTuple):
@@ -67,6 +70,12 @@ class Plot(NamedTuple):
     y1: float
     line: tuple[int, int] | None = None
     """If it stands against a wall: the side, and that wall's number along the side."""
+
+    def near(self, others: Iterable[Plot], reach: float) -> Iterator[Plot]:
+        x0, y0, x1, y1 = self.x0 - reach, self.y0 - reach, self.x1 + reach, self.y1 + reach
+        for other in others:
+            if other[0] < x1 and other[2] > x0 and other[1] < y1 and other[3] > y0 and self.gap(other) < reach:
+                yield other
 
     def gap(self, other: Plot) -> float:
         """Below 0 where they overlap."""

@@ -48,6 +48,8 @@ class ThinWalls:
         """The corners where whole walls run into one another."""
         self.joined: set[Cell] = set()
         """The corners whose piece takes up half of each edge."""
+        self.under_stairs = {(stairs.cells[-1], stairs.side) for stairs in storeys.plan.stairs}
+        """The sides at which a skin would break through the top steps."""
         self.junctions_for = cache(self._junctions_for)
         self.post_of, self.has_sill = cache(self._post_of), cache(has_sill)
         self.windows_for = cache(self._windows_for)
@@ -128,18 +130,18 @@ class ThinWalls:
         across = max(1, across) if kit.pillars else across
         return pillar.moved(frames(scale=(across, across, kit.height / pillar.size[2])))
 
-    def _windows_for(self, family: str, is_outer: bool) -> Stock[Wall]:
+    def _windows_for(self, family: str, use: str, is_outer: bool) -> Stock[Wall]:
         safe = self.kit.windows.where(
             lambda wall, _: not (is_outer and wall.opening and wall.opening.bottom < _SILL * wall.height)
         )
-        return safe.where(lambda _, tags: tags.family == family)
+        return safe.where(lambda _, tags: tags.family == family).for_use(use)
 
     def _wall(self, edge: Edge, half: int, count: int) -> None:
         kit, rooms, owner = self.kit, self._rooms(edge), self._owner(edge)
         along = (half + count / 2 - 1) * kit.cell / 2
         draws = self.draws[edge.cell[0]][edge.cell[1]][edge.cell[2]][2 * edge.side :]
         by_stairs = any(self.storeys.plan.use[room.cells[0]] == STAIRS for room in rooms if room)
-        windows = self.windows_for(owner.family, None in rooms).for_use(owner.use)
+        windows = self.windows_for(owner.family, owner.use, None in rooms)
         if count == 2 and windows and not by_stairs and draws[0] > 1 - _WINDOWS * (1 if None in rooms else 0.15):
             window = windows.pick(self.storeys.dice("window", owner.cells[0])())
             self._stand(edge, along, count, "window", window, rooms.index(owner))
@@ -178,7 +180,7 @@ class ThinWalls:
         sunk = edge.side and not kit.skins and not self.crossed.isdisjoint(edge.corners)
         for near, piece in sides.items():
             cell, toward = step(edge.cell, edge.side, near), 2 * near - 1
-            if kit.skins and self._is_under_stairs(cell, edge.side + 2 * near):
+            if kit.skins and (cell, edge.side + 2 * near) in self.under_stairs:
                 continue
             wide, _, tall = kit.fitted(piece, length)
             at = middle[0] + toward * x * kit.offset, middle[1] + toward * y * kit.offset, 2 * sunk * HAIR * kit.height
@@ -197,16 +199,10 @@ class ThinWalls:
                 if (juts := kit.offset + (wall.back if face.behind else wall.front).max()) > 1.1 * kit.reach:
                     room.taken.append(face.plot(kit.cell, 0, length / 2, float(juts)))
 
-    def _is_under_stairs(self, cell: Cell, side: int) -> bool:
-        """There a skin would break through the top steps."""
-        return any(stairs.cells[-1] == cell and stairs.side == side for stairs in self.storeys.plan.stairs)
-
     def _cap(self, edge: Edge) -> None:
         """Closes the top of a hollow wall with a floor slab."""
         kit, slab, (x, y) = self.kit, self.kit.plain_floor, STEPS[edge.side]
-        if self._is_under_stairs(edge.cell, edge.side) or self._is_under_stairs(
-            step(edge.cell, edge.side), edge.side + 2
-        ):
+        if {(edge.cell, edge.side), (step(edge.cell, edge.side), edge.side + 2)} & self.under_stairs:
             return
         z = kit.height * (1 - HAIR * (1 + edge.side)) - slab.top - slab.bump
         scale = kit.cell / slab.piece.size[0], 2 * kit.reach / slab.piece.size[1], 1

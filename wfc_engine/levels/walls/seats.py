@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -47,7 +48,7 @@ class Seated:
     def of(name: str, surface: Surface) -> Seated:
         return Seated(name, np.eye(4), surface)
 
-    @property
+    @cached_property
     def size(self) -> Floats:
         size: Floats = self.surface.box[1] - self.surface.box[0]
         return size

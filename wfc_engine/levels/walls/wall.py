@@ -47,11 +47,11 @@ class Wall:
     offset: float
     """How far the middle of its thickness lies in front of its own origin."""
 
-    @property
+    @cached_property
     def length(self) -> float:
         return float(self.piece.size[0])
 
-    @property
+    @cached_property
     def height(self) -> float:
         return float(self.piece.size[2])
 
@@ -65,7 +65,7 @@ class Wall:
         """As `front`, for one who stands behind it and faces it."""
         return self.piece.view(1, 1, _RAYS)[::-1]
 
-    @property
+    @cached_property
     def cover(self) -> float:
         """The share of its face that blocks the view."""
         return float(np.isfinite(self.front).mean())
@@ -102,8 +102,8 @@ class Wall:
 
     def stands_out(self, left: float, right: float, bottom: float, top: float, behind: bool = False) -> float:
         """The furthest that a part of its face reaches."""
-        x0, x1 = (int(np.clip((x / self.length + 0.5) * _RAYS, 0, _RAYS - 1)) for x in (left, right))
-        z0, z1 = (int(np.clip(z / self.height * _RAYS, 0, _RAYS - 1)) for z in (bottom, top))
+        x0, x1 = (int(min(max((x / self.length + 0.5) * _RAYS, 0), _RAYS - 1)) for x in (left, right))
+        z0, z1 = (int(min(max(z / self.height * _RAYS, 0), _RAYS - 1)) for z in (bottom, top))
         return float((self.back if behind else self.front)[x0 : x1 + 1, z0 : z1 + 1].max())
 
 
