@@ -184,7 +184,7 @@ def _keep(site: Site, room: Bools) -> None:
 
 def _pavilions(site: Site, yard: Bools) -> None:
     """Small buildings about the yard, each with a walk all round."""
-    for _ in range(round((1 - site.open_share) * yard.sum() / 14)):
+    for _ in range(round((1 - site.open_share) * yard.sum() / 22)):
         if len(spots := np.argwhere(_shrunk(yard & (site.heights == 0)))):
             site.heights[tuple(spots[site.between(0, len(spots) - 1)])] = 1
 
