@@ -50,7 +50,8 @@ class Setter:
         else:
             matrix = np.diag([self.width, self.space.size[1], _LAWN_DEPTH * self.width, 1])
             matrix[2, 3] = self.space.floor
-            for colour, part in ((_LAWN, ~columns.yards), (_YARD, columns.yards)):
+            yard = columns.yards | beside(columns.yards, False).any(axis=2)
+            for colour, part in ((_LAWN, ~yard), (_YARD, yard)):
                 self._put(colour, "floor", matrix, np.argwhere((where & part)[..., None]), -_LAWN_DEPTH)
 
     def placements(self) -> Placements:
