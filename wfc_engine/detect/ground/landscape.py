@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import replace
+from typing import Any
 
 from ...base.errors import InputError, listing
 from ...tiles.piece_tags.ground import split_label
@@ -17,6 +18,8 @@ from .measure import SOILS, Ground, measure_ground
 from .sections import RARE, users_of
 from .tagging import tag_ground
 
+_BARE_HILLS = 0.7
+"""Where there is nothing to stand on the land, its shape is all that there is to see."""
 _FEWEST_TILES = 12
 """With plain ground at a side. A handful makes no landscape, and does better by its sockets alone."""
 
@@ -61,7 +64,9 @@ def detect(request: Request) -> Detection:
     notes = []
     if len(families) > 1:
         notes.append(f"The ground comes in the families {listing(families)}. List those that you want under Families.")
-    settings = {"level.land.families": ", ".join(used), "size[2]": 1}
+    settings: dict[str, Any] = {"level.land.families": ", ".join(used), "size[2]": 1}
+    if not props.tags:
+        settings["level.land.hills"] = _BARE_HILLS
     cell = replace(ground.cell, flat=True)
     return Detection(cell, "height", props.tags | tags, labels, props.aside | aside, {}, notes, "LAND", settings)
 

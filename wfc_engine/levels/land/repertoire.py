@@ -67,7 +67,7 @@ class Repertoire:
     def has(self, ring: Ring) -> bool:
         """Whether some tile has those sides, as it is or raised."""
         base = min(side.level for side in ring)
-        return self._lowest.get(raised(ring, -base), base + 1) <= base
+        return self._lowest.get(raised(ring, -base) if base else ring, base + 1) <= base
 
     def planned(self, ring: Ring) -> Ring:
         """A tile's sides as a plan sees them. Between sheer steps only roads and rivers have to meet at one height."""

@@ -18,6 +18,7 @@ _BREADTH_A_RIVER = 7.0
 """In cells, with the slider at its end."""
 _MEANDER, _WAVE = 2.0, 10.0
 """In cells: how far a river swings to either side, and in what length."""
+_WIDEST_VALLEY = 7.0
 _BEND = 0.3
 _TRIES = 5
 
@@ -46,9 +47,14 @@ def _add_river(sketch: Sketch, chances: Chances, number: int, astray: Floats, as
     wet = sketch.having(*kit.open_water, *(each for rim in kit.shores for each in (rim.inner.socket, rim.outwards)))
     taken = sketch.grown(sketch.having(*kit.rivers))
     costs = 0.3 + 3 * chances.noise(f"river {number}", 1.5) + (0.8 * astray**1.5).clip(0, 6)
-    costs += 3 * sketch.edge + 4 * taken + 1.5 * sketch.grown(wet) + np.where(asks.dry | asks.unbridged, np.inf, 0)
+    costs += (
+        3 * sketch.edge
+        + 4 * taken
+        + 1.5 * sketch.grown(wet)
+        + np.where(asks.dry | asks.unbridged | (astray > _WIDEST_VALLEY), np.inf, 0)
+    )
     upstream = chances.inland + 0.12 * levels.clip(0, 3) - 0.8 * astray / breadth - 0.3 * sketch.grown(taken)
-    downstream = chances.inland + 0.3 * levels + astray / breadth + taken
+    downstream = chances.inland + 0.3 * levels + 3 * astray / breadth + taken
     first = int(chances.draw("river kind", number) * len(kit.rivers))
     routers = [Router(sketch, way, _BEND, uphill=True) for way in kit.rivers[first:] + kit.rivers[:first]]
     mouths = [(start, router) for router in routers for start in _mouths(sketch, router, wet)]

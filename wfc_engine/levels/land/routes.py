@@ -6,7 +6,7 @@ import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,11 @@ FURTHEST = 150.0
 """The cost at which a search gives up: that of about 60 cells."""
 _CLIMB = 1.0
 _TRIES = 5
+
+Sills = tuple[float | None, ...]
+"""The level at which a way would cross each side of a cell, or None where that side is not plain ground."""
+Exits = dict[int, list[tuple[int, float]]]
+"""For each entry to a cell, the exits that the kit has a tile for, and what it costs to turn or climb there."""
 
 
 class Start(NamedTuple):
@@ -42,54 +47,72 @@ def ways_in(sketch: Sketch, badness: Floats) -> list[Start]:
     return list(map(Start, cell[order].tolist(), side[order].tolist()))
 
 
-def _ends_in(cells: Bools, end: Step) -> bool:
-    return bool(cells[end.cell])
-
-
 class Router:
     """For one kind of way. A way can end wherever the kit has a tile for that: in a dead end, a junction or a mouth."""
 
     def __init__(self, sketch: Sketch, way: Socket, bend: float, uphill: bool = False) -> None:
         """`bend` is the cost of a quarter turn. A way that only goes `uphill` is a river, traced from its mouth."""
         self._sketch, self._way, self._bend, self._uphill = sketch, way, bend, uphill
-        self._beside: list[list[int]] = sketch.beside.tolist()
-        self._levels: list[float] = sketch.levels.tolist()
-        self._open = sketch.kit.open_water if uphill else []
         self.cells = sketch.having(way)
-        self._known: dict[tuple[Ring, tuple[float | None, ...], int], list[tuple[int, float]]] = {}
-        self._sills: dict[int, tuple[float | None, ...]] = {}
-        self._came: dict[tuple[int, int], Step | None] = {}
+        water = np.append(sketch.having(*sketch.kit.open_water) & uphill, True)
+        self._ahead: list[list[int]] = np.where(water[sketch.beside], -1, sketch.beside).tolist()
+        """As `Sketch.beside`, but a river also runs out into water that has no shore."""
+        self._levels: list[float] = sketch.levels.tolist()
+        self._of_sort: dict[tuple[Ring, Sills], Exits] = {}
+        self._of_cell: dict[int, Exits] = {}
+        self._came: dict[tuple[int, int], tuple[int, int, int] | None] = {}
 
     def can_start(self, cell: int) -> bool:
-        return bool(self._exits(cell, NO_SIDE))
+        return bool(self._exits(cell)[NO_SIDE])
 
-    def ends(self, starts: Iterable[Start], costs: Floats, limit: float = math.inf) -> Iterator[Step]:
-        """Each last step of a way, the cheapest first."""
-        cost, half = costs.tolist(), self._sketch.sides // 2
-        self._came = {}
-        heap: list[tuple[float, int, int, Step | None]] = [(0.0, cell, entry, None) for cell, entry in starts]
-        heapq.heapify(heap)
-        while heap and heap[0][0] < limit:
-            spent, cell, entry, came = heapq.heappop(heap)
-            if (cell, entry) in self._came:
-                continue
-            self._came[cell, entry] = came
-            for side, extra in self._exits(cell, entry):
-                step, ahead = Step(cell, entry, side), self._beside[cell][side]
-                if side == NO_SIDE or self.runs_out(cell, side):
-                    if came:
-                        yield step
-                elif (ahead, back := (side + half) % (2 * half)) not in self._came:
-                    heapq.heappush(heap, (spent + extra + cost[ahead], ahead, back, step))
+    def runs_out(self, cell: int, side: int) -> bool:
+        return self._ahead[cell][side] < 0
 
     def forget(self) -> None:
-        """For when the sketch has changed."""
-        self._sills.clear()
+        """For when something else has changed the sketch."""
+        self._of_cell.clear()
+
+    def ends(self, starts: Iterable[Start], costs: Floats, limit: float = math.inf) -> Iterator[Step]:
+        """Each last step of a way, the cheapest first: Dijkstra's search, over cells and the sides that enter them."""
+        cost, count, beside, known = costs.tolist(), self._sketch.sides, self._ahead, self._of_cell
+        heap = sorted((0.0, cell, entry) for cell, entry in starts)
+        least = {(cell, entry): 0.0 for _, cell, entry in heap}
+        came = self._came = dict.fromkeys(least)
+        while heap:
+            spent, cell, entry = heapq.heappop(heap)
+            if spent > least[cell, entry]:
+                continue
+            for side, extra in (known.get(cell) or self._exits(cell))[entry]:
+                if side == NO_SIDE or (ahead := beside[cell][side]) < 0:
+                    if came[cell, entry]:
+                        yield Step(cell, entry, side)
+                elif (total := spent + extra + cost[ahead]) < least.get(
+                    key := (ahead, (side + count // 2) % count), limit
+                ):
+                    least[key], came[key] = total, (cell, entry, side)
+                    heapq.heappush(heap, (total, *key))
 
     def reach(self, starts: Iterable[Start]) -> Bools:
         for _ in self.ends(starts, np.ones(len(self.cells))):
             pass
         return np.isin(np.arange(len(self.cells)), [cell for cell, _ in self._came])
+
+    def path_to(self, last: Step) -> list[Step]:
+        """In the last search."""
+        path = [last]
+        while came := self._came[path[-1][:2]]:
+            path.append(Step(*came))
+        return path[::-1]
+
+    def lay(self, path: list[Step]) -> bool:
+        """A path that crosses itself is refused."""
+        if len({step.cell for step in path}) < len(path):
+            return False
+        for cell, *sides in path:
+            self._sketch.put(cell, self._with_way(self._sketch.rings[cell], self._sills(cell), *sides))
+            self.cells[cell] = True
+            self._of_cell.pop(cell, None)
+        return True
 
     def lay_first(self, starts: Iterable[Start], suits: Callable[[Step], bool], costs: Floats, limit: float) -> bool:
         """The cheapest way whose end suits."""
@@ -109,59 +132,32 @@ class Router:
             self.lay_first([Start(first, side) for side in sides], partial(_ends_in, goal), costs, math.inf)
             left &= ~sketch.grown(self.cells) & (sketch.distances_from(first) > 1.5)
 
-    def runs_out(self, cell: int, side: int) -> bool:
-        """Whether the side is on the map's edge, or on water that has no shore."""
-        ahead = self._beside[cell][side]
-        return ahead < 0 or self._sketch.rings[ahead][0].socket in self._open
+    def _exits(self, cell: int) -> Exits:
+        ring, sills = sort = self._sketch.rings[cell], self._sills(cell)
+        if sort not in self._of_sort:
+            free = [NO_SIDE, *(side for side, sill in enumerate(sills) if sill is not None)]
+            exits: Exits = {entry: [] for entry in range(NO_SIDE, len(sills))}
+            for entry, side in combinations(free, 2):
+                if self._sketch.kit.has(self._with_way(ring, sills, entry, side)):
+                    turn = abs(side - entry - len(sills) / 2) * 4 / len(sills) * (entry != NO_SIDE)
+                    climb = ((sills[side] or 0) - (sills[entry] or 0)) * (entry != NO_SIDE)
+                    extra = self._bend * turn**3 + _CLIMB * bool(climb and not self._uphill)
+                    exits[entry] += [(side, extra)] * (climb >= 0 or not self._uphill)
+                    exits[side] += [(entry, extra)] * (climb <= 0 or not self._uphill)
+            self._of_sort[sort] = exits
+        self._of_cell[cell] = self._of_sort[sort]
+        return self._of_cell[cell]
 
-    def path_to(self, last: Step) -> list[Step]:
-        path = [last]
-        while came := self._came[path[-1][:2]]:
-            path.append(came)
-        return path[::-1]
+    def _sills(self, cell: int) -> Sills:
+        kit, levels = self._sketch.kit, self._levels
+        return tuple(
+            None if socket != kit.ground else max(level, levels[ahead]) if kit.stepped and ahead >= 0 else level
+            for (socket, level), ahead in zip(self._sketch.rings[cell], self._ahead[cell], strict=True)
+        )
 
-    def lay(self, path: list[Step]) -> bool:
-        """A path that crosses itself is refused."""
-        if len({step.cell for step in path}) < len(path):
-            return False
-        rings = self._sketch.rings
-        for cell, ring in [(step.cell, self._with_way(*step)) for step in path]:
-            rings[cell] = ring
-            self.cells[cell] = True
-            self._sills.pop(cell, None)
-        return True
+    def _with_way(self, ring: Ring, sills: Sills, *sides: int) -> Ring:
+        return tuple(Side(self._way, sills[n] or 0) if n in sides else side for n, side in enumerate(ring))
 
-    def _exits(self, cell: int, entry: int) -> list[tuple[int, float]]:
-        """Each with what it costs to turn or climb there."""
-        sills = self._sills_of(cell)
-        key = (self._sketch.rings[cell], sills, entry)
-        if key not in self._known:
-            free, count = [side for side, sill in enumerate(sills) if sill is not None], len(sills)
-            self._known[key] = found = []
-            for side in (NO_SIDE, *free) if entry in (NO_SIDE, *free) else ():
-                if side != entry and self._sketch.kit.has(self._with_way(cell, entry, side)):
-                    through = NO_SIDE not in (entry, side)
-                    turn = abs((side - entry) % count - count / 2) * 4 / count * through
-                    climb = ((sills[side] or 0) - (sills[entry] or 0)) * through
-                    if climb >= 0 or not self._uphill:
-                        found.append((side, self._bend * turn**3 + _CLIMB * bool(climb) * (not self._uphill)))
-        return self._known[key]
 
-    def _sills_of(self, cell: int) -> tuple[float | None, ...]:
-        """The level at which a way would cross each side, or None where the side is not plain ground."""
-        if cell not in self._sills:
-            kit = self._sketch.kit
-            self._sills[cell] = tuple(
-                None
-                if socket != kit.ground
-                else max(level, self._levels[ahead])
-                if kit.stepped and ahead >= 0
-                else level
-                for (socket, level), ahead in zip(self._sketch.rings[cell], self._beside[cell], strict=True)
-            )
-        return self._sills[cell]
-
-    def _with_way(self, cell: int, *sides: int) -> Ring:
-        sills = self._sills_of(cell)
-        ring = enumerate(self._sketch.rings[cell])
-        return tuple(Side(self._way, sills[number] or 0) if number in sides else side for number, side in ring)
+def _ends_in(cells: Bools, end: Step) -> bool:
+    return bool(cells[end.cell])

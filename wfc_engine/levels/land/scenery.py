@@ -42,7 +42,7 @@ def add_scenery(sketch: Sketch, chances: Chances, amount: float, villages: Seque
     middles = np.zeros(count, np.bool_)
     middles[list(villages)] = True
     from_village, roadside = sketch.steps_from(middles, 3), sketch.grown(sketch.having(*sketch.kit.roads))
-    field = sketch.inside & np.array([len(set(ring)) == 1 for ring in sketch.rings])
+    field = sketch.inside & sketch.each(lambda ring: len(set(ring)) == 1)
     jitter = {terrain: chances.each(terrain) for terrain in (*_SHARES, "village")}
     appeal = {
         "forest": chances.noise("forest", 3.0) + 0.45 * jitter["forest"] - 0.25 * roadside,

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import product
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...base.arrays import Bools, Floats, Ints
 from ...grid.grid import Grid
@@ -30,23 +33,30 @@ class Sketch:
         self.places: Floats = grid.positions(np.argwhere(numbers >= -1), (1, 1, 1))[:, :2]
         self.corners: Ints = self._number_corners()
         self.rings: list[Ring] = [(Side(kit.ground),) * self.sides] * inside.size
+        """Changed only by `put`."""
+        self._sorts, self._sort_of = {self.rings[0]: 0}, np.zeros(inside.size, np.intp)
         self.scenery: dict[int, str] = {}
         """The terrain that is wanted on a plain cell, if it is not to be bare."""
 
+    def put(self, cell: int, ring: Ring) -> None:
+        self.rings[cell], self._sort_of[cell] = ring, self._sorts.setdefault(ring, len(self._sorts))
+
+    def each(self, measure: Callable[[Ring], float]) -> NDArray[Any]:
+        """For every cell, though it is worked out only once for like ones."""
+        measured: NDArray[Any] = np.array(list(map(measure, self._sorts)))[self._sort_of]
+        return measured
+
     @property
     def levels(self) -> Floats:
-        return np.array([min(side.level for side in ring) for ring in self.rings])
+        return self.each(lambda ring: min(side.level for side in ring))
 
     def plain(self) -> Bools:
         """The cells that hold nothing but level ground."""
-        ground, sides = self.kit.ground, self.sides
-        plain: Bools = self.inside & np.array(
-            [ring[0].socket == ground and ring.count(ring[0]) == sides for ring in self.rings]
-        )
+        plain: Bools = self.inside & self.each(lambda ring: set(ring) == {Side(self.kit.ground, ring[0].level)})
         return plain
 
     def having(self, *sockets: Socket) -> Bools:
-        return np.array([any(side.socket in sockets for side in ring) for ring in self.rings])
+        return self.each(lambda ring: any(side.socket in sockets for side in ring))
 
     def grown(self, cells: Bools) -> Bools:
         grown: Bools = cells | np.append(cells, False)[self.beside].any(axis=1)
@@ -100,12 +110,12 @@ class Sketch:
                 break
             inside[wrong[np.arange(len(wrong)), np.where(inside[wrong], wanted[wrong], np.inf).argmin(axis=1)]] = False
         for cell in np.flatnonzero(patterns).tolist():
-            self.rings[cell] = rings[patterns[cell]]
+            self.put(cell, rings[patterns[cell]])
         return inside
 
     def fill(self, cells: Bools, side: Side) -> None:
         for cell in np.flatnonzero(cells).tolist():
-            self.rings[cell] = (side,) * self.sides
+            self.put(cell, (side,) * self.sides)
 
     def _number_corners(self) -> Ints:
         count, half = self.beside.size, self.sides // 2
