@@ -276,3 +276,17 @@ def test_a_concave_polygon_that_was_cut_as_a_fan_is_cut_again():
     bpy.ops.wfc.generate()
     areas = [face.area_vector[2] for face in placed_faces(generator)]
     assert (min(areas) > 0, sum(areas)) == (True, pytest.approx(4 - 1.5**2))
+
+
+def test_faces_that_are_wound_at_random_come_to_face_outwards():
+    corners = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)]
+    wedge = add_object("wedge", bpy.data.meshes.new("wedge"), wfc_tile=1)
+    wedge.data.from_pydata(corners, [], [(0, 1, 2), (0, 1, 3), (0, 2, 3), (1, 2, 3)])
+    if bpy.app.version < (4, 1):
+        wedge.data.use_auto_smooth = True
+    wedge.data.normals_split_custom_set([(0.6, 0, 0.8)] * 12)
+    generator = add_generator(size=(1, 1, 1), rotations=1, part_faces=True)
+    bpy.ops.wfc.generate()
+    faces = placed_faces(generator)
+    assert [face.area_vector @ (face.centre - 0.25) > 0 for face in faces] == [True] * 4
+    assert all(np.allclose(face.normals @ face.area_vector, np.linalg.norm(face.area_vector)) for face in faces)

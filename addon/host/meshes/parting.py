@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+import bmesh
 import numpy as np
 from mathutils.geometry import delaunay_2d_cdt
 
@@ -21,13 +22,16 @@ _STEP = 1e-4
 _LEAST_LEFT = 0.1
 """Triangles that cancel all but this share of what they cover are a face and its back, and not one folded polygon."""
 _MOST_IN_A_PLANE = 400
+_MOST_CLASHES = 0.05
+"""The share of edges whose two faces may be wound against each other. With random winding it is a half."""
 
 
 def parted(mesh: MeshArrays) -> MeshArrays | None:
     """None if it is sound. A face that is changed gets points of its own, and keeps its normals."""
     if not len(mesh.face_sizes):
         return None
-    mended = _unfolded(mesh) if mesh.custom_normals and (mesh.face_sizes == 3).all() else None
+    imported = mesh.custom_normals and (mesh.face_sizes == 3).all()
+    mended = (_wound_alike(mesh) or _unfolded(mesh)) if imported else None
     mesh = mended or mesh
     arrays = (mesh.points.astype(np.float32), mesh.corner_points.astype(np.int32), mesh.face_sizes.astype(np.int32))
     shifts = _shifts(*(each.tobytes() for each in arrays))
@@ -37,6 +41,30 @@ def parted(mesh: MeshArrays) -> MeshArrays | None:
     apart = _own_faces(mesh, corners, np.flatnonzero(moved))
     apart = replace(apart, points=apart.points + np.repeat(shifts[moved], apart.face_sizes, axis=0))
     return joined([tidied(mesh, ~moved, None), apart])
+
+
+def _wound_alike(mesh: MeshArrays) -> MeshArrays | None:
+    """An importer that drops one side of each two-sided face at random leaves normals that mean nothing. They go."""
+    forwards = mesh.corner_points == mesh.edges[mesh.corner_edges, 0]
+    uses, along = (np.bincount(mesh.corner_edges, each, len(mesh.edges)) for each in (None, forwards))
+    if ((uses == 2) & (along != 1)).sum() <= _MOST_CLASHES * len(mesh.edges):
+        return None
+    corners, faces = mesh.corner_points.reshape(-1, 3), np.arange(len(mesh.face_sizes))
+    faces = faces[
+        (first_equal_rows(np.sort(corners, axis=1)) == faces) & (corners != np.roll(corners, 1, 1)).all(axis=1)
+    ]
+    scratch = bmesh.new()
+    points = [scratch.verts.new(point) for point in mesh.points.tolist()]
+    made = [scratch.faces.new([points[n] for n in ring]) for ring in corners[faces].tolist()]
+    scratch.normal_update()
+    before = np.array([face.normal for face in made])
+    bmesh.ops.recalc_face_normals(scratch, faces=made)
+    scratch.normal_update()
+    after = np.array([face.normal for face in made], dtype=np.float32)
+    scratch.free()
+    order = np.where(((before * after).sum(axis=1) < 0)[:, None], [0, 2, 1], [0, 1, 2])
+    flat = _own_faces(mesh, (3 * faces[:, None] + order).ravel(), faces)
+    return replace(flat, smooth=np.zeros_like(flat.smooth), normals=np.repeat(after, 3, axis=0), custom_normals=False)
 
 
 def _unfolded(mesh: MeshArrays) -> MeshArrays | None:
