@@ -29,6 +29,7 @@ _SOCKET_TAGS = ("wfc_sides", "wfc_top", "wfc_bottom", "wfc_geomorph", "wfc_symme
 def import_kit(folder: Path, pattern: str) -> Tags:
     """Returns the folder's tags.json, if it has one. Only the pieces that it names are then kept."""
     importers = {".glb": ops.import_scene.gltf, ".fbx": ops.import_scene.fbx, ".obj": ops.wm.obj_import}
+    importers[".gltf"] = importers[".glb"]
     for path in sorted(folder.glob(pattern)):
         if path.suffix in importers:
             importers[path.suffix](filepath=str(path))

@@ -30,6 +30,7 @@ _STEPS = np.linspace(-0.45, 0.45, 13)
 _PROBES = (_STEPS[:, None] + 1j * _STEPS).ravel()
 _RAYS = np.exp(2j * np.pi * (np.arange(128) + 0.37) / 128)[:, None]
 _CORNERS = np.array([-0.5 + 0.5j, 0.5 + 0.5j, 0.5 - 0.5j, -0.5 - 0.5j])
+_ALL = np.ones(4, np.bool_)
 _SIDE_NAMES = {
     **{"0000": "span", "0011": "floor", "1100": "ceiling", "0110": "wall", "0001": "edge", "0100": "overhang"},
     **{"0111": "foot", "1101": "soffit", "0101": "cross", "1111": "opening"},
@@ -64,18 +65,21 @@ class Print(NamedTuple):
 
 
 def face_prints(surface: Surface, solid: Bools, indoors: bool) -> list[Print]:
-    """For the six faces of a module that lies about the middle of a cell 1 each way."""
+    """For the six faces of a module that lies about the middle of a cell 1 each way. A room counts as solid."""
     prints = []
     for face in SQUARE.faces:
         axes = face_axes(SQUARE, face)
         across, up, out = ((np.array(CORNERS) - 0.5) @ axes).T
         flags = solid[[np.argmin(np.abs(across + 1j * up - corner) - out) for corner in _CORNERS]]
-        lines = _outline(surface, axes, bool(flags.all()))
-        if indoors and face == SQUARE.top:
-            lines = lines[:0]
-        # A room runs on through the face, where a door or a window is only a hole in it.
-        room = indoors and face < SQUARE.sides and bool((np.abs(lines.real) > 0.49).any())
-        prints.append(Print(flags, _distances(lines), room))
+        lines = _outline(surface, axes, indoors or bool(flags.all()))
+        if not indoors:
+            prints.append(Print(flags, _distances(lines)))
+        elif face == SQUARE.top:
+            prints.append(Print(_ALL, _distances(lines[:0])))
+        else:
+            # A room runs on through the face, where a door or a window is only a hole in it.
+            room = not flags.any() or (face < SQUARE.sides and bool((np.abs(lines.real) > 0.49).any()))
+            prints.append(Print(_ALL, _distances(lines), room))
     return prints
 
 

@@ -106,12 +106,12 @@ def _unfit(piece: Piece, cell: KitCell) -> str:
 def _measure(pieces: Sequence[Piece], cell: KitCell) -> dict[str, Module]:
     surfaces = [_centred(piece.surface, cell) for piece in pieces]
     indoors = list(map(is_indoors, surfaces))
-    solids = [solid_corners(each) | within for each, within in zip(surfaces, indoors, strict=True)]
+    solids = list(map(solid_corners, surfaces))
     prints = list(map(face_prints, surfaces, solids, indoors))
     sides = label_prints([face for faces in prints for face in faces[:4]], sides=True)
     ends = label_prints([face for faces in prints for face in faces[4:]], sides=False)
     return {
-        piece.name: Module(surfaces[n], solids[n], sides[4 * n : 4 * n + 4] + ends[2 * n : 2 * n + 2])
+        piece.name: Module(surfaces[n], solids[n] | indoors[n], sides[4 * n : 4 * n + 4] + ends[2 * n : 2 * n + 2])
         for n, piece in enumerate(pieces)
     }
 
