@@ -1,7 +1,7 @@
 """A town kit and a racing kit of boxes, and a judge of levels that sees only the triangles that were placed."""
 
 from collections import Counter
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -155,7 +155,11 @@ class Made:
         """`[x, y]` samples: whether a triangle of that paint lies over each."""
         flags = np.zeros(np.multiply(self.grid.shape[:2], FINE), bool)
         for name, matrix in self.placed:
-            corners = self.triangles(name, matrix, paint) if names is None or name in names else np.zeros((0, 3, 3))
+            if (names and name not in names) or not len(corners := self.triangles(name, matrix, paint)):
+                continue
+            corners = corners[
+                np.abs(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 2]) > 1e-9
+            ]
             corners = corners[(corners[..., 2].max(axis=1) > heights[0]) & (corners[..., 2].min(axis=1) < heights[1])]
             if len(corners):
                 low = np.floor(corners.min(axis=(0, 1))[:2] * FINE).astype(int).clip(0, flags.shape)
@@ -166,9 +170,18 @@ class Made:
                 flags[low[0] : high[0], low[1] : high[1]] |= ((turns > 0).all(-1) | (turns < 0).all(-1)).any(-1)
         return flags
 
+    @cached_property
+    def asphalt(self):
+        return self.covered(ASPHALT)
+
     def roads(self):
         """`[x, y]` cells: whether there is asphalt in the middle of each."""
-        return self.covered(ASPHALT)[FINE // 2 :: FINE, FINE // 2 :: FINE]
+        return self.asphalt[FINE // 2 :: FINE, FINE // 2 :: FINE]
+
+
+@cache
+def usual(kind):
+    return Made(level_of(kind))
 
 
 def patches(flags):

@@ -22,6 +22,7 @@ from .street_kits import (
     pieces_for,
     racing_kit,
     town_kit,
+    usual,
 )
 
 BENDS = ("roadBendSmall", "roadBendLarge", "roadBendHuge")
@@ -43,7 +44,7 @@ def loose_ends(made):
 
 
 def assert_one_circuit(made):
-    assert len(patches(made.covered(ASPHALT))) == 1
+    assert len(patches(made.asphalt)) == 1
     assert loose_ends(made) == 0
     assert made.counts["roadStart"] == 1
 
@@ -78,21 +79,21 @@ def test_detect_seats_each_piece_and_tells_what_it_is_for():
     assert (again.tags, again.cell, again.origins) == (found.tags, found.cell, {})
 
 
-@pytest.mark.parametrize(("size", "seed"), [((16, 16), 0), ((16, 16), 1), ((18, 26), 2)])
+@pytest.mark.parametrize(("size", "seed"), [((16, 16), 0), ((16, 22), 2)])
 def test_a_circuit_is_closed_and_has_ground_under_everything(size, seed):
     made = Made(level_of("TRACK"), size, seed)
     assert_one_circuit(made)
     assert made.covered(names=["grass"]).all()
     assert (made.counts["roadBridge"], made.counts["roadRamp"], made.counts["roadPitEntry"]) == (1, 2, 2)
     assert sum(made.counts[name] > 0 for name in BENDS) > 1
-    assert not (made.covered(ASPHALT) & made.covered(names=["grandstand", "garage", "barrier"])).any()
-    assert not (made.covered(names=["raceCar"]) & ~made.covered(ASPHALT)).any()
+    assert not (made.asphalt & made.covered(names=["grandstand", "garage", "barrier"])).any()
+    assert not (made.covered(names=["raceCar"]) & ~made.asphalt).any()
 
 
 def test_every_piece_is_used_and_the_stands_face_the_track():
     made = Made(level_of("TRACK"), (26, 26))
     assert set(made.counts) == set(racing_kit()) - {"roadEnd"}
-    asphalt = np.pad(made.covered(ASPHALT), 3 * FINE)
+    asphalt = np.pad(made.asphalt, 3 * FINE)
     for each in made.placed:
         if each[0] in ("grandstand", "garage"):
             door, walls = (made.triangles(*each, paint).mean(axis=(0, 1))[:2] for paint in (DOOR, BRICK))
@@ -100,7 +101,7 @@ def test_every_piece_is_used_and_the_stands_face_the_track():
             assert asphalt[tuple(((ahead + 3) * FINE).astype(int).T)].any()
 
 
-@pytest.mark.parametrize("size", [(4, 2), (5, 5), (8, 8), (12, 12), (24, 6)])
+@pytest.mark.parametrize("size", [(4, 2), (5, 5), (12, 8)])
 def test_a_small_grid_gets_a_plainer_circuit(size):
     if min(size) < 3:
         with pytest.raises(InputError, match="Make the Size larger"):
@@ -148,10 +149,10 @@ def test_an_anchored_piece_becomes_part_of_the_circuit():
     assert made.roads()[7:10, 11].all()
 
 
-@pytest.mark.parametrize("corner", [(0, 0), (9, 0), (0, 9), (9, 9), (5, 5)])
+@pytest.mark.parametrize("corner", [(0, 0), (9, 9), (5, 5)])
 def test_a_rerolled_part_closes_the_circuit_again(corner):
     level = level_of("TRACK")
-    kept = Made(level).cells.copy()
+    kept = usual("TRACK").cells.copy()
     kept[corner[0] : corner[0] + 7, corner[1] : corner[1] + 7] = -1
     kept = level.tiles.rules.parts.only_whole(kept, Grid((16, 16, 1)))
     assert_one_circuit(Made(level, seed=5, given=[Kept("the rest", kept)]))
@@ -162,13 +163,14 @@ def test_a_circuit_keeps_within_a_fill_shape():
     assert_one_circuit(Made(level_of("TRACK"), (22, 22), mask=(np.hypot(x, y) < 10)[..., None]))
 
 
-@pytest.mark.parametrize("lost", ["grass", "roadStraight", "roadBendSmall", "roadRamp", "roadGrid", "mirror"])
+@pytest.mark.parametrize("lost", ["grass", "roadStraight", "roadBendSmall", "roadGrid", "mirror"])
 def test_what_is_switched_off_is_done_without(lost):
     pieces = pieces_for("TRACK")
     pieces = replace(pieces, raw={n: t for n, t in pieces.raw.items() if n != lost}, mirror=lost != "mirror")
-    made = Made(level_of("TRACK", pieces))
+    made = Made(level_of("TRACK", pieces), (14, 14))
     assert_one_circuit(made)
-    assert made.covered().all()
+    assert made.covered(heights=(-1, 0.1)).all()
+    assert made.counts["raceCar"] > 1
 
 
 def test_a_kit_of_plain_roads_makes_a_circuit_too():

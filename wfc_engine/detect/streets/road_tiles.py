@@ -55,6 +55,10 @@ def _fitting(lanes: dict[Survey, list[Lane]], road: Lane, level: float, verge: i
         open_sides = (_is_open(survey, side, level) for side, way in enumerate(ways) if not way)
         # Road that leaves by no road's side is a scrap of something else, such as a car park.
         strays = [Samples(*(each[~np.array(ways)] for each in survey.sides)), *[survey.inside] * (not any(ways))]
+        # A building with no ground showing has none of its own, and a road with no way in is on another level.
+        bare = (np.abs(survey.sides.heights - level) < _STEP).mean() < 0.1 and says(survey.piece, BUILDING_WORDS)
+        if bare or (says(survey.piece, "road bridge") and not any(ways) and survey.box[1, 2] > level + STANDS):
+            continue
         if all(open_sides) and not any(_is_paved(each, road, level, verge) for each in strays):
             sides[survey] = ways
     return Roads(level, sides)

@@ -75,7 +75,7 @@ def detect(request: Request) -> Detection:
         if piece.name in families and is_lack(families[piece.name].family) and not piece.own:
             aside[piece.name] = "Its twin has ground of its own, and is used"
         else:
-            told[piece] = _lot_tags(piece, fronts[piece.name], families.get(piece.name))
+            told[piece] = _lot_tags(piece, cell, fronts[piece.name], families.get(piece.name))
     found = finished(request, cell, town_tiles(roads, cell, fronts), told, aside)
     notes = [] if fronts else ["The kit has no buildings, so the blocks will be empty. Import some beside it."]
     return replace(found, tags=found.tags | _furniture(found, request, cell), notes=[*notes, *found.notes])
@@ -101,10 +101,14 @@ def _stands_free(piece: Piece, fills_cell: bool, cell: KitCell, request: Request
     return bool(size.min() > 0.3 and sort in _TOWN_SORTS and not fills_cell and not says(piece, ROAD_WORDS))
 
 
-def _lot_tags(piece: Piece, front: str, member: Member | None) -> Written:
-    """A house has a garden, and so has what is wider than it is tall."""
-    garden = says(piece, "house home cottage") or np.ptp(piece.surface.box, axis=0).argmax() != 2
-    tags = {"wfc_role": "building", "wfc_density": 0, "wfc_front": front, "wfc_on": "grass" if garden else "pavement"}
+def _lot_tags(piece: Piece, cell: KitCell, front: str, member: Member | None) -> Written:
+    """What has a pitched roof has a garden. What would leave most of its lot empty is rare."""
+    upwards = piece.surface.normals[:, 2].clip(0)
+    pitched = upwards[upwards < 0.97 * np.linalg.norm(piece.surface.normals, axis=1)].sum() > 0.35 * upwards.sum()
+    tags: Written = {"wfc_role": "building", "wfc_density": 0, "wfc_front": front}
+    tags["wfc_on"] = "grass" if pitched or says(piece, "house home cottage") else "pavement"
+    filled = float((np.ptp(piece.surface.box, axis=0) / cell.unit)[:2].prod())
+    tags["wfc_weight"] = 1.0 if pitched else round(min(1, max(filled / 0.6, 0.2) ** 3), 2)
     return tags | ({"wfc_family": member.family} if member else {})
 
 

@@ -70,7 +70,7 @@ class TrackTiles:
         self._rise = next((deck for deck in decks if abs(deck - self._rise) < _SAME_HEIGHT), self._rise)
         self.aside = {track.seat.piece.name: why for track in tracks if (why := self._unfit(track))}
         tracks = [track for track in tracks if track.seat.piece.name not in self.aside]
-        tags, weights = {track: self._tags(track) for track in tracks}, {}
+        tags, weights = {track: self._tags(track) for track in tracks}, dict[_Track, float]()
         self._settle_start(tags)
         alike = defaultdict(list)
         for track in tracks:

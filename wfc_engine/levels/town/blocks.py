@@ -9,7 +9,8 @@ import numpy as np
 
 from ...base.arrays import Floats
 from ...base.chance import chance, choose
-from .net import Net, Spot
+from ..street_tiles import Spot
+from .net import Net
 
 _LEAST_PITCH = 3
 """From one street to the next, with two rows of buildings back to back between them."""

@@ -27,19 +27,18 @@ def park(site: Site, number: int, at: Floats, heading: int, cell: Spot, height: 
         site.put(car, stood((*at, height), 90 * heading - car.front, scale, car.foot), cell, overlap=1)
 
 
+def grid_slots(middle: Floats, heading: int, length: int, pole: int = 0) -> Floats:
+    """`[n, 2]`: two staggered rows along that many cells, the first car first. `pole` is 1 to put it on the left."""
+    count = length * _SLOTS_IN_A_CELL
+    along, aside = ((count - 1) / 2 - np.arange(count)) / _SLOTS_IN_A_CELL, (-1) ** (np.arange(count) + pole)
+    slots: Floats = middle + np.outer(along, STEPS[heading]) + np.outer(_SLOT_ASIDE * aside, STEPS[(heading + 1) % 4])
+    return slots
+
+
 def fill_grid(site: Site, tile: Thing, matrix: Floats, heading: int, cell: Spot, height: float) -> None:
-    """In two staggered rows, on the marks if the tile has any."""
-    middle, ahead, right = (
-        transformed(matrix, tile.foot)[:2],
-        np.array(STEPS[heading]),
-        np.array(STEPS[(heading + 1) % 4]),
-    )
-    count = round(tile.size[:2].max()) * _SLOTS_IN_A_CELL
-    along = ((count - 1) / 2 - np.arange(count)) / _SLOTS_IN_A_CELL
-    rows = [
-        middle + along[:, None] * ahead + ((-1) ** (np.arange(count) + n) * _SLOT_ASIDE)[:, None] * right
-        for n in (0, 1)
-    ]
+    """On the tile's marks, if it has any."""
+    middle = transformed(matrix, tile.foot)[:2]
+    rows = [grid_slots(middle, heading, round(tile.size[:2].max()), pole) for pole in (0, 1)]
 
     def marks(slots: Floats) -> int:
         around = np.stack(np.meshgrid(*[np.linspace(-0.13, 0.13, 9)] * 2), axis=-1).reshape(-1, 2)

@@ -17,7 +17,9 @@ def main_straight(
     kit: TrackKit, heading: int, pit_side: int, size: int, extras: bool = True
 ) -> tuple[dict[Spot, int], int]:
     """Its tiles, counted from its first cell, and its length. `pit_side` is 1 for the right, -1, or 0 for no pits."""
-    grid = kit.straights(heading, "grid")[:1] * (1 + (size >= _CELLS_FOR_A_LONG_GRID)) * extras
+    grid = (
+        (kit.straights(heading, "grid") or kit.straights(heading))[:1] * (1 + (size >= _CELLS_FOR_A_LONG_GRID)) * extras
+    )
     line, plain = [*grid, *kit.straights(heading, "start")[:1]], _unit(kit.straights(heading))
     forks = [move for move in kit.moves if move.feature == "pit_entry" and move.heading == heading and not move.turn]
     entry = next((m for m in forks if len(m.entries) == 1 and m.aside == tuple(sorted((0, pit_side)))), None)

@@ -13,7 +13,7 @@ from ..street_tiles import Spot, stood
 from .bends import line_bend, watch_bend
 from .kit import TrackKit
 from .moves import STEPS, Move, plus
-from .pits import build_pits, fill_grid, park
+from .pits import build_pits, fill_grid, grid_slots, park
 from .site import Scenery, Site
 from .straights import Straight, line_main_straight, line_straight, span_straight
 
@@ -28,10 +28,12 @@ def trackside(kit: TrackKit, scenery: Scenery, grid: Grid, cells: Ints, seed: in
     _take_track(site, kit, cells)
     laid = [(cell, move) for cell, move in _laid(kit, cells[..., 0]) if kit.is_level(move)]
     straights, bends = list(_straights(laid)), [(cell, move) for cell, move in laid if move.turn]
-    start = next(((cell, move.heading) for cell, move in laid if move.feature == "start"), None)
+    start = next(((cell, move.heading) for cell, move in laid if move.feature == "start" and move.is_straight), None)
     near_start = _beside_start(straights, *start) if start else {}
     if start:
         _add_pits(site, kit, near_start, start[1], amount)
+    if start and not any(move.feature == "grid" for _, move in laid):
+        _line_up(site, kit, near_start[0], *start)
     for cell, move in laid:
         _add_to_tile(site, kit, cell, move, amount)
     if start and amount:
@@ -71,6 +73,13 @@ def _add_pits(site: Site, kit: TrackKit, near_start: dict[int, Straight], headin
     if len(near_start) == 1 and amount:  # the garages open on to the track itself, on the side with more room
         cells = near_start[0].cells[max(near_start[0].length - _GARAGES, 0) // 2 :][:_GARAGES]
         build_pits(site, cells, max((heading + 1) % 4, (heading + 3) % 4, key=lambda side: site.room(cells[0], side)))
+
+
+def _line_up(site: Site, kit: TrackKit, main: Straight, start: Spot, heading: int) -> None:
+    """With no tile for a grid, the cars wait on plain track."""
+    if (cell := plus(start, STEPS[heading], -1)) in main.cells:
+        for number, slot in enumerate(grid_slots(np.array(cell), heading, 1)):
+            park(site, number, slot, heading, cell, kit.road_height / site.scenery.space.size[0])
 
 
 def _add_to_tile(site: Site, kit: TrackKit, cell: Spot, move: Move, amount: float) -> None:
