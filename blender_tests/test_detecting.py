@@ -118,7 +118,7 @@ def test_the_users_tags_stay_and_detects_own_follow_the_mesh():
         assert (pieces["lawn"]["wfc_sides"], pieces["lawn"]["wfc_symmetry"]) == ("gate grass grass grass", "T")
         assert (pieces["bend"]["wfc_weight"], pieces["tree"]["wfc_sides"]) == (9, "grass grass grass grass")
         assert pieces["source"]["wfc_sides"] == "grass grass water_dip grass"
-        assert (all_tags()["fork"], list(found(generator)["aside"])) == ({"wfc_tile": 0}, ["fork"])
+        assert (pieces["fork"]["wfc_tile"], list(found(generator)["aside"])) == (0, ["fork"])
 
 
 def test_a_piece_that_is_set_aside_can_be_taken_in():

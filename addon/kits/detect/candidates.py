@@ -18,9 +18,11 @@ from ...generator.objects import generators_in, is_generator, was_made
 from ...generator.settings import settings_of
 from ...generator.settings.guides import guide_objects
 from ...host.libraries import why_not_local
+from ...reading.copies import is_loose_part
 from ...reading.geomorphs import TILE_TYPES
 from ...reading.parts import roles_in, stated_role
 from ...tags.detect_record import own_tags
+from .loose_parts import find_loose_parts
 
 
 class Candidates:
@@ -40,6 +42,12 @@ class Candidates:
         for piece in list(self.pieces):
             roles = roles_in(list(self._family(piece)))
             self.pieces += [child for child in self._children[piece] if roles[child] == (child, "door")]
+        self.parts = find_loose_parts({obj: self._box(obj) for obj in self.pieces if self._shapes(obj)})
+        """Objects that belong to a piece without hanging from it, each with that piece."""
+        self.pieces = [obj for obj in self.pieces if obj not in self.parts and not is_loose_part(own_tags(obj))]
+
+    def part_tags(self, obj: Object) -> dict[str, str]:
+        return {"wfc_part_of": self.parts[obj].name} if obj in self.parts else {}
 
     def _sort(self, siblings: list[Object]) -> None:
         shaped = [obj for obj in siblings if self._shapes(obj)]

@@ -13,6 +13,7 @@ from ..detection import Detection, Request
 from ..families import is_lack
 from ..props.tagging import tag_props
 from ..tagging import Written
+from ..words import words_of
 from .covers import WATER
 from .measure import SOILS, Ground, measure_ground
 from .sections import RARE, users_of
@@ -30,6 +31,8 @@ def evidence(request: Request) -> float:
         return 0.0  # the user has made the rules
     if len(request.pieces) < _FEWEST_TILES or request.method == "outline":
         return 0.0
+    if any(words_of(piece.name) == ("air",) for piece in request.pieces):
+        return 0.0  # its pieces are meant to stack
     ground = measure_ground(request)
     if not ground.plain or ground.soil.middle not in SOILS or users_of(ground.sides)[ground.soil] < _FEWEST_TILES:
         return 0.0
