@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import zlib
 from collections import defaultdict
@@ -138,7 +139,8 @@ def _set(generator: Object, values: Mapping[str, Any]) -> None:
     before = {path: _plain(getattr(*known[path])) for path in known}
     for path, value in values.items():
         try:
-            setattr(*known[path], value)
+            is_quoted = isinstance(value, str) and not isinstance(before[path], str)
+            setattr(*known[path], json.loads(value.lower()) if is_quoted else value)
         except (KeyError, TypeError, ValueError, OverflowError):
             for each, old in before.items():
                 setattr(*known[each], old)

@@ -17,7 +17,7 @@ from ..pieces.placements import Placements
 from ..tiles.piece_tags.ground import PLAIN
 from ..tiles.piece_tags.roles import ROLES
 from .stamps import CHANNELS, Stamp, parts_of, stamp_of
-from .words import JUNCTION, LAND, VERGE, named_in
+from .words import JUNCTION, LAND, SOIL, VERGE, named_in
 
 _GROUND_ROLES = ("tile", "floor", "overlay")
 _UNSEEN_ROLES = ("collider", "lod", "marker")
@@ -77,9 +77,8 @@ class HeightMap:
             own, lifts = {folded(name)}, built.matrix[rows, 2, 3:]
             if role in _GROUND_ROLES:
                 labels += parts_of(stamp, terrain, ground_paints, self.unit, self._across)
-                is_open = terrain in PLAIN or not (terrain or role == "overlay")
                 own |= {JUNCTION} if terrain == "road" and _ways(pieces, name) not in (0, 2) else set()
-                self.words += [own | {role, terrain} | ({LAND} if is_open else set()), own | {VERGE}, own]
+                self.words += [own | _ground_words(role, terrain), own | {VERGE}, own]
             else:
                 self.words.append(own | {role})
             family = pieces.tags[name].piece.get("family", "") if name in pieces.tags else ""
@@ -125,6 +124,12 @@ def terrain_of(pieces: PieceSet, name: str) -> str:
         return ""
     sockets = {label.name for socket in tags.sides or () for label in socket}
     return str(tags.piece.get("terrain") or next((word for word in CHANNELS if word in sockets), ""))
+
+
+def _ground_words(role: str, terrain: str) -> set[str]:
+    if terrain in PLAIN or not (terrain or role == "overlay"):
+        return {role, terrain, LAND} | (set() if terrain == "pavement" else {SOIL})
+    return {role, terrain}
 
 
 def _ways(pieces: PieceSet, name: str) -> int:

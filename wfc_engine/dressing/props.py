@@ -18,7 +18,7 @@ from ..pieces.piece_set import PieceSet
 from ..tiles.piece_tags.ground import TERRAINS
 from ..tiles.piece_tags.roles import ROLES
 from .footprint import Footprint, footprint_of
-from .words import EDGE, JUNCTION, LAND, VERGE, named_in
+from .words import LAND, WORDS, named_in
 
 DRESSED_ROLES = ("building", "prop")
 _USUAL: dict[str, Any] = {"density": 0.05, "clump": 0.0, "patch": "", "beside": (), "count": None, "front": None}
@@ -97,7 +97,7 @@ def in_batches(props: list[Prop]) -> list[list[Prop]]:
 
 def check_dressing(pieces: PieceSet) -> list[Finding]:
     """Names that mean nothing. They stop nothing, since the piece that one names may be switched off."""
-    known = {*TERRAINS, *ROLES, LAND, VERGE, JUNCTION, EDGE, *map(folded, pieces.raw)}
+    known = {*TERRAINS, *ROLES, *WORDS, *map(folded, pieces.raw)}
     return [
         Finding(
             "dressing",

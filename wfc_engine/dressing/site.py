@@ -116,11 +116,12 @@ class Site:
     def _outlines(self, prop: Prop) -> tuple[Floats, Floats]:
         """Points that cover the foot and the body."""
         pixel, footprint = float(self.ground.pitch.min()) / prop.scale[1], prop.footprint
-        # A piece may fill its cell, though pixels straddle a hexagon's sides; and fences meet end to end.
+        # What may stand anywhere keeps well clear. But a piece may fill its cell, though pixels straddle a
+        # hexagon's sides, and fences meet end to end.
         snug = prop.rule.spot == "run" or (prop.rule.spot == "middle" and self.ground.space.cell != "square")
-        inset = pixel * (0.9 if snug else 0.15)
+        inset = pixel * (0.9 if snug else -0.4 if prop.rule.spot == "anywhere" else 0.15)
         # However thin a trunk is, the pixels all round it say how low the ground is.
-        foot = np.maximum(footprint.foot, 0 if snug else 0.7 * pixel)
+        foot = np.maximum(footprint.foot, 0 if snug else 0.55 * pixel + inset)
         return points_within(foot, 0.9 * pixel, inset), points_within(
             np.maximum(footprint.body, foot), 0.7 * pixel, inset
         )

@@ -17,7 +17,7 @@ from ..tiles.piece_tags.ground import TERRAINS
 from .footprint import footprint_of, points_within
 from .props import Prop
 from .site import Standing
-from .words import LAND, named_in
+from .words import WORDS, named_in
 
 _MOST_STOREYS = 8
 """A piece may be allowed to stand on itself."""
@@ -54,7 +54,7 @@ def _riders(props: Sequence[Prop]) -> dict[Prop, list[Prop]]:
     by_name = {folded(prop.name): prop for prop in props}
     riders: dict[Prop, list[Prop]] = {prop: [] for prop in props}
     for prop in props:
-        for host in map(by_name.__getitem__, named_in(prop.rule.on, by_name) - {LAND, *TERRAINS}):
+        for host in map(by_name.__getitem__, named_in(prop.rule.on, by_name) - {*WORDS, *TERRAINS}):
             if len({prop.family, host.family} - {""}) < 2:
                 riders[host].append(prop)
     return riders

@@ -9,12 +9,15 @@ from ..base.text import folded
 
 LAND = "land"
 """Any open ground."""
+SOIL = "soil"
+"""Open ground that is not paved."""
 VERGE = "verge"
 """The part of a road's or a river's tile that is not the road or the river."""
 EDGE = "edge"
 """Where the ground ends, or drops."""
 JUNCTION = "junction"
 """A road's tile at which it forks or ends."""
+WORDS = (LAND, SOIL, VERGE, EDGE, JUNCTION)
 
 
 def named_in(listed: Iterable[str], words: Collection[str]) -> set[str]:

@@ -150,9 +150,10 @@ def _apply(scene: Scene, generator: Object, detection: Detection, candidates: Ca
     for view_layer in scene.view_layers:
         view_layer.update()
     space = space_of(generator)
-    # One that is switched off keeps its tags, so that its family can be switched on again.
-    for obj in (obj for obj in local if not is_switched_off(own_tags(obj))):
-        write_tags(obj, detection.tags.get(obj.name, {}), space)
+    for obj in local:
+        # One that is switched off stays in its family, which can then be switched on again.
+        family = recorded_tags(obj).get("wfc_family") if is_switched_off(own_tags(obj)) else None
+        write_tags(obj, detection.tags.get(obj.name, {"wfc_family": family} if family else {}), space)
     if settings.tiles is None and not set(tagged_objects(scene, generator)) <= set(candidates.pool):
         # With no collection, the generator would take other generators' tiles too.
         settings.tiles = bpy.data.collections.new(f"{generator.name} Tiles")

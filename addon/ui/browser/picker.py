@@ -15,8 +15,9 @@ from ...tags.properties import get_tag, set_tag
 from ..base import GeneratorOperator, Status
 from ..rules.operators import text_argument
 from .grid import WIDTH, picture_grid
+from .thumbnails import make_thumbnails
 
-_COLUMNS, _ROWS = 7, 4
+_COLUMNS, _ROWS = 8, 3
 
 
 class WFCListedPiece(PropertyGroup):
@@ -65,7 +66,9 @@ class WFC_OT_pick_tiles(GeneratorOperator, Operator):
 
     def _open(self, context: Context, generator: Object) -> Status:
         self.generator = generator.name
-        names = [each.obj.name for each in self._offered(context, generator)]
+        pieces = [each.obj for each in self._offered(context, generator)]
+        names = [piece.name for piece in pieces]
+        make_thumbnails(pieces)
         listed = listed_in(self._text(context, generator), names)
         for name in names:
             choice = self.choices.add()

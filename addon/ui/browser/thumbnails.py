@@ -1,5 +1,6 @@
 """The pieces' pictures. A panel may not evaluate objects, so it asks for a picture, and a timer makes it."""
 
+from collections.abc import Iterable
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -24,14 +25,16 @@ _asked: dict[str, str] = {}
 
 
 def draw_thumbnail(layout: UILayout, obj: Object, scale: float) -> None:
-    # A name may pass to another object, and a mesh may be modelled on.
-    key = f"{obj.name} {obj.data and obj.data.name} {obj.dimensions[:]}"
-    if key not in _pictures():
-        _pictures().new(key).image_size = (_SIZE, _SIZE)
-        _asked[key] = obj.name
-        if not bpy.app.timers.is_registered(_make_some):
-            bpy.app.timers.register(_make_some)
+    if (key := _ask(obj)) in _asked and not bpy.app.timers.is_registered(_make_some):
+        bpy.app.timers.register(_make_some)
     layout.template_icon(0 if key in _asked else _pictures()[key].icon_id, scale=scale)
+
+
+def make_thumbnails(objects: Iterable[Object]) -> None:
+    """At once, for a dialog, which no timer can have drawn again."""
+    for obj in objects:
+        _ask(obj)
+    _make_some(len(_asked))
 
 
 def forget(*_: object) -> None:
@@ -42,8 +45,17 @@ def forget(*_: object) -> None:
     _pictures.cache_clear()
 
 
-def _make_some() -> float | None:
-    names = {key: _asked.pop(key) for key in list(islice(_asked, _AT_ONCE))}
+def _ask(obj: Object) -> str:
+    # A name may pass to another object, and a mesh may be modelled on.
+    key = f"{obj.name} {obj.data and obj.data.name} {obj.dimensions[:]}"
+    if key not in _pictures():
+        _pictures().new(key).image_size = (_SIZE, _SIZE)
+        _asked[key] = obj.name
+    return key
+
+
+def _make_some(count: int = _AT_ONCE) -> float | None:
+    names = {key: _asked.pop(key) for key in list(islice(_asked, count))}
     objects = {key: bpy.data.objects[name] for key, name in names.items() if name in bpy.data.objects}
     surfaces, palette = read_surfaces(the_context().scene, list(objects.values()), colours=True)
     for key, obj in objects.items():

@@ -10,7 +10,7 @@ from .sorts import TREES
 Habit = dict[str, Any]
 """Dressing tags, without their `wfc_`."""
 
-_SOIL = "land, slope"
+_SOIL = "soil, slope"
 _ROADS = "road, track"
 _VILLAGE = {"role": "building", "beside": "road", "clump": 0.85, "patch": "village"}
 _BY_ITSELF = {"role": "building", "facing": "grid"}
@@ -28,7 +28,7 @@ _HABITS: dict[str, Habit] = {
     "field": _WHOLE_CELL | {"beside": "building", "density": 0.16},
     "mountain": _WHOLE_CELL | {"clump": 1, "patch": "hills", "density": 0.1},
     "hill": _WHOLE_CELL | {"clump": 0.7, "patch": "hills", "density": 0.06},
-    "grove": _WHOLE_CELL | {"clump": 0.68, "patch": "woods", "density": 0.42},
+    "grove": _WHOLE_CELL | {"on": "soil", "clump": 0.68, "patch": "woods", "density": 0.42},
     "clearing": _WHOLE_CELL | {"clump": 0.4, "patch": "woods", "density": 0.01},
     "tree": _WOOD,
     "conifer": _WOOD | {"patch": "pinewoods", "density": 0.5},

@@ -27,7 +27,7 @@ _NOUNS = {
     "boat": "boat ship canoe raft rowboat sailboat buoy",
     "car": "car truck van taxi bus sedan suv hatchback ambulance tractor vehicle wagon stationwagon firetruck",
     "lamp": "lamp lamppost lantern light streetlight lightpost torch",
-    "furniture": "bench hydrant firehydrant mailbox bin trash trashcan dumpster billboard cone pylon",
+    "furniture": "bench hydrant firehydrant mailbox bin trash trashcan dumpster billboard cone pylon umbrella parasol",
     "signal": "trafficlight stoplight signal",
     "sign": "sign signpost arrow arrows",
     "fence": "fence hedge barrier rail railing palisade",
@@ -42,18 +42,19 @@ _NOUNS = {
     "outpost": "windmill mill lumbermill sawmill mine quarry farm barn stable stables silo archeryrange barracks",
     "castle": "castle palace keep fort fortress citadel",
     "tower": "tower watchtower lighthouse",
-    "ruin": "ruin ruins destroyed scaffolding scaffold stage construction structure",
+    "ruin": "ruin ruins destroyed scaffolding scaffold stage",
     "sky": "cloud clouds sun moon sky skybox balloon bird",
     "shot": "projectile bullet ammo ammunition missile cannonball",
     "actor": "enemy character player npc ufo monster soldier spawn selection cursor",
     "indoors": "bed sofa couch desk shelf bookcase cabinet rug",
 }
 _VAGUE_NOUNS = {"plant": "grass", "rock": "stone dirt", "building": "building", "actor": "unit"}
+_VAGUE_NOUNS["ruin"] = "construction structure"
 """They count only if the name has no other noun: `fence_stone` is a fence."""
 _PARTS = (
     "wall walls roof door doorway window gate stairs steps ladder bridge ramp platform corner curved wheel blade "
     "blades lid floor road path river cliff tile block slope ceiling pillar column saw part bend diagonal "
-    "hanging paddle"
+    "hanging paddle awning overhang canopy body underside chassis"
 )
 _SORT_OF, _VAGUE_SORT_OF = (
     {noun: sort for sort, nouns in each.items() for noun in nouns.split()} for each in (_NOUNS, _VAGUE_NOUNS)
