@@ -15,7 +15,7 @@ IMAGES, SCREENSHOTS = ROOT / "docs/images", ROOT / "dist/screenshots"
 VIEWPORT = (0, 52, 1155, 905)
 CROPS = {"castle": "panel", "tile": "tile_panel", "samples": "samples_panel", "fits_hexagons": "fits"}
 CROPS |= {"sockets_hexagons": "sockets"}
-CROPS |= {name: name for name in ("brush", "clash", "detected", "constraints", "regions", "variations")}
+CROPS |= {name: name for name in ("browser", "brush", "clash", "detected", "constraints", "regions", "variations")}
 
 
 def shrunk(picture: Image.Image, width: int) -> Image.Image:

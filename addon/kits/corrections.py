@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Object, PropertyGroup, Scene
 
 from wfc_engine import InputError
 from wfc_engine.base.errors import did_you_mean
@@ -127,9 +127,9 @@ def _settings(group: Any, prefix: str = "") -> Iterator[tuple[str, Any, str]]:
     """The path, the owner and the name of each setting that belongs with a kit."""
     for field in (field for field in group.bl_rna.properties if field.is_runtime and not field.is_hidden):
         name = field.identifier
-        if field.type == "POINTER" and (prefix or name in _GROUPS):
+        if isinstance(getattr(group, name), PropertyGroup) and (prefix or name in _GROUPS):
             yield from _settings(getattr(group, name), f"{prefix}{name}.")
-        elif (prefix and name != "name") or name in _SINGLE:
+        elif field.type not in ("POINTER", "COLLECTION") and ((prefix and name != "name") or name in _SINGLE):
             yield prefix + name, group, name
 
 

@@ -75,11 +75,11 @@ class WFC_OT_check(GeneratorOperator, Operator):
 class WFC_OT_lay_out_kit(GeneratorOperator, Operator):
     bl_idname = "wfc.lay_out_kit"
     bl_label = "Lay Out Kit"
-    bl_description = "Spread the tiles out in rows beside the grid. Where a tile stands has no effect on the result"
+    bl_description = "Spread every piece out in rows beside the grid. Where a piece stands has no effect on the result"
 
     def act(self, context: Context, generator: Object) -> None:
         context.view_layer.update()
-        self.say("INFO", f"Laid out {lay_out.lay_out(context.scene, generator)} tiles")
+        self.say("INFO", f"Laid out {lay_out.lay_out(context.scene, generator)} pieces")
 
 
 class WFC_OT_show_partial(InObjectMode, GeneratorOperator, Operator):

@@ -133,7 +133,7 @@ def _prop(pieces: PieceSet, name: str) -> Prop:
 
 
 def _front(stated: float | None, spot: str, surface: Surface) -> float:
-    """With no `wfc_front`, it is Blender's -Y. But a car is longer than it is wide, and a fence shows its broad side."""
+    """With no tag, it is Blender's -Y. But a car is longer than it is wide, and a fence shows its broad side."""
     if stated is not None:
         return math.radians(90 - stated)
     width, depth, _ = np.ptp(surface.box, axis=0)

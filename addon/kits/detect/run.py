@@ -30,6 +30,7 @@ from ...reading.tiles import tagged_objects
 from ...tags.detect_record import claim_as_tile, own_tags, recorded_tags, write_tags
 from .candidates import Candidates
 from .origins import can_move_origin, move_origin
+from .second_run import held_to_last_run
 from .settings import apply_settings
 from .summary import summarise
 
@@ -69,6 +70,8 @@ def detect(scene: Scene, generator: Object) -> Found:
     for view_layer in scene.view_layers:
         view_layer.update()
     candidates = Candidates(scene, generator)
+    for part in candidates.parts:  # first, so that the whole is read with its parts
+        write_tags(part, candidates.part_tags(part), space_of(generator))
     surfaces, palette = read_surfaces(scene, candidates.pieces, colours=True)
     own = {obj: own_tags(obj) for obj in surfaces}
     geomorphs.add_codes(own, settings.tiles or scene.collection, settings.geomorph_base)
@@ -80,7 +83,8 @@ def detect(scene: Scene, generator: Object) -> Found:
         raise InputError(f"There is no mesh to measure in {place}.{why} Import a kit, or pick its collection as Tiles.")
     choices = settings.detect.method.lower(), settings.detect.compare.lower()
     kept = _cell_of(generator) if settings.detect.keep_cell else None
-    detection = detect_level(Request(pieces, palette, settings.detect.level, *choices, kept, settings.geomorph_base))
+    request = Request(pieces, palette, settings.detect.level, *choices, kept, settings.geomorph_base)
+    detection = held_to_last_run(detect_level(request), request, generator, candidates.pieces, _cell_of(generator))
     _apply(scene, generator, detection, candidates)
     written = apply_settings(
         generator, {"level.kind": detection.level, **detection.settings}, Found.of(generator).settings
@@ -150,10 +154,16 @@ def _apply(scene: Scene, generator: Object, detection: Detection, candidates: Ca
     for view_layer in scene.view_layers:
         view_layer.update()
     space = space_of(generator)
+<<<<<<< ours
     for obj in local:
         # One that is switched off stays in its family, which can then be switched on again.
         family = recorded_tags(obj).get("wfc_family") if is_switched_off(own_tags(obj)) else None
         write_tags(obj, detection.tags.get(obj.name, {"wfc_family": family} if family else {}), space)
+=======
+    # One that is switched off keeps its tags, so that its family can be switched on again.
+    for obj in (obj for obj in local if not is_switched_off(own_tags(obj))):
+        write_tags(obj, candidates.part_tags(obj) or detection.tags.get(obj.name, {}), space)
+>>>>>>> theirs
     if settings.tiles is None and not set(tagged_objects(scene, generator)) <= set(candidates.pool):
         # With no collection, the generator would take other generators' tiles too.
         settings.tiles = bpy.data.collections.new(f"{generator.name} Tiles")

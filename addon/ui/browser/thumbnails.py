@@ -15,6 +15,7 @@ from wfc_engine.geometry.thumbnail import thumbnail
 from ...generating.live.runs import redraw
 from ...host.types import the_context
 from ...reading.surfaces import read_surfaces
+from .state import picked
 
 _SIZE = 96
 _AT_ONCE = 12
@@ -38,9 +39,11 @@ def make_thumbnails(objects: Iterable[Object]) -> None:
 
 
 def forget(*_: object) -> None:
+    """The pictures and the picks, which are of the file that is open."""
     if bpy.app.timers.is_registered(_make_some):
         bpy.app.timers.unregister(_make_some)
     _asked.clear()
+    picked.clear()
     bpy.utils.previews.remove(_pictures())
     _pictures.cache_clear()
 
