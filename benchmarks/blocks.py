@@ -6,7 +6,6 @@ python -m benchmarks.blocks KIT_FOLDER
 from __future__ import annotations
 
 import argparse
-import importlib
 import time
 from pathlib import Path
 from typing import Any
@@ -19,20 +18,14 @@ from wfc_engine.geometry.surface import Surface
 from wfc_engine.pieces.placements import Placements
 from wfc_engine.tests.soundness import Structure
 
+from .detect import context, import_kit, ops
+
 _BOXES = (((3, 3), (13, 7), 2), ((3, 7), (7, 13), 3), ((9, 9), (13, 13), 5))
 """The blockout: the first column of each box, the one past its last, and its storeys."""
 
 
-def import_kit(bpy: Any, folder: Path) -> None:
-    gltf = bpy.ops.import_scene.gltf
-    importers = {".glb": gltf, ".gltf": gltf, ".obj": bpy.ops.wm.obj_import, ".fbx": bpy.ops.import_scene.fbx}
-    for path in sorted(folder.rglob("*")):
-        if path.suffix in importers:
-            importers[path.suffix](filepath=str(path))
-
-
-def structure_of(bpy: Any, generator: Any) -> Structure:
-    bpy.context.view_layer.update()
+def structure_of(generator: Any) -> Structure:
+    context.view_layer.update()
     objects, surfaces = [obj for obj in generator.children_recursive if obj.type == "MESH" and obj.visible_get()], {}
     for mesh in {obj.data for obj in objects}:
         mesh.calc_loop_triangles()
@@ -43,7 +36,7 @@ def structure_of(bpy: Any, generator: Any) -> Structure:
     return Structure(placed, surfaces, generator.wfc.cell_size[0])
 
 
-def add_blockout(bpy: Any, generator: Any) -> None:
+def add_blockout(generator: Any) -> None:
     size, floor = np.array(generator.wfc.cell_size), -0.5 * (generator.wfc.origin == "CENTER")
     points, faces = list[Any](), list[list[int]]()
     for first, past, storeys in _BOXES:
@@ -51,9 +44,9 @@ def add_blockout(bpy: Any, generator: Any) -> None:
         quads = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
         faces += (np.array(quads) + len(points)).tolist()
         points += [tuple(ends[corner, range(3)] * size) for corner in np.ndindex(2, 2, 2)]
-    blockout = bpy.data.objects.new("Blockout", bpy.data.meshes.new("Blockout"))
+    blockout = context.blend_data.objects.new("Blockout", context.blend_data.meshes.new("Blockout"))
     blockout.data.from_pydata(points, [], faces)
-    bpy.context.scene.collection.objects.link(blockout)
+    context.scene.collection.objects.link(blockout)
     guide = generator.wfc.guides.add()
     guide.kind, guide.object = "BLOCKOUT", blockout
 
@@ -75,25 +68,22 @@ def main() -> int:
     parser.add_argument("kit", type=Path)
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
-    sandbox.install()
-    bpy: Any = importlib.import_module("bpy")
-    bpy.ops.wm.read_homefile(use_empty=True)
-    import_kit(bpy, options.kit)
-    bpy.ops.wfc.add_generator()
-    generator = bpy.context.view_layer.objects.active
-    bpy.ops.wfc.detect()
+    ops.wm.read_homefile(use_empty=True)
+    import_kit(options.kit, "*", as_tagged=False)
+    generator = context.view_layer.objects.active
+    ops.wfc.detect()
     generator.wfc.size, floating = (16, 16, 8), 0
     for generator.wfc.seed in range(options.seeds):
         wall, cpu = time.perf_counter(), time.process_time()
-        bpy.ops.wfc.generate()
+        ops.wfc.generate()
         took = f"{time.perf_counter() - wall:.2f} s ({time.process_time() - cpu:.2f} s of CPU)"
-        structure = structure_of(bpy, generator)
+        structure = structure_of(generator)
         floating += len(loose := structure.floating())
         print(f"Generate: {took}. {len(loose)} pieces float, and {structure.hollow():.2%} of rays meet a back.")
-    add_blockout(bpy, generator)
+    add_blockout(generator)
     generator.wfc.level.dressing.props = generator.wfc.level.dressing.buildings = 0
-    bpy.ops.wfc.generate()
-    print(f"With a blockout: {overlap(structure_of(bpy, generator), generator):.0%} overlap.")
+    ops.wfc.generate()
+    print(f"With a blockout: {overlap(structure_of(generator), generator):.0%} overlap.")
     return int(floating > 0)
 
 

@@ -26,8 +26,8 @@ Tags = Mapping[str, Mapping[str, Any]]
 _SOCKET_TAGS = ("wfc_sides", "wfc_top", "wfc_bottom", "wfc_geomorph", "wfc_symmetry", "wfc_becomes")
 
 
-def import_kit(folder: Path, pattern: str) -> Tags:
-    """Returns the folder's tags.json, if it has one. Only the pieces that it names are then kept."""
+def import_kit(folder: Path, pattern: str, as_tagged: bool = True) -> Tags:
+    """Returns the folder's tags.json, if it has one. `as_tagged` keeps only the pieces that it names."""
     importers = {".glb": ops.import_scene.gltf, ".fbx": ops.import_scene.fbx, ".obj": ops.wm.obj_import}
     importers[".gltf"] = importers[".glb"]
     for path in sorted(folder.glob(pattern)):
@@ -35,7 +35,7 @@ def import_kit(folder: Path, pattern: str) -> Tags:
             importers[path.suffix](filepath=str(path))
     truth: Tags = json.loads((folder / "tags.json").read_text()) if (folder / "tags.json").exists() else {}
     ops.wfc.add_generator()
-    if truth:
+    if truth and as_tagged:
         tiles = context.object.wfc.tiles = bpy.data.collections.new("Kit")
         for name in truth:
             tiles.objects.link(bpy.data.objects.get(name) or bpy.data.objects.new(name, None))

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from ...base.arrays import Bools, Floats, Ints
-from ...geometry.rays import all_hits, first_hits
+from ...geometry.rays import first_hits
 from ...geometry.surface import Surface, matrix_of
 from ...levels.blocks.parts import LEVEL
 from ...rotation.group import Rotation
@@ -76,22 +76,6 @@ class Form:
     def paints(self, side: int) -> Ints:
         """`[across, up]`, with -1 where one sees through."""
         return np.append(self.surface.paints, -1)[self._sides[side][1]]
-
-    @cached_property
-    def flaws(self) -> float:
-        """The share of what one sees of it that is wound against the rest, or lies on another face."""
-        backs, doubled = [], []
-        spots = np.stack(np.meshgrid(_UP, _UP + 0.007), axis=-1)
-        for axis, sign in ((0, 1), (0, -1), (1, 1), (1, -1), (2, 1)):
-            low, high = np.delete(self.surface.box, axis, axis=1)
-            ray, triangle, depth = all_hits(self.surface, low + spots * (high - low), axis)
-            nearest = np.full(_UP.size**2, -np.inf)
-            np.maximum.at(nearest, ray, sign * depth)
-            first = sign * depth > nearest[ray] - 1e-4
-            backs.append(sign * self.surface.normals[triangle[first], axis] < 0)
-            doubled.append(np.bincount(ray[first])[ray[first]] > 1)
-        back = np.concatenate(backs).mean()
-        return float(max(min(back, 1 - back), np.concatenate(doubled).mean() / 2))
 
     def edge(self, side: int, rows: int) -> Floats:
         """The greatest height within some rows of a side, all along it."""

@@ -9,7 +9,8 @@ import numpy as np
 from ...tiles.piece_tags.blocks import STOREYS
 from ..detection import Detection, Request
 from ..words import words_of
-from .closed import ClosedKit, detect_closed
+from .closed import detect_closed
+from .closed_kit import ClosedKit
 from .modules import box_cases_lacking, cell_of_shells, detect_modules
 
 LAYERS = 8

@@ -10,7 +10,7 @@ import numpy as np
 from ...base.arrays import Floats, Ints
 from ...base.chance import chance, choose, smooth_noise
 from ...geometry.rays import first_hits
-from .choosing import AIR, DOOR
+from .choosing import Sight
 from .insets import fits, openings_of
 from .links import Link
 from .parts import STEPS, Part, turning
@@ -111,7 +111,9 @@ def _rails(structure: Structure, rails: Sequence[Part], share: float) -> None:
     spots = spots[smooth_noise(seed, "rails", spots / (3, 3, 1)) < share]
     suits = [[rail.weight * (rail.family in ("", family)) for rail in rails] for family in structure.families or [""]]
     x, y, _ = spots.T
-    picks = choose(chance(seed, "rail", columns.terraces[x, y, None]), np.array(suits)[structure.family[columns.heights[x, y]]])
+    picks = choose(
+        chance(seed, "rail", columns.terraces[x, y, None]), np.array(suits)[structure.family[columns.heights[x, y]]]
+    )
     for (x, y, side), pick in zip(spots[picks >= 0].tolist(), picks[picks >= 0].tolist(), strict=True):
         shift = STEPS[side] * (0.48 - _size(rails[pick])[1])
         structure.setter.put(
@@ -123,7 +125,7 @@ def _hangings(structure: Structure, hangings: Sequence[Part], share: float) -> N
     """From near the top of a storey, on a side with no opening, and clear of what lies below."""
     columns, parts, storey = structure.columns, structure.chooser.parts, structure.setter.storey
     for laid in structure.laid:
-        spots = np.argwhere((laid.sights >= AIR) & (laid.sights < DOOR))
+        spots = np.argwhere((laid.sights >= Sight.AIR) & (laid.sights < Sight.DOOR))
         keys = np.column_stack([laid.cells[spots[:, 0]], spots[:, 1]])
         chosen = chance(structure.seed, "hung", keys) < share
         for row, (x, y, z, side) in zip(spots[chosen, 0], keys[chosen].tolist(), strict=True):
@@ -145,7 +147,7 @@ def _insets(structure: Structure, insets: Sequence[Part]) -> None:
     for number in np.unique(numbers):
         part = structure.chooser.parts[number]
         for side in (side for side, face in enumerate(part.faces) if face in ("front", "door")):
-            rows = np.flatnonzero((numbers == number) & (sights[:, side] >= AIR))
+            rows = np.flatnonzero((numbers == number) & (sights[:, side] >= Sight.AIR))
             buildings = structure.columns.terraces[cells[rows, 0], cells[rows, 1], None]
             for opening in openings_of(part.drawn, (side - part.turns) % 4) if len(rows) else ():
                 if suitable := [inset for inset in insets if fits(inset.drawn, opening)]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +14,31 @@ from ...base.chance import chance
 from .parts import CUT, Part
 
 NEVER = 100.0
-RARE, LAST_RESORT = 0.02, 20.0
-"""A part that weighs less than the first costs the second, and so goes only where no other will do."""
-WALL, LEVEL, AIR, STREET, YARD, DOOR, STAIRS, EAVES, RIDGE, GABLE, ALONG = range(11)
-"""What a side looks at. For a storey or a cap: something higher, the same top, open air, the street, a yard, or a
-link. For a pitched roof: a drop or more roof across the ridge, and a drop or more roof along it."""
+
+
+class Sight(IntEnum):
+    """What a side looks at. The last four are for pitched roofs and ramps."""
+
+    WALL = 0
+    """Something that goes on higher."""
+    LEVEL = 1
+    """The same top."""
+    AIR = 2
+    STREET = 3
+    YARD = 4
+    DOOR = 5
+    """Ground from which there must be a way in."""
+    STAIRS = 6
+    EAVES = 7
+    """A drop, across the ridge."""
+    RIDGE = 8
+    """More roof, across the ridge."""
+    GABLE = 9
+    """A drop, along the ridge."""
+    ALONG = 10
+    """More roof, along the ridge."""
+
+
 _SIDE_COSTS = {
     "any": (0, 0, 2, 2, 2, 9, 9, 3, 0, 0, 0),
     "front": (0.3, 0.3, 0, 0, 0, 5, 9, 3, 3, 3, 3),
@@ -29,7 +50,7 @@ _SIDE_COSTS = {
     "ridge": (0, 0, 3, 3, 3, 9, 9, 3, 0, 3, 3),
     "gable": (0, 0, 0, 0, 0, 9, 9, 3, 3, 0, 0),
 }
-"""By `wfc_faces`, against what the side looks at. A gap of 1 or more is never overcome by chance."""
+"""By `wfc_faces`, against each `Sight`. A gap of 1 or more is never overcome by chance."""
 _PINWHEEL = 0.01
 """At a corner, a front looks to the next side clockwise that is not open, so each side of a tower gets windows."""
 
@@ -58,7 +79,7 @@ class Chooser:
         self._families = np.array([families.index(part.family) if part.family in families else -1 for part in parts])
         self._weights = np.array([part.weight for part in parts])
         self._pieces = np.array([zlib.crc32(part.name.encode()) for part in parts])
-        self._costs = np.array([_side_costs(part) for part in parts]).reshape(-1, 4, len(_SIDE_COSTS["any"]))
+        self._costs = np.array([_side_costs(part) for part in parts]).reshape(-1, 4, len(Sight))
         self._fronts = np.array([np.isin(part.faces, ("front", "door")) for part in parts]).reshape(-1, 4)
 
     def choose(self, spots: Spots, stacks: Mapping[str, float], seed: int) -> tuple[Ints, Floats]:
@@ -67,7 +88,7 @@ class Chooser:
         if not len(able) or not len(spots.sights):
             return np.full(len(spots.sights), -1), np.full(len(spots.sights), NEVER)
         costs = self._costs[able][:, np.arange(4), spots.sights].sum(axis=2).T
-        costs += [stacks[stack] for stack in self.stacks[able]] + LAST_RESORT * (self._weights[able] < RARE)
+        costs += [stacks[stack] for stack in self.stacks[able]]
         costs += NEVER * (np.abs(self.cuts[able] - spots.cuts[:, None]).max(axis=2) > CUT)
         costs += 10 * ((self._families[able] >= 0) & (self._families[able] != spots.family[:, None]))
         keys = np.zeros((*costs.shape, spots.keys.shape[1] + 1), np.int64)
@@ -75,7 +96,7 @@ class Chooser:
         # The greatest of such powers falls to each piece in proportion to its weight.
         taste = chance(seed, "part", keys) ** (1 / self._weights[able])
         keys[..., -1] = able
-        turn = _PINWHEEL * ((np.roll(spots.sights, -1, axis=1) <= LEVEL) @ self._fronts[able].T.astype(float))
+        turn = _PINWHEEL * ((np.roll(spots.sights, -1, axis=1) <= Sight.LEVEL) @ self._fronts[able].T.astype(float))
         best = (costs - 0.9 * taste - turn - 1e-4 * chance(seed, "turn", keys)).argmin(axis=1)
         cost = costs[np.arange(len(best)), best]
         return np.where(cost < NEVER, able[best], -1), cost
@@ -86,8 +107,8 @@ def _side_costs(part: Part) -> Floats:
     faces = np.array(part.faces)
     if part.stack == "band":
         costs[faces == "any"] = 0
-        costs[faces == "front", :AIR] = 3
+        costs[faces == "front", : Sight.AIR] = 3
     if part.stack == "top":
         # A door in a wall that can be walked on is a gate, which leads right through.
-        costs[faces == "door", :DOOR] = NEVER
+        costs[faces == "door", : Sight.DOOR] = NEVER
     return costs

@@ -116,7 +116,7 @@ def streets(site: Site) -> Ints:
     built = max(1, round(len(lots) * min(1, 1.4 * (1 - site.open_share))))
     for lot in sorted(lots, key=lambda lot: site.draw())[:built]:
         height = 1 + round((site.top - 1) * (downtown[lot].mean() ** 2.5 * (0.45 + 0.55 * site.draw()) + 0.1))
-        near = set(beside(site.heights, 0)[lot].ravel().tolist())
+        near = site.heights[tuple(slice(max(part.start - 1, 0), part.stop + 1) for part in lot)]
         # Neighbours of one height would be one building.
         heights = sorted(range(1, site.top + 1), key=lambda each: (each in near, abs(each - height - 0.1)))
         site.heights[lot] = heights[0]

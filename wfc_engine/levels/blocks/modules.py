@@ -17,19 +17,8 @@ from ...guides.mass import Mass
 from ...pieces.piece_set import PieceSet
 from ...problem.requirements import Guide
 from ...tiles.piece_tags.blocks import CORNERS, INSIDE
-from .cases import (
-    AIR,
-    EDGE,
-    FLOOR,
-    SOLID,
-    WALL,
-    avoiding,
-    code_of,
-    codes_in_turns,
-    codes_of,
-    missing_cases,
-    turned_code,
-)
+from . import cases
+from .cases import AIR, EDGE, FLOOR, SOLID, WALL, code_of, codes_in_turns, codes_of
 from .columns import Columns, beside, held_up, patches
 from .layouts import Layout
 from .ways import find_ways
@@ -51,7 +40,7 @@ class Modules:
         supplied = {f"{name} (plan)" if name in taken else name: tags | _FILLER for name, tags in _SUPPLIED.items()}
         self.pieces, self.tiles = pieces, pieces.tile_set({**pieces.raw, **supplied})
         stated = [(self.tiles.tags[pose.tile].piece, pose.rotation) for pose in self.tiles.poses]
-        codes = [turned_code(code_of(tags["corners"]), by) if "corners" in tags else -1 for tags, by in stated]
+        codes = [cases.turned_code(code_of(tags["corners"]), by) if "corners" in tags else -1 for tags, by in stated]
         self.codes = np.where(self._joinable(), codes, -1)
         """`[variant]`: its case, or -1 if the level cannot use it."""
         self.stacks = np.array([tags.get("stack", "") for tags, _ in stated])
@@ -60,7 +49,7 @@ class Modules:
         empty = self.codes[:, None] & np.array(_FACE_BITS) == 0
         self.cases = set(self.codes[(self._usual | empty).all(axis=1)].tolist()) - {-1}
         self._possible = np.isin(np.arange(256), list(self.cases))
-        self.notes = missing_cases(self.cases)
+        self.notes = cases.missing_cases(self.cases)
 
     def guides(self, grid: Grid, layout: Layout, mass: Mass | None) -> list[Guide]:
         corners = self._corners(grid, layout, mass)
@@ -135,7 +124,7 @@ class Modules:
         if mass is not None:
             flags, spoken = (self._at_corners(each) for each in (mass.filled, mass.known))
             corners = room & (np.where(spoken, flags, corners) | ground)
-        return avoiding(held_up(corners), self.cases)
+        return cases.avoiding(held_up(corners), self.cases)
 
     def _at_corners(self, cells: Bools) -> Bools:
         """The corners that those cells touch.
@@ -163,12 +152,11 @@ class Modules:
     def _undercut(self, corners: Bools, seed: int) -> Bools:
         """Opens the foot of some columns, where the kit has the overhangs for it."""
         columns = Columns(corners)
-        tried = (chance(seed, "undercut", columns.places) < _UNDERCUT) & (
-            columns.heights >= columns.around.min(axis=2) + 2
-        )
-        for x, y in np.argwhere(tried & (columns.around.min(axis=2) > 0)).tolist():
+        floors = columns.around.min(axis=2)
+        tall = (floors > 0) & (columns.heights >= floors + 2)
+        for x, y in np.argwhere(tall & (chance(seed, "undercut", columns.places) < _UNDERCUT)).tolist():
             near = corners[x - 1 : x + 2, y - 1 : y + 2].copy()
-            near[1, 1, columns.around[x, y].min()] = False
+            near[1, 1, floors[x, y]] = False
             if self._possible[codes_of(near)].all():
                 corners[x - 1 : x + 2, y - 1 : y + 2] = near
         return corners

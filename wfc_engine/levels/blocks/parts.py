@@ -65,7 +65,7 @@ def read_parts(pieces: PieceSet) -> list[Part]:
     """Those with `wfc_stack`, as they are drawn."""
     width, parts = pieces.space.size[0], []
     for name, tags in pieces.tags.items():
-        if "stack" not in tags.piece or not len(surface := pieces.surfaces.get(name, ())):
+        if "stack" not in tags.piece or not (surface := pieces.surfaces.get(name)):
             continue
         stack, faces = tags.piece["stack"], tags.piece.get("faces", ("any",) * 4)
         seat = np.array(tags.piece["seat"]) if "seat" in tags.piece else seat_of(surface, width)

@@ -8,34 +8,18 @@ import numpy as np
 
 from ...base.arrays import Bools, Floats, Ints
 from ...base.chance import chance
-from ...tiles.piece_tags.blocks import COVERS, STOREYS
-from .choosing import (
-    AIR,
-    ALONG,
-    DOOR,
-    EAVES,
-    GABLE,
-    LAST_RESORT,
-    LEVEL,
-    RIDGE,
-    STAIRS,
-    STREET,
-    WALL,
-    YARD,
-    Chooser,
-    Spots,
-)
+from ...tiles.piece_tags.blocks import COVERS
+from .choosing import Chooser, Sight, Spots
 from .columns import Columns, beside
 from .links import Link, find_links
-from .parts import CUT, STEPS
+from .outlines import cut_outlines, roof_sights
+from .parts import STEPS
 from .setting import Setter
 
 _AT_FOOT = {"base": 0.0, "storey": 0.0, "middle": 12.0, "top": 40.0}
 _ABOVE = {"middle": 0.0, "storey": 0.0, "base": 9.0, "top": 40.0}
 _AT_TOP = {"top": 0.0, "storey": 3.0, "middle": 3.0, "base": 3.0}
 """What each kind of storey costs in each place, on the scale of the sides' costs."""
-_SHAPED = (0.4, 0.65)
-"""The shares of the buildings, and of the single columns, that have their corners cut or are round."""
 _PITCHED, _SPIRED = 0.5, 0.85
 """The shares of the narrow buildings and of the lone towers that get a pitched roof, where that is a choice."""
 _LOFTY = 4
@@ -52,7 +36,8 @@ class Laid(NamedTuple):
 
 
 class Structure:
-    def __init__(self, chooser: Chooser, columns: Columns, named: Ints, setter: Setter, seed: int):
+    def __init__(self, chooser: Chooser, columns: Columns, named: Ints, setter: Setter, seed: int) -> None:
+        """`named[x, y, z]` is the part that the user has asked for, or -1."""
         self.chooser, self.columns, self.named, self.setter, self.seed = chooser, columns, named, setter, seed
         self.families = chooser.families
         used = [part for part in chooser.parts if part.weight]
@@ -68,11 +53,10 @@ class Structure:
         for link in self.links:
             for x, y in np.array([link.x, link.y]) + STEPS[link.side] * np.arange(-1, link.length + 2)[:, None]:
                 self.linked[max(x, 0) : x + 1, max(y, 0) : y + 1] = True
-        # Later families lie higher, as snow does.
         shares = np.arange(columns.solid.shape[2] + 1) / max(int(columns.heights.max()), 3)
         self.family = np.ceil(shares.clip(0, 1) ** 2 * len(self.families) - 1.2).clip(0, None).astype(np.intp)
-        """For each height of a top."""
-        self.cuts, self.cut_from = self._outlines()
+        """For each height of a top. Later families lie higher, as snow does. The first has most of the range."""
+        self.cuts, self.cut_from = cut_outlines(chooser, columns, self.grounded, self.linked, seed)
         self.levels = np.zeros(columns.heights.shape)
         """`[x, y]`: how high each column has been built, in cell widths."""
         self.laid: list[Laid] = []
@@ -92,8 +76,14 @@ class Structure:
     def _layer(self, z: int, solid: Bools, last: Bools) -> None:
         storey = self.setter.storey
         sights = self._sights(z, solid, last)
-        lone = (sights != LEVEL).all(axis=2) & (sights < DOOR).all(axis=2) & ((z > 0) | (sights != WALL).all(axis=2))
-        topped = last & ("top" in self.stacks) & ~(lone & self.grounded) & ~(self.grounded & (self.cut_from <= z))
+        topped = last & ("top" in self.stacks)
+        if self.grounded:
+            # A tower takes a cover instead, be it square or round. A wall between two towers is no tower.
+            lone = ~np.isin(
+                sights,
+                (Sight.LEVEL, Sight.DOOR, Sight.STAIRS) if z else (Sight.LEVEL, Sight.DOOR, Sight.STAIRS, Sight.WALL),
+            ).any(axis=2)
+            topped &= ~lone & (self.cut_from > z)
         # Turf shows where the block above has a corner cut off.
         topped |= solid & (self.cut_from == z + 1) & (not self.grounded)
         # Storeys that are taller than their cell would leave the plan behind.
@@ -107,75 +97,42 @@ class Structure:
         bare = (picks < 0) | (self.chooser.stacks[picks] != "top")
         if z == 0:
             banded = solid & bare & ~topped & (self.levels < 1.1 * storey)
-            bands, costs = self._picks(banded, z, sights, "band")
-            self._lay(np.where(costs < LAST_RESORT, bands, -1), z, sights)
+            self._lay(self._picks(banded, z, sights, "band")[0], z, sights)
         self._cover(z, last & bare & ~(topped & due), sights)
 
     def _cover(self, z: int, where: Bools, sights: Ints) -> None:
         """A building is pitched only if every column of it has a roof that suits."""
         terraces = self.columns.terraces
-        sights = np.where(sights > AIR, AIR, sights)
-        roofs, costs = self._picks(where, z, self._roof_sights(sights), "roof")
+        sights = np.where(sights > Sight.AIR, Sight.AIR, sights)
+        roofs, costs = self._picks(where, z, roof_sights(self.columns, sights, self.seed), "roof")
         caps = self._picks(where, z, sights, "cap")[0]
         unsuited = np.isin(terraces, terraces[where & (costs > 1)])
         share = np.where(self.columns.areas == 1, _SPIRED, _PITCHED if z < _LOFTY else 0)
         wanted = chance(self.seed, "pitched", terraces[..., None]) < share
         self._lay(np.where((wanted & ~unsuited) | (caps < 0), roofs, caps), z, sights)
 
-    def _roof_sights(self, sights: Ints) -> Ints:
-        """The ridge runs along a building's longer side."""
-        terraces, places = self.columns.terraces, self.columns.places
-        low, high = np.full((terraces.size, 2), terraces.size), np.zeros((terraces.size, 2), np.intp)
-        np.minimum.at(low, terraces, places)
-        np.maximum.at(high, terraces, places)
-        x, y = np.moveaxis((high - low)[terraces], -1, 0)
-        along_x = x + chance(self.seed, "ridge", terraces[..., None]) > y + 0.5
-        across = along_x[..., None] == (np.arange(4) % 2 == 0)
-        more = sights == LEVEL
-        return np.where(across, np.where(more, RIDGE, EAVES), np.where(more, ALONG, GABLE))
-
     def _sights(self, z: int, solid: Bools, last: Bools) -> Ints:
         """`[x, y, side]`"""
         columns = self.columns
-        open_air = STREET if z == 0 and self.grounded else AIR
-        sights = np.where(beside(columns.yards, False) & (z == 0) & self.grounded, YARD, open_air)
-        sights = np.where(beside(solid, False), np.where(beside(last, False) & last[..., None], LEVEL, WALL), sights)
+        open_air = Sight.STREET if z == 0 and self.grounded else Sight.AIR
+        sights = np.where(beside(columns.yards, False) & (z == 0) & self.grounded, Sight.YARD, open_air)
+        sights = np.where(
+            beside(solid, False), np.where(beside(last, False) & last[..., None], Sight.LEVEL, Sight.WALL), sights
+        )
         if z == 0:
             self._front_doors(sights, solid)
             for link in self.links:
                 if link.kind in ("gate", "stairs"):
-                    sights[link.x, link.y, link.side] = DOOR if link.kind == "gate" else STAIRS
+                    sights[link.x, link.y, link.side] = Sight.DOOR if link.kind == "gate" else Sight.STAIRS
         return sights
 
     def _front_doors(self, sights: Ints, solid: Bools) -> None:
         """One for each building, where the kit's ground floors have doors."""
         if any(part.stack == "base" and "door" in part.faces for part in self.chooser.parts):
-            spots = np.argwhere((sights == STREET) & solid[..., None])
+            spots = np.argwhere((sights == Sight.STREET) & solid[..., None])
             spots = spots[np.argsort(chance(self.seed, "door", spots))]
             first = np.unique(self.columns.terraces[spots[:, 0], spots[:, 1]], return_index=True)[1]
-            sights[tuple(spots[first].T)] = DOOR
-
-    def _outlines(self) -> tuple[Floats, Ints]:
-        """For each column: an outline with cut corners, and the layer from which it is free to have it."""
-        columns, chooser = self.columns, self.chooser
-        heights, cuts = columns.heights, np.zeros((*columns.heights.shape, 4))
-        start, best = np.full(heights.shape, heights.max() + 1), np.zeros(heights.shape)
-        keys = columns.terraces[..., None] if self.grounded else columns.places
-        wanted = chance(self.seed, "shaped", keys) < np.where(self.grounded & (columns.areas > 1), *_SHAPED)
-        wanted &= ~self.linked | (self.grounded & (heights > 1))
-        usable = np.array([part.weight > 0 for part in chooser.parts]) & chooser.cuts.any(axis=1)
-        for number, outline in enumerate(np.unique(chooser.cuts[usable].round(2), axis=0)):
-            stacks = set(chooser.stacks[usable & (np.abs(chooser.cuts - outline).max(axis=1) <= CUT)].tolist())
-            if stacks.isdisjoint(STOREYS) or stacks.isdisjoint(("top", *COVERS)):
-                continue
-            free = columns.around[..., (outline > 0) | np.roll(outline > 0, 1)].max(axis=2)
-            fits = (free < heights) & ((free == heights - 1) | (stacks != {"top"})) & wanted
-            # A narrow outline starts on a full one only where the column stands alone.
-            fits &= (free == 0) | (not self.grounded) | (columns.areas == 1) | (outline > 0).all()
-            merit = fits * (chance(self.seed, f"outline {number}", columns.places) + (outline > 0).sum())
-            better = merit > best
-            cuts[better], start[better], best[better] = outline, free[better], merit[better]
-        return cuts, start
+            sights[tuple(spots[first].T)] = Sight.DOOR
 
     def _spots(self, where: Bools, z: int, sights: Ints, own: bool = False) -> Spots:
         """With `own`, each cell has its own taste. Else a building has one, and a lone tower one for each storey."""
@@ -183,12 +140,8 @@ class Structure:
         keys = np.stack([columns.terraces, np.where(columns.areas == 1, z, -1), np.full_like(columns.terraces, -1)], -1)
         if own:
             keys = np.concatenate([columns.places, np.full((*where.shape, 1), z)], axis=2)
-        return Spots(
-            sights[where],
-            (self.cuts * (self.cut_from <= z)[..., None])[where],
-            np.full(where.sum(), self.family[z + 1]),
-            keys[where],
-        )
+        cuts = self.cuts * (self.cut_from <= z)[..., None]
+        return Spots(sights[where], cuts[where], np.full(where.sum(), self.family[z + 1]), keys[where])
 
     def _picks(self, where: Bools, z: int, sights: Ints, stack: str) -> tuple[Ints, Floats]:
         picks, costs = np.full(where.shape, -1), np.zeros(where.shape)
@@ -206,10 +159,8 @@ class Structure:
         self.levels[where] += self.chooser.decks[laid.parts]
 
     def _ramp(self, link: Link) -> None:
-        sights = np.roll([RIDGE, GABLE, EAVES, GABLE], link.side)[None]
-        spot = Spots(
-            sights, np.zeros((1, 4)), self.family[self.columns.heights[None, link.x, link.y]], np.array([link[1:3]])
-        )
+        sights = np.roll([Sight.RIDGE, Sight.GABLE, Sight.EAVES, Sight.GABLE], link.side)[None]
+        cell = np.array([[link.x, link.y, self.columns.heights[link.x, link.y]]])
+        spot = Spots(sights, np.zeros((1, 4)), self.family[cell[:, 2]], cell)
         if (number := self.chooser.choose(spot, {"ramp": 0.0}, self.seed)[0][0]) >= 0:
-            cell = (link.x, link.y, self.columns.heights[link.x, link.y])
             self.setter.put(self.chooser.parts[number], cell, self.levels[link.x, link.y])
