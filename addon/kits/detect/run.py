@@ -154,16 +154,11 @@ def _apply(scene: Scene, generator: Object, detection: Detection, candidates: Ca
     for view_layer in scene.view_layers:
         view_layer.update()
     space = space_of(generator)
-<<<<<<< ours
     for obj in local:
         # One that is switched off stays in its family, which can then be switched on again.
         family = recorded_tags(obj).get("wfc_family") if is_switched_off(own_tags(obj)) else None
-        write_tags(obj, detection.tags.get(obj.name, {"wfc_family": family} if family else {}), space)
-=======
-    # One that is switched off keeps its tags, so that its family can be switched on again.
-    for obj in (obj for obj in local if not is_switched_off(own_tags(obj))):
-        write_tags(obj, candidates.part_tags(obj) or detection.tags.get(obj.name, {}), space)
->>>>>>> theirs
+        found = detection.tags.get(obj.name) or candidates.part_tags(obj)
+        write_tags(obj, found or ({"wfc_family": family} if family else {}), space)
     if settings.tiles is None and not set(tagged_objects(scene, generator)) <= set(candidates.pool):
         # With no collection, the generator would take other generators' tiles too.
         settings.tiles = bpy.data.collections.new(f"{generator.name} Tiles")
