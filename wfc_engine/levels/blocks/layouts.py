@@ -12,7 +12,7 @@ from ...base.arrays import Bools, Floats, Ints
 from ...base.chance import chance
 from ...grid.grid import Grid
 from ...guides.noise import noise
-from .columns import beside, patches
+from .columns import Columns, beside, patches
 
 Box = tuple[slice, slice]
 Fits = Callable[[Ints], bool]
@@ -38,6 +38,8 @@ _PILES = (
     _Pile((1, 1), (1, 4), (1, 2), 0.05, 0.7),
 )
 _TRIES = 50
+"""For each box that is wanted."""
+_LARGE_WARD = 20
 
 
 class Site:
@@ -134,12 +136,18 @@ def _step_back(site: Site, lot: Box) -> None:
 
 def fortress(site: Site) -> Ints:
     """A curtain wall with towers at its corners and beside its gate, round a yard with a keep."""
-    box = site.within(2 if min(site.heights.shape) > 13 else 1)
+    _ward(site, site.within(2 if min(site.heights.shape) > 13 else 1))
+    _pavilions(site, Columns(site.heights[..., None] > 0).yards)
+    return np.minimum(site.heights, site.top)
+
+
+def _ward(site: Site, box: Box) -> None:
+    """A large one holds another, and the innermost the keep."""
     ward = np.zeros(site.heights.shape, np.bool_)
     ward[box] = True
     for flips in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
         if min(_size(box)) >= 10 and site.draw() < 0.4:
-            x, y = (site.between(2, length // 3) for length in _size(box))
+            x, y = (site.between(2, length // (3 if length < _LARGE_WARD else 6)) for length in _size(box))
             ward[box][:: flips[0], :: flips[1]][:x, :y] = False
     yard = _shrunk(ward)
     wall = ward & ~yard
@@ -149,13 +157,18 @@ def fortress(site: Site) -> Ints:
     for x, y in np.argwhere(wall & ~straight & (beside(ward, False).sum(axis=2) < 4)):
         site.heights[x, y] = site.between(2, 3)
     _gatehouse(site, straight, box)
-    _keep(site, _shrunk(yard))
-    _pavilions(site, yard)
-    return np.minimum(site.heights, site.top)
+    if min(_size(box)) < _LARGE_WARD:
+        _keep(site, _shrunk(yard))
+    else:
+        x, y = (
+            slice(part.start + length // 4, part.stop - length // 4)
+            for part, length in zip(box, _size(box), strict=True)
+        )
+        _ward(site, (x, y))
 
 
 def _gatehouse(site: Site, straight: Bools, box: Box) -> None:
-    """Two towers in the longest wall that looks to -Y, and one in the middle of each other long wall."""
+    """Two towers in the longest wall that looks to -Y, and others along each long wall."""
     stretches = patches(straight)
     cells = [np.argwhere(stretches == each) for each in np.unique(stretches[straight])]
     gate = max(cells, key=lambda each: len(each) * (1 + 9 * (each[:, 1] == box[1].start).all()), default=None)
@@ -164,12 +177,12 @@ def _gatehouse(site: Site, straight: Bools, box: Box) -> None:
         if stretch is gate and len(stretch) >= 5:
             site.heights[tuple(stretch[[middle - 1, middle + 1]].T)] = 2
         elif len(stretch) >= 7:
-            site.heights[tuple(stretch[middle::7][: 1 + len(stretch) // 16].T)] = 2
+            site.heights[tuple(stretch[np.linspace(0, len(stretch), 3 + len(stretch) // 12).astype(int)[1:-1]].T)] = 2
 
 
 def _keep(site: Site, room: Bools) -> None:
     """A hall with turrets at its corners and a great tower, as far from the gate as there is room."""
-    side = max(3, round(min(room.shape) * (1 - site.open_share) / 2.4))
+    side = max(3, round(room.sum() ** 0.5 * (1 - site.open_share) * 0.85))
     for size in range(side, 0, -1):
         spots = np.argwhere(np.lib.stride_tricks.sliding_window_view(room, (min(size, *room.shape),) * 2).all((2, 3)))
         if len(spots):

@@ -71,10 +71,10 @@ def _candidates(columns: Columns, kinds: Collection[str], grounded: bool, seed: 
         return (Link(kind, x, y, side, length) for x, y, side in np.argwhere(possible)[order].tolist())
 
     flanked = (left > height) * 1.0 + (right > height)
-    yield from best_first("gate", (height == 1) & (ahead == 0) & ~yard & np.roll(yard, 2, axis=2), flanked)
+    in_line = (left > 0) & (right > 0) & (behind == 0) & (ahead == 0) & (height == 1)
+    yield from best_first("gate", in_line & np.roll(yard, 2, axis=2), flanked)
     yield from best_first("ramp", stood_on & (ahead == height + 1) & (behind == height), flanked == 1)
-    in_line = (left > 0) & (right > 0) & (behind == 0)
-    yield from best_first("stairs", (height == 1) & (ahead == 0) & in_line & (yard | ~yard.any()), yard)
+    yield from best_first("stairs", in_line & (yard | ~yard.any()))
     gap = height > 0
     for length in range(1, _LONGEST_BRIDGE + 1):
         beneath = beside(columns.heights, 0, length)

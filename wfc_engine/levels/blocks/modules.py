@@ -132,7 +132,7 @@ class Modules:
         Where walls stand midway between corners, that would make a box a cell too wide, so its far sides are left out.
         """
         if not self._midway:
-            return codes_of(np.pad(cells, 1)) != AIR
+            return np.asarray(codes_of(np.pad(cells, 1)) != AIR)
         padded = np.pad(cells, ((0, 1), (0, 1), (1, 1)))
         flags: Bools = padded[:, :, :-1] | padded[:, :, 1:]
         return flags

@@ -90,7 +90,7 @@ class Structure:
         due = solid & ((self.levels < (z + 0.65) * storey) | (self.named[:, :, z] >= 0))
         picks = np.full(solid.shape, -1)
         for where, stacks in ((due & topped, _AT_TOP), (due & ~topped, _ABOVE if z else _AT_FOOT)):
-            own = z == 0 or stacks is _AT_TOP
+            own = z == 0 or not self.grounded
             picks[where] = self.chooser.choose(self._spots(where, z, sights, own), stacks, self.seed)[0]
         picks = np.where(self.named[:, :, z] >= 0, self.named[:, :, z], picks)
         self._lay(picks, z, sights)
