@@ -71,7 +71,7 @@ def set_points(mesh: Mesh, placed: Placements, poses: Poses, forms: Sequence[For
     _set(mesh, _INDEX, poses.spread(np.array([numbers[form] for form in poses.forms], np.int32)[poses.form]))
     _set(mesh, _ANGLES, poses.spread(angles.astype(np.float32)))
     _set(mesh, _SCALE, poses.spread(scales.astype(np.float32)))
-    _set(mesh, _CELL, placed.cell.astype(np.float32))
+    _set(mesh, _CELL, placed.cell.astype(np.float32, order="C"))
     _set(mesh, _ROLE, placed.role.astype(np.int32))
     mesh.update()
 

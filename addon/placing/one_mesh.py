@@ -14,7 +14,7 @@ from wfc_engine.base.colours import Colour
 from wfc_engine.base.limits import MAX_MEMORY, require_at_most
 from wfc_engine.geometry.welding import meeting_points
 from wfc_engine.grid.cell_space import CellSpace
-from wfc_engine.pieces.forms import grouped, poses_of, run_starts
+from wfc_engine.pieces.forms import grouped, poses_of, turn_starts
 from wfc_engine.pieces.placements import Placed, Placements
 from wfc_engine.tiles.piece_tags.roles import ROLES
 
@@ -100,7 +100,7 @@ def in_one(copies: Sequence[tuple[MeshArrays, Ints]]) -> MeshArrays:
     _require_room(sum(mesh.count("CORNER") * len(matrices) for mesh, matrices in copies))
     parts = []
     for mesh, matrices in copies:
-        for first, end in pairwise(run_starts(matrices[:, :3, :3]).tolist()):
+        for first, end in pairwise(turn_starts(matrices).tolist()):
             turn = np.eye(4)
             turn[:3, :3] = matrices[first, :3, :3]
             parts.append(mesh.moved(turn).repeated(matrices[first:end, :3, 3]))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -48,7 +47,7 @@ class Poses(NamedTuple):
 
 
 def poses_of(placed: Placements) -> Poses:
-    bounds = np.union1d(run_starts(placed.piece), run_starts(placed.matrix[:, :3, :3]))
+    bounds = np.union1d(run_starts(placed.piece), turn_starts(placed.matrix))
     starts = bounds[:-1]
     axes = placed.matrix[starts, :3, :3].astype(np.float64)
     mirrored = np.linalg.det(axes) < 0
@@ -64,10 +63,22 @@ def poses_of(placed: Placements) -> Poses:
     return Poses(list(numbers), form, axes, bounds)
 
 
-def run_starts(rows: Ints) -> Ints:
-    """Where each run of equal rows begins, and last where the rows end."""
-    changes = np.flatnonzero(rows[1:] != rows[:-1]) // math.prod(rows.shape[1:])
-    starts: Ints = np.unique(np.concatenate([[0], changes + 1, [len(rows)]]))
+def run_starts(values: Ints) -> Ints:
+    """Where each run of equal values begins, and last where they end."""
+    return _starts(values[1:] != values[:-1], len(values))
+
+
+def turn_starts(matrices: Ints) -> Ints:
+    """As `run_starts`, for `[n, 4, 4]` matrices that may differ in their moves."""
+    differs = np.ascontiguousarray(matrices[1:] != matrices[:-1])
+    differs[:, :3, 3] = False
+    # Sixteen flags are two words, which is ten times as quick as `any`.
+    words = differs.reshape(-1, 16).view(np.uint64)
+    return _starts(words[:, 0] | words[:, 1], len(matrices))
+
+
+def _starts(changes: Ints, count: int) -> Ints:
+    starts: Ints = np.unique(np.concatenate([[0], np.flatnonzero(changes) + 1, [count]]))
     return starts
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +54,12 @@ class Placements:
         return Placements(self.names, self.piece, matrix.astype(np.float32) @ self.matrix, self.role, self.cell)
 
     def pieces_used(self) -> list[str]:
-        return [self.names[number] for number in variants_in(self.piece)]
+        return [self.names[number] for number in self._used]
+
+    @cached_property
+    def _used(self) -> list[int]:
+        """Copies of a piece mostly follow one another, so the last of each run is enough."""
+        return variants_in(np.append(self.piece[:-1][self.piece[1:] != self.piece[:-1]], self.piece[-1:]))
 
     def of_pieces(self, pieces: Iterable[str]) -> Placements:
         wanted = set(pieces)
@@ -91,7 +96,7 @@ class Placements:
 def place_variants(cells: Ints, space: CellSpace, pieces_of: Callable[[int], Sequence[Placed]]) -> Placements:
     """Each variant's pieces, in every cell that holds it."""
     counts, flat = tally(cells), cells.ravel()
-    kinds = [(variant, placed) for variant in variants_in(cells) for placed in pieces_of(variant)]
+    kinds = [(variant, placed) for variant in np.flatnonzero(counts).tolist() for placed in pieces_of(variant)]
     if not kinds:
         return Placements.joined([])
     # A stable sort of 16-bit numbers takes linear time.
@@ -102,7 +107,7 @@ def place_variants(cells: Ints, space: CellSpace, pieces_of: Callable[[int], Seq
     copies = counts[[variant for variant, _ in kinds]]
     names = {name: n for n, name in enumerate(dict.fromkeys(placed.piece for _, placed in kinds))}
     matrix = np.repeat(np.array([placed.matrix for _, placed in kinds], np.float32), copies, axis=0)
-    matrix[:, :3, 3] += space.pivots(at)
+    matrix[:, :3, 3] += space.pivots(at).astype(np.float32)
     return Placements(
         tuple(names),
         np.repeat(np.array([names[placed.piece] for _, placed in kinds], np.int32), copies),
