@@ -53,7 +53,7 @@ def replaced(panels, others):
 
 def sections(*names):
     """Opens these sections right under the generator's buttons, and hides the others."""
-    classes = sys.modules["wfc_tiles.ui.sidebar"].CLASSES
+    classes = next(module for name, module in sys.modules.items() if name.endswith("wfc_tiles.ui.sidebar")).CLASSES
     panels = [cls for cls in classes if cls.bl_label not in ("Generator", "Tile")]
     return replaced(panels, [opened({cls.bl_label: cls for cls in panels}[name]) for name in names])
 
