@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from .. import __version__
 from ..base.errors import InputError, did_you_mean, listing
+from ..base.text import folded
 from ..search.strategy import ORDERS
 from ..tiles.borders import read_side
 from .batches import add_seed_arguments
@@ -76,6 +78,11 @@ def _add_problem_arguments(command: argparse.ArgumentParser) -> None:
     ):
         add(option, type=_at_side, action="append", default=[], metavar=metavar, help=text)
     add("--anchor", nargs=4, action="append", default=[], metavar=("X", "Y", "Z", "TILE"), help="pin a cell to a tile")
+    for option, kind, metavar, text in (
+        ("--guide", Path, "FILE", "a .png or .vox sketch that the tiles follow; the first outranks the next"),
+        ("--wish", _wish, "COLOUR=TILES", "what a colour of a guide stands for, as in '#3050ff=water*'"),
+    ):
+        add(option, type=kind, action="append", default=[], metavar=metavar, help=text)
     add("--set", action=_Set, type=assignment, metavar="NAME=VALUE", help=f"one of {', '.join(_SETTINGS)}")
 
 
@@ -97,6 +104,13 @@ class _Set(argparse.Action):
 def _window(text: str) -> int | list[int]:
     sizes = [positive(part) for part in text.lower().replace(",", "x").split("x")]
     return sizes[0] if len(sizes) == 1 else sizes
+
+
+def _wish(text: str) -> tuple[str, str]:
+    colour, equals, wish = text.partition("=")
+    if not (equals and colour.strip()):
+        raise argparse.ArgumentTypeError(f"'{text}' must be a colour, = and tiles or a socket, as in '#3050ff=water'")
+    return re.sub(r"^(?=[0-9a-f]{6}$)", "#", folded(colour)), wish
 
 
 def _at_side(text: str) -> tuple[str, str]:

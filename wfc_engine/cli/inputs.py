@@ -12,6 +12,7 @@ from ..formats.samples import read_samples
 from ..formats.tilesets import TileSetFile, read_tile_set
 from ..geomorphs.sealing import sealed_border
 from ..grid.grid import Grid
+from ..guides.wish import Palette
 from ..problem.requirements import Requirement
 from ..rotation.tile_rotation import TileRotation
 from ..samples.adjacent import AdjacentModel
@@ -21,6 +22,7 @@ from ..samples.sample import Sample
 from ..task import Task
 from ..tiles.borders import SIDES, Border, anchor, borders
 from ..tiles.tileset import TileSet
+from .sketches import read_sketches, sketch_guide
 
 
 def read_task(options: Namespace) -> Task:
@@ -40,13 +42,19 @@ def read_task(options: Namespace) -> Task:
     sides = dict(tile_set.borders if tile_set else {})
     sides |= {side: Border(socket=text) for side, text in options.socket}
     sides |= {side: Border(tiles=text) for side, text in options.border}
-    grid = Grid(options.size or _usual_size(samples, sides), options.wrap, cell=tiles.cell_shape.name)
+    wishes = dict(options.wish)
+    sketches = read_sketches(options.guide, wishes)
+    grid = Grid(
+        options.size or _usual_size(samples, sides, [*sketches.values()]), options.wrap, cell=tiles.cell_shape.name
+    )
     requirements: list[Requirement] = [
         *borders(tiles, grid, sides),
         *(sealed_border(tiles, grid, sides=[side for side in SIDES[2:] if side not in sides]) if model is None else ()),
         *(model.ground(grid) if model and options.ground else ()),
         *(anchor(tiles, _cell(words), tile) for *words, tile in options.anchor),
     ]
+    palette, colours = Palette.of(tiles, model, grid, requirements), model.colours if model else None
+    requirements += [sketch_guide(path, sketch, wishes, palette, colours) for path, sketch in sketches.items()]
     return Task(tiles, model, grid, requirements, tile_set.constraints if tile_set else ())
 
 
@@ -74,7 +82,10 @@ def _learn(samples: list[Sample], tiles: TileSet | None, options: Namespace) -> 
     return AdjacentModel(samples, rotation, options.add_sockets)
 
 
-def _usual_size(samples: list[Sample], sides: dict[str, Border]) -> tuple[int, int, int]:
+def _usual_size(samples: list[Sample], sides: dict[str, Border], sketches: list[Sample]) -> tuple[int, int, int]:
+    if sketches:
+        x, y, z = sketches[0].cells.shape
+        return x, y, z if z > 1 else _usual_size(samples, sides, [])[2]
     if not samples:
         return 10, 10, 6 if sides.keys() >= {"-z", "+z"} else 1
     height = max(sample.cells.shape[2] for sample in samples)

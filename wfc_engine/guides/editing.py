@@ -37,7 +37,7 @@ def edit(
     new = [Guide(each.name, np.where(changed, each.labels, -1), each.meets) for each in guides]
     held = [Guide(each.name, np.where(changed | each.unmet(cells), -1, each.labels), each.meets) for each in guides]
     wishes = [*new, *held, keep_guide(np.where(changed, -1, cells), len(rules)), *guides]
-    tries = []
+    tries: list[tuple[list[int], int, int, Ints]] = []
     for reach in _REACHES if changed.any() else ():
         free = _around(changed, grid, reach)
         nearby = [_within(each, free) for each in wishes if (each.labels[free] >= 0).any()]
@@ -81,7 +81,7 @@ def _around(changed: Bools, grid: Grid, reach: int) -> Bools:
     near = np.broadcast_to(changed.any(axis=2, keepdims=True), grid.shape)
     for _ in range(reach):
         near = spread(near, grid)
-    return near & grid.inside
+    return np.where(grid.inside, near, False)
 
 
 def _breaking(requirements: Sequence[Requirement], cells: Ints) -> Bools:

@@ -38,8 +38,7 @@ class Looks:
         clear = np.isinf(tops).reshape(len(tops), -1)
         blank = np.array([not self._surfaces_of(variant) for variant in range(len(tops))])
         above = rules.table[-1][np.ix_(rules.kind_of, rules.kind_of)]
-        # Of the tiles that place nothing, air stands on things, and things stand on the inside of a building.
-        air = blank & (above[~blank].sum(axis=0) >= above[:, ~blank].sum(axis=1))
+        air = _air(above, blank)
         in_the_open = air | above[:, air].any(axis=1) | ~above.any(axis=1) | ~air.any()
         steps, sky = above / np.maximum(above.sum(axis=1, keepdims=True), 1), np.zeros(clear.shape)
         for _ in range(_STOREYS):
@@ -82,3 +81,16 @@ class Looks:
             uvs = None if surface.uvs is None else surface.uvs[triangles[painted]].mean(axis=1)
             colours[painted] = palette[paint].colours_at(uvs)
         return colours
+
+
+def _air(above: Bools, blank: Bools) -> Bools:
+    """Of the variants that place nothing, those that are not the inside of something. `above[a, b]`: b may stand on a.
+
+    Air stands on things more than things stand on it. And no other air lies above it for good, as it does over a roof.
+    """
+    air: Bools = blank & (above[~blank].sum(axis=0) >= above[:, ~blank].sum(axis=1))
+    higher = above[air]
+    for _ in range(_STOREYS):
+        higher = higher | (higher @ above.astype(np.float32) > 0)
+    air[air] = ~(higher[:, air] & ~higher[:, air].T).any(axis=1)
+    return air

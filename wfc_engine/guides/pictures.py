@@ -11,10 +11,12 @@ from .wish import Palette
 MOST_COLOURS = 12
 _SAME_PAINT = 0.22
 """Colours nearer than this in sRGB are one paint."""
-_VIVID = 0.25
+_VIVID = 0.18
 """From this saturation on, only the hue counts: people paint in purer colours than kits have."""
-_AS_GOOD, _CANNOT_FILL, _UNLIKE = 0.04, 0.08, 0.6
-"""Distances in which black is 1 from white, and a hue is 1 from its opposite."""
+_AS_GOOD, _CANNOT_FILL, _UNLIKE = 0.04, 0.08, 0.55
+"""Distances in which black is 0.7 from white, and a hue is 1 from its opposite."""
+_RARE = 0.2
+"""A tile with less than this share of a like one's weight is not guessed."""
 
 
 def main_colours(samples: Floats) -> Floats:
@@ -43,16 +45,24 @@ def colour_of_each_cell(samples: Floats, colours: Floats) -> Ints:
 def guess_wish(colour: Floats, looks: Floats, palette: Palette) -> str:
     """The tiles that look most like that colour from above, or their socket if they make a line. Empty if none is near.
 
-    `looks[variant, ..., 3]` are the colours at some points, and NaN where nothing is seen.
+    `looks[variant, i, j, 3]` are the colours on a lattice, and NaN where nothing is seen.
     """
-    apart = np.linalg.norm(_as_painted(looks) - _as_painted(colour), axis=-1).reshape(len(looks), -1)
-    apart = np.nan_to_num(apart, nan=1)
-    # The nearest half of a tile counts most, so that a road is still a road between its verges.
-    unlike = (2 * np.median(apart, axis=1) + apart.mean(axis=1)) / 3 + _CANNOT_FILL * ~palette.fillers
-    if unlike.min() > _UNLIKE:
+    apart = np.nan_to_num(np.linalg.norm(_as_painted(looks) - _as_painted(colour), axis=-1), nan=1)
+    lines, weights = [palette.line_socket(variant) for variant in range(len(looks))], palette.rules.weights
+    # A road or a river is known by its middle, and not by its verges.
+    middle = slice(looks.shape[1] // 4, looks.shape[1] - looks.shape[1] // 4)
+    unlike = np.where(
+        np.array(lines, dtype=np.bool_), apart[:, middle, middle].mean(axis=(1, 2)), apart.mean(axis=(1, 2))
+    )
+    unlike = np.where(weights > 0, unlike + _CANNOT_FILL * ~palette.fillers, np.inf)
+    best = int(unlike.argmin())
+    if unlike[best] > _UNLIKE:
         return ""
-    alike = [n for n in np.argsort(unlike, kind="stable").tolist() if unlike[n] < unlike.min() + _AS_GOOD]
-    return palette.line_socket(alike[0]) or ", ".join(dict.fromkeys(quoted(palette.names[n]) for n in alike))
+    if lines[best]:
+        return lines[best]
+    alike = (unlike < unlike[best] + _AS_GOOD) & (palette.fillers == palette.fillers[best])
+    alike &= weights >= _RARE * weights[alike].max()
+    return ", ".join(dict.fromkeys(quoted(palette.names[variant]) for variant in np.flatnonzero(alike)))
 
 
 def _as_painted(colours: Floats) -> Floats:
@@ -60,4 +70,4 @@ def _as_painted(colours: Floats) -> Floats:
     red, green, blue = np.moveaxis(colours, -1, 0)
     hue = np.stack([red - (green + blue) / 2, (green - blue) * 3**0.5 / 2], axis=-1)
     chroma = np.linalg.norm(hue, axis=-1, keepdims=True)
-    return np.concatenate([colours.mean(axis=-1, keepdims=True), hue / np.maximum(chroma, _VIVID) / 2], axis=-1)
+    return np.concatenate([0.7 * colours.mean(axis=-1, keepdims=True), hue / np.maximum(chroma, _VIVID) / 2], axis=-1)

@@ -17,6 +17,8 @@ from ..pieces.placements import Placed
 from ..problem.requirements import Demand, Requirement
 from ..problem.rules import Rules
 from ..problem.validation import read_candidates
+from ..samples.adjacent import AdjacentModel
+from ..samples.model import SampleModel
 from ..search.setup.prepare import prepare
 from ..search.snapshot import options_anywhere
 from ..search.wave import CONSISTENT
@@ -46,6 +48,10 @@ class Palette:
     given: Sequence[Requirement] = ()
     """The borders, which decide the layers that a tile can stand in."""
     pieces_of: Callable[[int], Sequence[Placed]] = lambda _: ()
+
+    @staticmethod
+    def of(tiles: TileSet, model: SampleModel | None, grid: Grid, given: Sequence[Requirement]) -> Palette:
+        return Palette(tiles, grid, model.rules if isinstance(model, AdjacentModel) else tiles.rules, tuple(given))
 
     def wish(self, text: str) -> Wish:
         """A word that is both a tile and a socket wishes for all that has the socket, and likes that tile best."""
@@ -83,9 +89,9 @@ class Palette:
 
     @cached_property
     def fillers(self) -> Bools:
-        """`[variant]`: those that can fill a plain by themselves."""
-        flags: Bools = self.rules.table[: self.tiles.cell_shape.sides // 2].diagonal(axis1=1, axis2=2).all(axis=0)
-        return flags[self.rules.kind_of]
+        """`[variant]`: those that can fill a plain by themselves, with no stripes, and are no crossing of roads."""
+        crossings = [self._sockets[label].all(axis=1) for label in self._lines]
+        return np.where(np.any(crossings, axis=0), False, self._alike_all_round)
 
     @cached_property
     def names(self) -> list[str]:
@@ -101,13 +107,27 @@ class Palette:
 
     def line_socket(self, variant: int) -> str:
         """The socket by which the variant runs on, if it is part of a line such as a road. Else empty."""
-        for label, on_side in self._sockets.items():
-            half, having = on_side.shape[1] // 2, on_side.any(axis=1)
-            straights = (on_side.sum(axis=1) == 2) & (on_side[:, :half] & on_side[:, half:]).any(axis=1)
-            # A verge lies on two opposite sides of a straight too, but most of the plain tiles have it.
-            if having[variant] and straights.any() and 2 * (having & self.fillers).sum() < self.fillers.sum():
-                return label
-        return ""
+        return next((label for label in self._lines if self._sockets[label][variant].any()), "")
+
+    @cached_property
+    def _alike_all_round(self) -> Bools:
+        sides = self.tiles.cell_shape.sides
+        repeats = self.rules.table[: sides // 2].diagonal(axis1=1, axis2=2).all(axis=0)[self.rules.kind_of]
+        even = [on_side.all(axis=1) | ~on_side.any(axis=1) for on_side in self._sockets.values()]
+        flags: Bools = repeats & np.all(even, axis=0)
+        return flags
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        """The sockets at the two ends of a straight piece. Its verges lie opposite too, but more plain tiles have them."""
+        half, sockets = self.tiles.cell_shape.sides // 2, self._sockets
+        plainness = {label: ((on & self._alike_all_round[:, None]).sum(), on.sum()) for label, on in sockets.items()}
+
+        def is_line(label: str, on: Bools) -> bool:
+            straights = (on.sum(axis=1) == 2) & (on[:, :half] & on[:, half:]).any(axis=1)
+            return any(plainness[other] > plainness[label] and sockets[other][straights].any() for other in sockets)
+
+        return [label for label, on in sockets.items() if is_line(label, on)]
 
     def _named(self, text: str) -> Bools:
         mentions = Names([*self.tiles.tags, *self.names], self.tiles.cell_shape).read(text)

@@ -42,8 +42,8 @@ def guess_colours(
 
 def _colours_from_above(scene: Scene, generator: Object, source: Source) -> Floats:
     if source.colours:
-        colours = np.array(source.colours) / 255
-        return np.where(colours[:, 3:] > 0, colours[:, :3], np.nan)
+        colours = np.array(source.colours)[:, None, None] / 255
+        return np.where(colours[..., 3:] > 0, colours[..., :3], np.nan)
     kit, space = source.kit, space_of(generator)
     surfaces, paints = read_surfaces(scene, list(source.objects.values()), colours=True)
     pieces = PieceSet({}, space, surfaces={obj.name: each for obj, each in surfaces.items()}, palette=paints)

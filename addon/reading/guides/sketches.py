@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from bpy.types import Object, Scene
 
-from wfc_engine import AdjacentModel, Grid, Guide, InputError
+from wfc_engine import Grid, Guide, InputError
 from wfc_engine.base.arrays import Bools, Floats
 from wfc_engine.base.text import folded
 from wfc_engine.formats.files import blamed_on
@@ -37,8 +38,8 @@ _NOISE_STREAMS = 1000
 
 
 def palette_of(source: Source, grid: Grid, given: Sequence[Requirement]) -> Palette:
-    rules = source.model.rules if isinstance(source.model, AdjacentModel) else source.kit.rules
-    return Palette(source.kit, grid, rules, tuple(given), source.level.pieces_of if source.level else lambda _: ())
+    palette = Palette.of(source.kit, source.model, grid, given)
+    return replace(palette, pieces_of=source.level.pieces_of) if source.level else palette
 
 
 def read_guides(scene: Scene, generator: Object, source: Source, palette: Palette) -> tuple[list[Guide], Mass | None]:
