@@ -29,7 +29,7 @@ def read_level(scene: Scene, generator: Object, with_shapes: bool = False) -> tu
     """And every piece's object."""
     kind, tagged = settings_of(generator).level.kind, read_pieces(scene, generator)
     if kind == "NONE":
-        read_tiles(scene, generator)  # for the faults that only the scene shows
+        read_tiles(scene, generator, tagged)  # for the faults that only the scene shows
     raw, objects = {obj.name: tags for obj, tags in tagged.items()}, {obj.name: obj for obj in tagged}
     return level_of(scene, generator, kind, raw, list(tagged), with_shapes), objects
 
