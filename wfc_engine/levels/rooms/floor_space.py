@@ -53,7 +53,7 @@ class FloorSpace:
         self._necks = cache(self._walls_apart)
 
     def _walls_apart(self, wall: Face) -> list[Plot]:
-        """The feet of the walls that could leave a neck. One that meets it in a corner leaves a niche, which is open."""
+        """The feet of those that could leave a neck. One that meets it in a corner leaves a niche, which is open."""
         kit = self.kit
         own = wall.plot(kit.cell, 0, wall.length / 2, 0)
         feet = (other.plot(kit.cell, 0, other.length / 2, kit.foot) for other in self.walls)

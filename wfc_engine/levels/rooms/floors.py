@@ -129,7 +129,7 @@ def hang_ceilings(storeys: Storeys) -> None:
             for number, part in enumerate(product(range(count), repeat=2)):
                 odd = accents and number == int(where * 2 * count**2)
                 piece = accents.pick(which) if odd else main
-                _lay(storeys, piece, "ceiling", cell, part, count, kit.height * (1 - 4 * HAIR), 0)
+                _lay(storeys, piece, "ceiling", cell, part, count, kit.height * (1 - 4 * HAIR) + kit.underside, 0)
 
 
 def _needs_ceiling(storeys: Storeys, cell: Cell) -> bool:
@@ -149,6 +149,6 @@ def lay_stairs(storeys: Storeys, stairs: Stairs) -> None:
         # Stringers overlap from one flight to the next.
         width = kit.cell - kit.foot - 2 * HAIR * kit.height * (number % 2)
         scale = width / flight.piece.size[0], run / flight.run, rise / flight.rise
-        along = number * run - kit.cell / 2
+        along = number * run - kit.cell / 2 + HAIR * kit.height
         at = x * along, y * along, kit.lift + number * rise - HAIR * kit.height / 2
         storeys.site.add(flight.piece, "stairs", stairs.first, at, stairs.side, scale)

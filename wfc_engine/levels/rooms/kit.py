@@ -97,6 +97,8 @@ class RoomKit:
         facing = np.concatenate([slab.piece.surface.normals[:, 2] for slab in self.floors])
         self.lines_floors = bool(self.ceilings) or facing.sum() > 0.3 * np.abs(facing).sum()
         """Whether a floor needs a ceiling under it."""
+        self.underside = min(0.0, *(float(slab.piece.surface.box[0, 2]) for slab in self.floors))
+        """How far below their storey the floors reach."""
         self.lacks += ["ceiling"] * (not self.ceilings)
 
     def _offset_of_skins(self) -> float:
@@ -154,7 +156,7 @@ class RoomKit:
     def fitted(self, wall: Wall, length: float) -> tuple[float, float, float]:
         """The scale at which it fills its place. One that is about right is left as it is."""
         wide, tall = length / wall.length, self.height / wall.height
-        return (1 if abs(wide - 1) < 0.002 else wide), 1, (1 if abs(tall - 1) < 0.001 else tall)
+        return (1 if abs(wide - 1) < 0.001 else wide), 1, (1 if abs(tall - 1) < 0.001 else tall)
 
 
 def _depth(skin: Wall) -> float:

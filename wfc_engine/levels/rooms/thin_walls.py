@@ -172,32 +172,36 @@ class ThinWalls:
 
     def _stand(self, edge: Edge, along: float, count: int, role: str, wall: Wall, seen_from: int) -> None:
         """With its front towards the edge's own cell, or if `seen_from` is 1, towards the other."""
-        kit, storeys, (x, y) = self.kit, self.storeys, STEPS[edge.side]
+        kit, hair, (x, y) = self.kit, HAIR * self.kit.height, STEPS[edge.side]
         length, rooms = count * kit.cell / 2, self._rooms(edge)
-        middle = x * kit.cell / 2 + y * along, y * kit.cell / 2 + x * along
+        if role == "wall":
+            self._show(edge, along, length, wall, seen_from)
+        # Where walls run into each other, no two faces may lie in one plane. A pillar hides what is cut off.
+        ends = [corner in self.crossed and way * along + length / 2 > 0.49 * kit.cell for corner, way in zip(edge.corners, (-1, 1), strict=True)]
+        sunk = edge.side * any(ends) * (not kit.skins)
+        if kit.pillars and not kit.skins:
+            length, along = length - 2 * hair * sum(ends), along + hair * (ends[0] - ends[1])
         sides = {seen_from: wall} | ({1 - seen_from: kit.back_of(wall)} if kit.skins and role != "wall" else {})
-        # Where two walls run into each other, their tops and their feet must not lie in one plane.
-        sunk = edge.side and not kit.skins and not self.crossed.isdisjoint(edge.corners)
         for near, piece in sides.items():
-            cell, toward = step(edge.cell, edge.side, near), 2 * near - 1
-            if kit.skins and (cell, edge.side + 2 * near) in self.under_stairs:
-                continue
-            wide, _, tall = kit.fitted(piece, length)
-            at = middle[0] + toward * x * kit.offset, middle[1] + toward * y * kit.offset, 2 * sunk * HAIR * kit.height
-            owner = near if rooms[near] else 1 - near
-            at = at[0] - owner * x * kit.cell, at[1] - owner * y * kit.cell, at[2]
-            scale = wide, 1, tall * (1 - 3 * HAIR * sunk)
-            storeys.site.add(piece.piece, role, step(edge.cell, edge.side, owner), at, edge.side + 2 * near, scale)
-        centre = edge.cell[0] * kit.cell + middle[0], edge.cell[1] * kit.cell + middle[1]
-        for near, room in enumerate(rooms):
-            if room and role == "wall" and (near in sides or not kit.skins):
-                bare = count == 2 and wall in (room.wall, self._owner(edge).wall)
-                face = Face(
-                    *centre, edge.side + 2 * near, length, wall if bare else None, near != seen_from, kit.offset
-                )
+            if not (kit.skins and (step(edge.cell, edge.side, near), edge.side + 2 * near) in self.under_stairs):
+                owner = near if rooms[near] else 1 - near
+                across = (0.5 - owner) * kit.cell + (2 * near - 1) * kit.offset
+                at = x * across + y * along, y * across + x * along, 2 * sunk * hair
+                wide, _, tall = kit.fitted(piece, length)
+                scale = wide, 1, tall * (1 - 3 * HAIR * sunk)
+                self.storeys.site.add(piece.piece, role, step(edge.cell, edge.side, owner), at, edge.side + 2 * near, scale)
+
+    def _show(self, edge: Edge, along: float, length: float, wall: Wall, seen_from: int) -> None:
+        """Tells the rooms that see a wall where things can hang on it, and what juts out of it."""
+        kit, (x, y) = self.kit, STEPS[edge.side]
+        middle = (edge.cell[0] + x / 2) * kit.cell + y * along, (edge.cell[1] + y / 2) * kit.cell + x * along
+        for near, room in enumerate(self._rooms(edge)):
+            if room and (near == seen_from or not kit.skins):
+                is_bare = length > 0.9 * kit.cell and wall in (room.wall, self._owner(edge).wall)
+                face = Face(*middle, edge.side + 2 * near, length, wall if is_bare else None, near != seen_from, kit.offset)
                 room.faces.append(face)
-                if (juts := kit.offset + (wall.back if face.behind else wall.front).max()) > 1.1 * kit.reach:
-                    room.taken.append(face.plot(kit.cell, 0, length / 2, float(juts)))
+                if (juts := kit.offset + float((wall.back if face.behind else wall.front).max())) > 1.1 * kit.reach:
+                    room.taken.append(face.plot(kit.cell, 0, length / 2, juts))
 
     def _cap(self, edge: Edge) -> None:
         """Closes the top of a hollow wall with a floor slab."""

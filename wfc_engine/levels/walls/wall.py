@@ -39,7 +39,7 @@ class Wall:
 
     piece: Seated
     stands: str
-    """`edge`: about its origin, so on a cell's edge or through its centre. 
+    """`edge`: about its origin, so on a cell's edge or through its centre.
     `inside`: in the cell, against one side, with its front looking out.
     `skin`: it has a front alone, and needs another behind it. `block`: it fills the cell."""
     thickness: float
