@@ -55,7 +55,7 @@ def _holed(half: float, sill: float, lintel: float, face: Paint) -> Model:
 def _walls() -> list[Piece]:
     wall, timber = {"wfc_role": "wall"}, {"wfc_family": "timber"}
     plain = join(_stretch(-1.5, 1.5), _bricks((-0.9, 0.7), (0.8, 2.1), (1, 0.9)))
-    beams = both_sides(box((1.25, 1.45), (-0.26, 0.26), (0.3, 2.7), WOOD))
+    beams = both_sides(box((1.15, 1.35), (-0.26, 0.26), (0.3, 2.7), WOOD))
     bars = join(*(moved(block(0.06, 0.06, (1.1, 2.2), IRON), x) for x in (-0.3, 0, 0.3)))
     moss = join(*(box((x, x + 0.5), (-0.22, 0.22), (0.3, z), _MOSS) for x, z in ((-1, 1.1), (-0.5, 0.7), (0.6, 0.9))))
     door = join(

@@ -88,6 +88,7 @@ class RoomKit:
         self.floors: Stock[Slab] = Stock()
         for slab, tags in floors.items:
             drop = (0 if least <= slab.top <= most else slab.top - usual) - HAIR * self.height
+            drop -= HAIR * self.height * (abs(slab.piece.surface.box[0, 2] - drop) < HAIR * self.height / 2)
             piece = trim_turned(slab.piece, tags.trim != "side") if tags.trim else slab.piece
             self.floors.items.append((Slab(piece.about(0, 0, drop), slab.top - drop, slab.cover, slab.bump), tags))
         self.plain_floor = min(

@@ -209,5 +209,5 @@ class ThinWalls:
         if {(edge.cell, edge.side), (step(edge.cell, edge.side), edge.side + 2)} & self.under_stairs:
             return
         z = kit.height * (1 - HAIR * (1 + edge.side)) - slab.top - slab.bump
-        scale = kit.cell / slab.piece.size[0], 2 * kit.reach / slab.piece.size[1], 1
+        scale = kit.cell / slab.piece.size[0], 2 * (kit.reach - 2 * HAIR * kit.height) / slab.piece.size[1], 1
         self.storeys.site.add(slab.piece, "wall", edge.cell, (x * kit.cell / 2, y * kit.cell / 2, z), edge.side, scale)
