@@ -11,7 +11,7 @@ from wfc_engine.tests.box_kits import box
 from wfc_engine.tests.room_kits import KITS, level_of
 from wfc_engine.tiles.piece_tags.roles import ROLES
 
-from .scenes import SHARED, add_generator, boxes_mesh, add_object, refusal
+from .scenes import SHARED, add_object, boxes_mesh, refusal
 
 
 def add_crypt(size, seed=0):
@@ -37,7 +37,9 @@ def nodes_of(level, size, seed):
     task = Task(level.tiles, None, Grid(size), level=level)
     placed, cube = task.place(task.solver(seed).run().cells, level.space, seed), box((-0.5, 0.5), (-0.5, 0.5), (0, 1))
     nodes = []
-    for name, role, matrix in zip(np.array(placed.names)[placed.piece], placed.role, placed.matrix.astype(float), strict=True):
+    for name, role, matrix in zip(
+        np.array(placed.names)[placed.piece], placed.role, placed.matrix.astype(float), strict=True
+    ):
         triangles = level.pieces.surfaces.get(name, cube).triangles[: 0 if ROLES[role] == "marker" else None]
         nodes.append(Node(name, ROLES[role], matrix[:3, 3], triangles @ matrix[:3, :3].T + matrix[:3, 3]))
     return nodes
@@ -105,15 +107,21 @@ def floor_cells(nodes):
 
 def test_a_blockout_sculpt_and_an_anchor_steer_it(tmp_path):
     generator = add_crypt((12, 12, 1))
-    blockout = add_object("Blockout", boxes_mesh("Blockout", ((1.5, 1.5, 0), (13.5, 13.5, 3)), ((19.5, 1.5, 0), (28.5, 10.5, 3))))
+    blockout = add_object(
+        "Blockout", boxes_mesh("Blockout", ((1.5, 1.5, 0), (13.5, 13.5, 3)), ((19.5, 1.5, 0), (28.5, 10.5, 3)))
+    )
     blockout.select_set(True)
     bpy.ops.wfc.add_guide(kind="BLOCKOUT")
     generator.wfc.guides[0].object = blockout
     bpy.ops.wfc.anchor(cell=(4, 2, 0), tile="Wall Timber Doorway!90")
     nodes = exported(tmp_path)
-    drawn = {(x, y, 0) for x in range(1, 5) for y in range(1, 5)} | {(x, y, 0) for x in range(7, 10) for y in range(1, 4)}
+    drawn = {(x, y, 0) for x in range(1, 5) for y in range(1, 5)} | {
+        (x, y, 0) for x in range(7, 10) for y in range(1, 4)
+    }
     assert drawn < floor_cells(nodes) and len(floor_cells(nodes) - drawn) <= 4
-    pinned = [node.piece for node in nodes if node.role == "doorway" and np.allclose(middle_of(node), (13.5, 6, 0), atol=0.1)]
+    pinned = [
+        node.piece for node in nodes if node.role == "doorway" and np.allclose(middle_of(node), (13.5, 6, 0), atol=0.1)
+    ]
     assert pinned == ["Wall Timber Doorway"]
     bpy.ops.wfc.sculpt(cell=(3, 9, 0), mode="ADD")
     assert (3, 9, 0) in floor_cells(exported(tmp_path))

@@ -66,7 +66,7 @@ def build_blocks(storeys: Storeys) -> None:
     for cell in cells_of(plan.door >= 0):
         side, doorway = int(plan.door[cell]), choose_doorway(storeys, cell, storeys.room_at[cell])
         if doorway is None or not has_sill(doorway):
-            storeys.sills[cell].add(side)
+            storeys.thresholds[cell].add(side)
         if doorway:
             storeys.site.add(doorway.piece, "doorway", cell, (0, 0, 0), side + 2, scale(doorway, cell))
             hang_door(storeys, doorway, cell, (side + 2) % 4, is_covered(cell))

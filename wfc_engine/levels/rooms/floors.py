@@ -50,7 +50,7 @@ def lay_floors(storeys: Storeys) -> None:
         share = min(_ACCENTS, sum(tags.weight for _, tags in accents.items) / kit.floors.label(room.floor).weight)
         share *= _WEAR.get(room.use, 1)
         for cell in room.cells:
-            if use[cell] == WELL or (kit.blocks and storeys.plan.door[cell] >= 0 and not storeys.sills[cell]):
+            if use[cell] == WELL or (kit.blocks and storeys.plan.door[cell] >= 0 and not storeys.thresholds[cell]):
                 continue
             odd, which, where, turn = draws[cell[0]][cell[1]][cell[2]]
             asked = kit.floors.named(storeys.asked[cell]) if cell in storeys.asked else None
@@ -103,7 +103,7 @@ def _lay(
     pitch = kit.cell / count
     middle, size = [(each + 0.5) * pitch - kit.cell / 2 for each in part], [pitch, pitch]
     for side in _outer_sides(part, count) if kit.skins else ():
-        if storeys.ways[side][cell] != OPEN and side not in storeys.sills[cell]:
+        if storeys.ways[side][cell] != OPEN and (role == "ceiling" or side not in storeys.thresholds[cell]):
             inset = min(kit.foot, kit.offset) - HAIR * kit.height
             middle[1 - side % 2] -= sum(STEPS[side]) * inset / 2
             size[1 - side % 2] -= inset

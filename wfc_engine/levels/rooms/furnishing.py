@@ -133,7 +133,8 @@ class Furnisher:
         if not (kit.pillars and self.amount and (self.habit.has_pillars or len(self.room.cells) >= _GREAT_HALL)):
             return
         pillar = self._one(list(kit.pillars))
-        width, tall = float(pillar.size[:2].max()), float(kit.height * (1 - 3 * HAIR) / pillar.size[2])
+        foot = self.room.floor.top - HAIR * kit.height
+        width, tall = float(pillar.size[:2].max()), float((kit.height * (1 - 2 * HAIR) - foot) / pillar.size[2])
         xs, ys = (
             self._spread(axis, width, max(1.2 * kit.cell - 1.7 * width, 1.3 * kit.lane), 1.3 * kit.lane)
             for axis in (0, 1)
@@ -141,7 +142,7 @@ class Furnisher:
         for x, y in product(xs, ys) if min(len(xs), len(ys)) > 1 else ():
             is_outer = y in (ys[0], ys[-1]) if len(xs) > len(ys) else x in (xs[0], xs[-1])
             if is_outer and self.space.take_middle(x, y, width, width):
-                self._put(pillar, x, y, HAIR * kit.height, 0, "pillar", tall)
+                self._put(pillar, x, y, foot, 0, "pillar", tall)
 
     def _rows(self) -> None:
         """Tables with their seats, or some other large thing."""

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
-from ...base.arrays import Bools, Cell, Ints
+from ...base.arrays import Bools, Cell, Floats, Ints
 from ...base.errors import Finding, InputError
 from ...grid.grid import Grid
-from ...guides.looks import Looks
 from ...guides.mass import Mass
 from ...pieces.placements import Placed, Placements
 from ...problem.requirements import Demand, Guide, Requirement
@@ -28,7 +27,7 @@ from .geomorphs import geomorph_guide, read_codes
 from .kit import RoomKit
 from .masks import cells_of
 from .options import RoomsOptions
-from .plan_tiles import PlanLooks, PlanTiles
+from .plan_tiles import PlanTiles
 from .planner import propose, sculpted
 from .stock import Stock, plain_box
 from .storeys import Storeys
@@ -85,9 +84,10 @@ class Rooms(Level):
         ]
         return Plan([*demands, Guide("the floor plan", labels, likes)])
 
-    @cached_property
-    def looks(self) -> Looks:
-        return PlanLooks(self.pieces, self._tiles)
+    @property
+    def plan_colours(self) -> Floats:
+        """What each variant looks like in a painted plan."""
+        return self._tiles.colours()
 
     def floor_plan(self, cells: Ints) -> FloorPlan:
         return self._tiles.read(cells)

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from ...base.arrays import Bools, Floats, Ints
-from ...guides.looks import Looks
 from ...pieces.piece_set import PieceSet
 from ...tiles.piece_tags.walls import ROOM_USES
 from ...tiles.tileset import TileSet
@@ -78,16 +77,8 @@ class PlanTiles:
         likes = (meanings[:, None] == self._meaning) | (is_floor[:, None] & (self.kind == ANY_FLOOR))
         return labels.reshape(kind.shape), likes
 
-
-class PlanLooks(Looks):
-    """The colours in which a plan is painted: white floor on black, with red doors."""
-
-    def __init__(self, pieces: PieceSet, tiles: PlanTiles) -> None:
-        super().__init__(pieces, tiles.tiles, lambda _: ())
-        paints = {OUTSIDE: (0, 0, 0), DOORWAY: (1, 0, 0)} | dict.fromkeys((CORRIDOR, *ROOMS), (1, 1, 1))
-        own = np.where(np.array(tiles.piece) == "", tiles.kind, -1)
-        self._paints: Floats = np.array([paints.get(kind, [np.nan] * 3) for kind in own.tolist()], dtype=np.float64)
-
-    @property
     def colours(self) -> Floats:
-        return self._paints
+        """`[variant, 3]`, in which a plan is painted: white floor on black, with red doors. NaN for the other tiles."""
+        paints = {OUTSIDE: (0, 0, 0), DOORWAY: (1, 0, 0)} | dict.fromkeys((CORRIDOR, *ROOMS), (1, 1, 1))
+        own = np.where(np.array(self.piece) == "", self.kind, -1)
+        return np.array([paints.get(kind, [np.nan] * 3) for kind in own.tolist()], dtype=np.float64)

@@ -106,8 +106,8 @@ class Storeys:
         self.site, self.ways = Site(space, plan.use.shape), plan.ways()  # type: ignore[arg-type]
         self.rooms = [self._room(cells) for cells in groups(plan.rooms()).values()]
         self.room_at: dict[Cell, Room] = {cell: room for room in self.rooms for cell in room.cells}
-        self.sills: dict[Cell, set[int]] = defaultdict(set)
-        """The sides on which a doorway has no floor of its own."""
+        self.thresholds: dict[Cell, set[int]] = defaultdict(set)
+        """The sides on which the floor runs through a doorway, since that has no sill of its own."""
 
     def dice(self, purpose: str, place: object) -> Callable[[], float]:
         """Draws from 0 to below 1, which depend on the seed and the place alone."""

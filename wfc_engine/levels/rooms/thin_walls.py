@@ -162,8 +162,8 @@ class ThinWalls:
         cell, side = cells[behind], edge.side + 2 * behind
         doorway = choose_doorway(storeys, cell, self._owner(edge))
         if doorway is None or not self.has_sill(doorway):
-            storeys.sills[cells[0]].add(edge.side)
-            storeys.sills[cells[1]].add(edge.side + 2)
+            storeys.thresholds[cells[0]].add(edge.side)
+            storeys.thresholds[cells[1]].add(edge.side + 2)
         if doorway:
             self._stand(edge, 0, 2, "doorway", doorway, behind)
             hang_door(storeys, doorway, cell, side)
@@ -177,7 +177,10 @@ class ThinWalls:
         if role == "wall":
             self._show(edge, along, length, wall, seen_from)
         # Where walls run into each other, no two faces may lie in one plane. A pillar hides what is cut off.
-        ends = [corner in self.crossed and way * along + length / 2 > 0.49 * kit.cell for corner, way in zip(edge.corners, (-1, 1), strict=True)]
+        ends = [
+            corner in self.crossed and way * along + length / 2 > 0.49 * kit.cell
+            for corner, way in zip(edge.corners, (-1, 1), strict=True)
+        ]
         sunk = edge.side * any(ends) * (not kit.skins)
         if kit.pillars and not kit.skins:
             length, along = length - 2 * hair * sum(ends), along + hair * (ends[0] - ends[1])
@@ -189,7 +192,9 @@ class ThinWalls:
                 at = x * across + y * along, y * across + x * along, 2 * sunk * hair
                 wide, _, tall = kit.fitted(piece, length)
                 scale = wide, 1, tall * (1 - 3 * HAIR * sunk)
-                self.storeys.site.add(piece.piece, role, step(edge.cell, edge.side, owner), at, edge.side + 2 * near, scale)
+                self.storeys.site.add(
+                    piece.piece, role, step(edge.cell, edge.side, owner), at, edge.side + 2 * near, scale
+                )
 
     def _show(self, edge: Edge, along: float, length: float, wall: Wall, seen_from: int) -> None:
         """Tells the rooms that see a wall where things can hang on it, and what juts out of it."""
@@ -198,7 +203,9 @@ class ThinWalls:
         for near, room in enumerate(self._rooms(edge)):
             if room and (near == seen_from or not kit.skins):
                 is_bare = length > 0.9 * kit.cell and wall in (room.wall, self._owner(edge).wall)
-                face = Face(*middle, edge.side + 2 * near, length, wall if is_bare else None, near != seen_from, kit.offset)
+                face = Face(
+                    *middle, edge.side + 2 * near, length, wall if is_bare else None, near != seen_from, kit.offset
+                )
                 room.faces.append(face)
                 if (juts := kit.offset + float((wall.back if face.behind else wall.front).max())) > 1.1 * kit.reach:
                     room.taken.append(face.plot(kit.cell, 0, length / 2, juts))
