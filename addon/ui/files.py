@@ -26,18 +26,24 @@ class JsonFile(Browsing):
     filter_glob: StringProperty(name="Filter", description="The files shown", default="*.json", options={"HIDDEN"})
 
 
-class WFC_OT_export_tile_set(JsonFile, Operator):
-    bl_idname = "wfc.export_tile_set"
-    bl_label = "Export Tile Set"
-    bl_description = "Save the tiles' tags, the turns and the borders as JSON, for the wfc command or another file"
+class NewJsonFile(JsonFile):
     bl_options = set()
 
     check_existing: bpy.props.BoolProperty(
         name="Check Existing", description="Warn before replacing a file", default=True, options={"HIDDEN"}
     )
 
+    def path(self) -> Path:
+        return Path(bpy.path.abspath(bpy.path.ensure_ext(self.filepath, ".json")))
+
+
+class WFC_OT_export_tile_set(NewJsonFile, Operator):
+    bl_idname = "wfc.export_tile_set"
+    bl_label = "Export Tile Set"
+    bl_description = "Save the tiles' tags, the turns and the borders as JSON, for the wfc command or another file"
+
     def act(self, context: Context, generator: Object) -> None:
-        path = Path(bpy.path.abspath(bpy.path.ensure_ext(self.filepath, ".json")))
+        path = self.path()
         self.say("INFO", f"Wrote {files.export_tile_set(context.scene, generator, path)} tiles to {path}")
 
 
