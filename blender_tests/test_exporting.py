@@ -161,6 +161,9 @@ def test_export_says_what_is_wrong(tmp_path):
 @pytest.mark.parametrize("suffix", [*IMPORTERS, "json", "blend"])
 def test_a_full_disk_leaves_the_old_file_whole(suffix, tmp_path, addon):
     import resource
+    import signal
+
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)  # Python does so itself, but not inside every Blender
 
     add_ladder()
     generator = add_generator(size=(30, 30, 1), output="MESH")
