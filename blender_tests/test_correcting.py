@@ -78,8 +78,12 @@ def test_picked_pieces_change_together(addon):
 def test_lay_out_kit_parts_every_piece():
     pieces, _ = detected()
     wfc.switch_pieces(pieces="tower")
+    kerb = add_slab("kerb", bpy.data.collections["Kit"])
+    del kerb["wfc_tile"]
+    kerb["wfc_part_of"] = "bend"
     wfc.lay_out_kit()
     bpy.context.view_layer.update()
+    assert kerb.location == pieces["bend"].location
     corners = [
         np.array([obj.matrix_world @ vertex.co for vertex in obj.data.vertices])[:, :2] for obj in pieces.values()
     ]
@@ -152,3 +156,17 @@ def test_the_tile_panel_shows_what_dressing_will_do():
     shown = [bpy.types.UILayout.enum_item_name(editor, name, getattr(editor, name)) for name in ("spot", "facing")]
     assert shown == ["Middle", "Toward"]
     assert all_tags()["crate"] == {"wfc_tile": 1, "wfc_role": "building", "wfc_beside": "road", "wfc_density": 0.25}
+
+
+def test_the_hex_islands_props_reach_every_output_and_the_result(tmp_path):
+    wfc.add_example(kit="HEX_ISLAND")
+    generator, shown = bpy.context.object, []
+    generator.wfc.size[:2], generator.wfc.seed = (9, 9), 1
+    wfc.anchor(cell=(4, 4, 0), tile="Wood")
+    for output, props in (("OBJECTS", 0), ("OBJECTS", 1), ("INSTANCES", 1), ("MESH", 1)):
+        generator.wfc.output, generator.wfc.level.dressing.props = output, props
+        wfc.generate()
+        shown.append(len(placed_points(generator)))
+    assert shown[0] < shown[1] == shown[2] == shown[3]
+    wfc.export(filepath=str(tmp_path / "island.json"))
+    assert "Oak" in (tmp_path / "island.json").read_text()

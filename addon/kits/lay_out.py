@@ -72,13 +72,15 @@ def lay_out(scene: Scene, generator: Object) -> int:
     groups = {obj: group for obj, group in groups.items() if everything.isdisjoint(ancestors(obj))}
     if not groups:
         raise InputError("There are no tiles to lay out. Press Detect, or select some meshes and press Tag Selected.")
-    # A collider or a marker keeps its place in its piece.
-    wholes = {obj: whole for obj in groups if (whole := scene.objects.get(str(get_tag(obj, "wfc_part_of")))) in groups}
+    # A collider, a marker or a loose part keeps its place in its piece.
+    by_name = {obj.name: obj for obj in groups}
+    loose = (obj for obj in scene.objects if is_local(obj) and everything.isdisjoint(ancestors(obj)))
+    wholes = {obj: by_name[name] for obj in loose if (name := str(get_tag(obj, "wfc_part_of"))) in by_name}
     places = _places(generator, {obj: group for obj, group in groups.items() if obj not in wholes})
     moves = {obj: Vector(place) - obj.matrix_world.translation for obj, place in places.items()}
-    for obj in groups:
+    for obj in {*groups, *wholes}:
         place = obj.matrix_world.copy()
-        place.translation += moves.get(wholes.get(obj) or obj, Vector())
+        place.translation += moves.get(wholes.get(obj, obj), Vector())
         if obj.parent:
             place = (obj.parent.matrix_world @ obj.matrix_parent_inverse).inverted_safe() @ place
         obj.location = place.translation - obj.delta_location

@@ -157,7 +157,7 @@ def _apply(scene: Scene, generator: Object, detection: Detection, candidates: Ca
     for obj in local:
         # One that is switched off stays in its family, which can then be switched on again.
         family = recorded_tags(obj).get("wfc_family") if is_switched_off(own_tags(obj)) else None
-        found = detection.tags.get(obj.name) or candidates.part_tags(obj)
+        found = candidates.part_tags(obj) or detection.tags.get(obj.name)
         write_tags(obj, found or ({"wfc_family": family} if family else {}), space)
     if settings.tiles is None and not set(tagged_objects(scene, generator)) <= set(candidates.pool):
         # With no collection, the generator would take other generators' tiles too.

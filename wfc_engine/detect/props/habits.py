@@ -83,5 +83,7 @@ def habit_of(sort: str, area: float, sorts: Collection[str], terrains: Collectio
 def _with_no_road(sort: str, habit: Habit) -> Habit:
     if sort == "fence":
         return habit | {"beside": "edge"}
+    if sort in ("house", "shop"):
+        return _BY_ITSELF | {"clump": 0.6, "patch": "village", "density": habit["density"]}
     kept = {tag: value for tag, value in habit.items() if tag in ("role", "clump", "patch")}
     return kept | {"facing": "grid", "density": habit["density"] / (4 if habit["role"] == "building" else 3)}
