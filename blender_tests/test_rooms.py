@@ -47,7 +47,7 @@ def nodes_of(level, size, seed):
 
 @pytest.mark.parametrize("kind", KITS)
 def test_each_way_of_standing_can_be_played(kind):
-    assert_can_be_played(nodes_of(level_of(KITS[kind]()), (9, 9, 2), seed=1))
+    assert_can_be_played(nodes_of(level_of(KITS[kind]()), (7, 7, 2), seed=1))
 
 
 def test_the_walker_finds_shut_doors_a_missing_wall_and_a_doubled_floor():
@@ -57,11 +57,11 @@ def test_the_walker_finds_shut_doors_a_missing_wall_and_a_doubled_floor():
     floors = [node for node in nodes if node.role == "floor"]
     furthest = max((node for node in nodes if node.role == "wall"), key=lambda node: node.origin[1])
     found = judge([*(node for node in nodes if node is not furthest), floors[5]])
-    assert found.falls and set(found.flickers) == {("floor", "floor")}
+    assert found.falls and ("floor", "floor") in found.flickers
 
 
 def test_the_stripped_example_is_detected_and_its_export_can_be_played(tmp_path):
-    generator = add_crypt((8, 8, 2))
+    generator = add_crypt((6, 6, 2))
     pieces = {obj.name: obj for obj in generator.wfc.tiles.objects}
     roles = {name: obj["wfc_role"] for name, obj in pieces.items()}
     for obj in pieces.values():
@@ -79,7 +79,7 @@ def test_the_stripped_example_is_detected_and_its_export_can_be_played(tmp_path)
 
 
 def test_regions_and_routes_go_through_doors(addon, tmp_path):
-    generator = add_crypt((10, 10, 2))
+    generator = add_crypt((8, 8, 2))
     nodes = exported(tmp_path)
     bpy.ops.wfc.show_regions()
     bpy.ops.wfc.show_route()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import NamedTuple, TypeVar
@@ -54,9 +55,12 @@ class Furnisher:
         self.draw = storeys.dice("furniture", () if room.use == "corridor" else room.cells[0])
         self.by_walls: list[tuple[Plot, float]] = []
         """What stands against the walls, with its height."""
+        self.copies: Counter[Prop] = Counter()
+        self.most_copies = math.inf if room.use == "corridor" else amount * (2 + len(room.cells) / 6)
+        """A wall that is lined with one thing looks stamped out."""
 
     def furnish(self) -> None:
-        props = self._few("against", 5) + self._few("table", self.habit.clutter)
+        props = self._few("against", 5) + self._few("loose", 2) + self._few("table", self.habit.clutter)
         hangings, frames = self._few("hung", 3), self._few("across", 1)
         if self.room.use == "corridor":
             self._frames(frames)
@@ -139,7 +143,7 @@ class Furnisher:
             self._spread(axis, width, max(1.2 * kit.cell - 1.7 * width, 1.3 * kit.lane), 1.3 * kit.lane)
             for axis in (0, 1)
         )
-        for x, y in product(xs, ys) if min(len(xs), len(ys)) > 1 else ():
+        for x, y in product(xs, ys) if min(len(xs), len(ys)) > 1 or not self.stocks["middle"] else ():
             is_outer = y in (ys[0], ys[-1]) if len(xs) > len(ys) else x in (xs[0], xs[-1])
             if is_outer and self.space.take_middle(x, y, width, width):
                 self._put(pillar, x, y, foot, 0, "pillar", tall)
@@ -175,10 +179,11 @@ class Furnisher:
     def _lean(self, prop: Prop, wall: Face, along: float, beside: Sequence[Plot] = ()) -> Plot | None:
         kit = self.kit
         back = (kit.reach if prop.height > 0.7 * kit.height else kit.foot) + 0.005 * kit.cell
-        if abs(along) + prop.width / 2 > wall.length / 2 - kit.foot:
+        if abs(along) + prop.width / 2 > wall.length / 2 - kit.foot or self.copies[prop] >= self.most_copies:
             return None
         if plot := self.space.take_by_wall(wall, along, prop.width, back + prop.depth, beside):
             self.by_walls.append((plot, prop.height))
+            self.copies[prop] += 1
             self._stand(prop, *wall.point(along, back + prop.depth / 2), wall.side)
         return plot
 
@@ -239,7 +244,7 @@ class Furnisher:
 
     def _litter(self) -> None:
         props = self._few("loose", 3)
-        for _ in range(self._count(len(self.room.cells)) if props else 0):
+        for _ in range(self._count(0.6 * len(self.room.cells)) if props else 0):
             prop, (x, y) = self._one(props), self._anywhere()
             if self.space.take_middle(x, y, *[1.1 * max(prop.width, prop.depth)] * 2):
                 self._put(prop.piece, x, y, self.room.floor.top, 4 * self.draw())

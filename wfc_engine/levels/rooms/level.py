@@ -86,8 +86,8 @@ class Rooms(Level):
 
     @property
     def plan_colours(self) -> Floats:
-        """What each variant looks like in a painted plan."""
-        return self._tiles.colours()
+        """`[variant, 1, 1, 3]`: what each looks like in a painted plan."""
+        return self._tiles.colours()[:, None, None]
 
     def floor_plan(self, cells: Ints) -> FloorPlan:
         return self._tiles.read(cells)
@@ -122,13 +122,15 @@ class Rooms(Level):
         return storeys.site.placements()
 
     def _suited(self, use: str) -> dict[str, Stock[Prop]]:
-        """A kind of room for which the kit has hardly anything borrows a third of the rest, each kind another."""
+        """A kind of room for which the kit has hardly anything borrows three things, each kind three others."""
         stocks = {stands: stock.for_use(use) for stands, stock in self.furniture.items()}
         if use != "corridor" and sum(len(stocks[stands]) for stands in _ON_THE_FLOOR) < _FEWEST_SORTS:
-            for stands in ("against", "loose"):
-                borrowed = self.furniture[stands].items[ROOM_USES.index(use) % 3 :: 3]
-                stocks[stands].items += [(prop, tags._replace(weight=2)) for prop, tags in borrowed]
-        return stocks
+            spare = [*self.furniture["against"].items, *self.furniture["loose"].items]
+            spare = [(prop, tags) for prop, tags in spare if tags.rooms != ("vault",)] or spare
+            for number in range(_FEWEST_SORTS if spare else 0):
+                prop, tags = spare[(ROOM_USES.index(use) + number * max(1, len(spare) // 3)) % len(spare)]
+                stocks[tags.stands].items.append((prop, tags._replace(weight=1)))
+        return stocks | {"hung": stocks["hung"] or self.furniture["hung"]}
 
 
 def _mark_ends(storeys: Storeys) -> None:
