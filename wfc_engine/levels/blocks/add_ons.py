@@ -38,7 +38,7 @@ def dress_faces(structure: Structure, drawn: Sequence[Part], amount: float) -> N
     if hangings := of("hanging"):
         _hangings(structure, [_facing_north(part) for part in hangings], amount * _HUNG)
     if insets := of("inset"):
-        _insets(structure, [_facing_north(part) for part in insets])
+        _insets(structure, insets)
     if finials := of("finial"):
         _finials(structure, finials, amount * _FLAGGED)
 
@@ -143,6 +143,7 @@ def _hangings(structure: Structure, hangings: Sequence[Part], share: float) -> N
 
 def _insets(structure: Structure, insets: Sequence[Part]) -> None:
     """In every opening that one fits. A building keeps to its own choice."""
+    facing = {inset: _facing_north(inset) for inset in insets}
     numbers, cells, heights, sights = map(np.concatenate, zip(*structure.laid, strict=True))
     for number in np.unique(numbers):
         part = structure.chooser.parts[number]
@@ -154,7 +155,9 @@ def _insets(structure: Structure, insets: Sequence[Part]) -> None:
                     *shift, lift = turning(side) @ opening.sill
                     for pick in np.unique(picks := _pick(suitable, structure.seed, buildings)):
                         own = rows[picks == pick]
-                        structure.setter.put(_towards(suitable[pick], side), cells[own], heights[own] + lift, shift)
+                        structure.setter.put(
+                            _towards(facing[suitable[pick]], side), cells[own], heights[own] + lift, shift
+                        )
 
 
 def _finials(structure: Structure, finials: Sequence[Part], share: float) -> None:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ...base.arrays import Floats
 from ...geometry.rays import first_hits
 from ...geometry.surface import Surface
 from .columns import patches
@@ -24,7 +22,7 @@ _PLAY = 0.025
 class Opening(NamedTuple):
     """In cell widths, as seen from outside a part that is turned to look to +Y."""
 
-    sill: Floats
+    sill: tuple[float, float, float]
     """The middle of the pane's lower edge."""
     width: float
     height: float
@@ -34,18 +32,22 @@ class Opening(NamedTuple):
 @lru_cache(maxsize=512)
 def openings_of(surface: Surface, side: int) -> list[Opening]:
     up = np.arange(_PITCH / 2, surface.box[1, 2], _PITCH)
-    turned = replace(surface, triangles=surface.triangles @ turning(-side).T)
+    triangles = surface.triangles @ turning(-side).T
+    near = triangles[:, :, 1].max(axis=1) > 0.5 - _DEPTHS[1]
+    turned = Surface(triangles[near], surface.paints[near])
     reach = first_hits(turned, np.stack(np.meshgrid(_ACROSS, up, indexing="ij"), axis=-1), 1, 1)[0]
     sunk = (reach < 0.5 - _DEPTHS[0]) & (reach > 0.5 - _DEPTHS[1])
     panes, found = patches(sunk), []
     for pane in (panes == number for number in np.unique(panes[sunk])):
         (left, low), (right, high) = np.argwhere(pane).min(axis=0), np.argwhere(pane).max(axis=0)
         if np.ptp(reach[pane]) < _PLAY:
-            sill = np.array([(_ACROSS[left] + _ACROSS[right]) / 2, np.median(reach[pane]), up[low] - _PITCH / 2])
-            found.append(Opening(sill, (right - left + 1) * _PITCH, (high - low + 1) * _PITCH, not pane[left + 1, high]))
+            sill = ((_ACROSS[left] + _ACROSS[right]) / 2, float(np.median(reach[pane])), up[low] - _PITCH / 2)
+            arched = not pane[min(left + 1, right), high]
+            found.append(Opening(sill, (right - left + 1) * _PITCH, (high - low + 1) * _PITCH, arched))
     return found
 
 
+@lru_cache(maxsize=8192)
 def fits(inset: Surface, opening: Opening) -> bool:
     """`inset` lies across x or across y."""
     size = np.ptp(inset.box, axis=0)
