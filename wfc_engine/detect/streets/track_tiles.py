@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,8 @@ from .tiling import Ground, says
 from .track_pieces import Mouth, Seated, Surveyor
 
 _SAME_HEIGHT = 0.03
+_GANTRY = 0.35
+"""In cells: the least height of one."""
 _SELDOM = 0.15
 """The weight of a piece that does what a plainer one does, such as a straight with a bump."""
 _SIDES = list(FRONTS)
@@ -62,28 +64,30 @@ class TrackTiles:
         self._surveyor, self._plain, self._road = surveyor, plain, road
         tracks = [track for seats in surveyor.seats.values() if (track := self._best_seat(seats))]
         self._thickness = road.height - plain.surface.box[0, 2]
-        rises = Counter(round(track.rise / _SAME_HEIGHT) for track in tracks if track.rise > 3 * _SAME_HEIGHT)
-        self._rise = _SAME_HEIGHT * max(rises, key=lambda rise: (rises[rise], rise), default=0)
-        ramps = [track for track in tracks if self._rise and abs(track.rise - self._rise) < _SAME_HEIGHT]
-        self._rise = float(np.round(np.median([track.rise for track in ramps] or [0]) + 0.002, 2))
-        decks = [track.low - road.height for track in tracks if not track.rise > _SAME_HEIGHT]
-        self._rise = next((deck for deck in decks if abs(deck - self._rise) < _SAME_HEIGHT), self._rise)
+        self._rise = _bridge_height(tracks, road)
         self.aside = {track.seat.piece.name: why for track in tracks if (why := self._unfit(track))}
         tracks = [track for track in tracks if track.seat.piece.name not in self.aside]
-        tags, weights = {track: self._tags(track) for track in tracks}, dict[_Track, float]()
-        self._settle_start(tags)
-        alike = defaultdict(list)
-        for track in tracks:
-            shape = sorted(track.seat.span), len(track.mouths), track.is_through, track.rise > _SAME_HEIGHT
-            halves = any(mouth.place % 1 for mouth in track.mouths)
-            alike[str((shape, halves, self._is_raised(track), tags[track].get("wfc_feature")))].append(track)
-        for group in alike.values():
-            weights |= dict.fromkeys(group, _SELDOM / (4 if not group[0].is_straight or group[0].rise else 1))
-            weights[min(group, key=_plainness)] = 1.0
+        tags = {track: self._tags(track) for track in tracks}
+        _settle_start(tags)
+        weights = self._weights(tags)
         self.tiles: dict[Piece, Ground] = {
             track.seat.piece: Ground(self._seat(track, unit), self._labels(track, verge), weights[track], tags[track])
             for track in tracks
         }
+
+    def _weights(self, tags: dict[_Track, Written]) -> dict[_Track, float]:
+        """Of the pieces that do the same, the plainest is common. An odd bend or ramp is rarer than an odd straight."""
+        alike, weights = defaultdict(list), {}
+        for track, own in tags.items():
+            shape = sorted(track.seat.span), len(track.mouths), track.is_through, track.rise > _SAME_HEIGHT
+            halves = any(mouth.place % 1 for mouth in track.mouths)
+            alike[str((shape, halves, self._is_raised(track), own.get("wfc_feature")))].append(track)
+        for group in alike.values():
+            level_straight = group[0].is_straight and group[0].rise < _SAME_HEIGHT
+            weights |= dict.fromkeys(group, _SELDOM if level_straight else _SELDOM / 4) | {
+                min(group, key=_plainness): 1.0
+            }
+        return weights
 
     def _best_seat(self, seats: list[Seated]) -> _Track | None:
         track = max((_Track(seat, seat.mouths(self._road)) for seat in seats), key=lambda each: each.fit)
@@ -159,17 +163,21 @@ class TrackTiles:
         lean = np.average(along, weights=marks) - along[marks > 0][[0, -1]].mean() if marks.any() else 0
         return "" if abs(lean) < 0.005 else _SIDES[track.sides[int(lean < 0)]]
 
-    def _settle_start(self, tags: dict[_Track, Written]) -> None:
-        """Where no name says so, the start is the straight with a gantry over it."""
-        if not any(each.get("wfc_feature") == "start" for each in tags.values()):
-            level = [
-                t
-                for t, each in tags.items()
-                if t.is_straight and each["wfc_terrain"] == "track" and t.rise < _SAME_HEIGHT
-            ]
-            tallest = max(level, key=lambda track: track.seat.surface.box[1, 2] - track.low, default=None)
-            if tallest and tallest.seat.surface.box[1, 2] - tallest.low > 0.35:
-                tags[tallest] |= {"wfc_feature": "start", "wfc_front": _SIDES[tallest.sides[0]]}
+
+def _bridge_height(tracks: list[_Track], road: Lane) -> float:
+    """The commonest rise of a ramp, or 0. A deck that lies at about that height already gives it exactly."""
+    rises = [track.rise for track in tracks if track.rise > 3 * _SAME_HEIGHT]
+    rise = max(rises, key=lambda each: (np.isclose(rises, each, atol=_SAME_HEIGHT).sum(), each), default=0.0)
+    decks = (track.low - road.height for track in tracks if rises and track.rise < _SAME_HEIGHT)
+    return next((deck for deck in decks if abs(deck - rise) < _SAME_HEIGHT), rise)
+
+
+def _settle_start(tags: dict[_Track, Written]) -> None:
+    """Where no name says so, the start is the straight with a gantry over it."""
+    level = [each for each in tags if each.is_straight and each.rise < _SAME_HEIGHT]
+    spanned = [each for each in level if each.seat.surface.box[1, 2] - each.low > _GANTRY]
+    if spanned and not any(own.get("wfc_feature") == "start" for own in tags.values()):
+        tags[spanned[0]] |= {"wfc_feature": "start", "wfc_front": _SIDES[spanned[0].sides[0]]}
 
 
 def _plainness(track: _Track) -> float:

@@ -45,32 +45,16 @@ class Track(Level):
     def plan(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
         require_one_layer(grid, "race track")
         kit, asked = self._kit, list(filter(None, (asked_of(each, grid, len(self._features)) for each in given)))
-        free, wanted = grid.inside[..., 0].copy(), np.zeros(grid.shape[:2], np.bool_)
-        for wishes in asked:
-            labels = wishes.labels[..., 0]
-            heard = (labels >= 0) & wishes.meets.any(axis=1)[labels]
-            wanted |= free & heard & ~wishes.meets[:, ~kit.on_track].any(axis=1)[labels]
-            free &= wanted | ~heard | wishes.meets[:, kit.on_track].any(axis=1)[labels]
-        if mass:
-            free &= wanted | ((mass.heights > 0) if mass.stated is None else (mass.heights == 0))
-        chosen, kept = np.full(grid.shape, -1), [each.cells for each in given if isinstance(each, Kept)]
-        if not any(kit.on_track[cells[cells >= 0]].any() for cells in kept):
-            laid = lay_circuit(kit, free, wanted, self.options, seed)
-            if laid is None:
-                raise InputError(
-                    f"No circuit fits in {free.sum()} cells of {grid.shape[0]} x {grid.shape[1]}. "
-                    "Make the Size larger, or take away anchors and guides that are in its way."
-                )
-            for spot, variant in laid.items():
-                chosen[spot] = variant
-        circuit = Guide("the circuit", chosen, np.eye(len(self._features), dtype=np.bool_))
-        guides = [circuit, self._fields(grid, chosen, seed)]
-        filled = np.where(chosen < 0, np.argmin(kit.on_track), chosen)
-        meant = [wishes.meets[:, ~kit.on_track].any(axis=1)[wishes.labels] & (chosen < 0) for wishes in asked]
-        agrees = (chosen >= 0).any() and not any(
-            (w.unmet(filled) & ~m).any() for w, m in zip(asked, meant, strict=True)
-        )
-        return Plan(guides) if agrees else Plan([*self._closed_edges(grid), *guides], list(self._one_circuit()))
+        kept = (each.cells[each.cells >= 0] for each in given if isinstance(each, Kept))
+        rerolled = any(kit.on_track[cells].any() for cells in kept)
+        chosen = np.full(grid.shape, -1) if rerolled else self._circuit(grid, seed, asked, mass)
+        guides = [
+            Guide("the circuit", chosen, np.eye(len(self._features), dtype=np.bool_)),
+            self._fields(grid, chosen, seed),
+        ]
+        if not rerolled and all(self._allows(wishes, chosen) for wishes in asked):
+            return Plan(guides)
+        return Plan([*self._closed_edges(grid), *guides], list(self._one_circuit()))
 
     def pieces_of(self, variant: int) -> Sequence[Placed]:
         return self._kit.pieces_of(variant)
@@ -87,6 +71,33 @@ class Track(Level):
         around = placed.matrix[:, None, :2, 3] / self.space.size[0] + _TREES_OFF * np.array(STEPS)
         x, y = np.rint(around + 2).astype(int).clip(0, np.array(track.shape) - 1).T
         return placed.only(~(woods[placed.piece] & track[x, y].any(axis=0)))
+
+    def _circuit(self, grid: Grid, seed: int, asked: Sequence[Guide], mass: Mass | None) -> Ints:
+        """`[x, y, z]`: the variant in each cell of track, and -1 elsewhere."""
+        on_track, free, wanted = self._kit.on_track, grid.inside[..., 0].copy(), np.zeros(grid.shape[:2], np.bool_)
+        for wishes in asked:
+            labels = wishes.labels[..., 0]
+            track, ground = (
+                wishes.meets[:, sort].any(axis=1)[labels] & (labels >= 0) for sort in (on_track, ~on_track)
+            )
+            wanted |= free & track & ~ground
+            free &= wanted | track | ~ground
+        if mass:
+            free &= wanted | ((mass.heights > 0) if mass.stated is None else (mass.heights == 0))
+        laid, chosen = lay_circuit(self._kit, free, wanted, self.options, seed), np.full(grid.shape, -1)
+        if laid is None:
+            raise InputError(
+                f"No circuit fits in {free.sum()} cells of {grid.shape[0]} x {grid.shape[1]}. "
+                "Make the Size larger, or take away anchors and guides that are in its way."
+            )
+        for spot, variant in laid.items():
+            chosen[spot] = variant
+        return chosen
+
+    def _allows(self, wishes: Guide, chosen: Ints) -> bool:
+        """Whether the circuit meets them, with ground in all other cells."""
+        ground = wishes.meets[:, ~self._kit.on_track].any(axis=1)[wishes.labels] | (wishes.labels < 0)
+        return not (wishes.unmet(chosen) | ((chosen < 0) & ~ground)).any()
 
     def _fields(self, grid: Grid, chosen: Ints, seed: int) -> Guide:
         """Open ground near the track, and the kit's tiles of trees beyond."""
