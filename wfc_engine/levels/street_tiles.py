@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Bools, Floats
 from ..base.errors import Finding, InputError
 from ..grid.grid import Grid
 from ..pieces.piece_set import PieceSet
@@ -76,6 +76,10 @@ def asked_of(requirement: Requirement, grid: Grid, variants: int) -> Guide | Non
         labels[where if isinstance(where, tuple) else np.broadcast_to(where, grid.shape)] = 0
         return Guide(requirement.name, labels, requirement.allowed[None])
     return None
+
+
+def spots(flags: Bools) -> list[Spot]:
+    return [(x, y) for x, y in np.argwhere(flags).tolist()]
 
 
 def lack(text: str) -> Finding:

@@ -132,9 +132,11 @@ def test_a_drawn_loop_is_followed():
 
 def test_a_circuit_passes_through_a_drawn_line_and_round_an_anchor():
     level = level_of("TRACK")
-    guide = drawn_track(level, [(x, 11) for x in range(6, 12)], (20, 20))
+    guide = drawn_track(level, [(x, 11) for x in range(6, 10)] + [(x, 12) for x in range(9, 13)], (20, 20))
     blocked = [
-        (x, y, 0) for x, y in np.argwhere(Made(level, (20, 20), given=[guide]).roads())[5::30].tolist() if y != 11
+        (x, y, 0)
+        for x, y in np.argwhere(Made(level, (20, 20), given=[guide]).roads())[5::30].tolist()
+        if y not in range(9, 15)
     ]
     made = Made(level, (20, 20), given=[guide, *(anchor(level.tiles, cell, "grass") for cell in blocked)])
     assert_one_circuit(made)
@@ -156,6 +158,12 @@ def test_a_rerolled_part_closes_the_circuit_again(corner):
     kept[corner[0] : corner[0] + 7, corner[1] : corner[1] + 7] = -1
     kept = level.tiles.rules.parts.only_whole(kept, Grid((16, 16, 1)))
     assert_one_circuit(Made(level, seed=5, given=[Kept("the rest", kept)]))
+
+
+def test_a_wish_that_leaves_no_room_is_given_up():
+    level = level_of("TRACK")
+    stripes = Guide("the picture", np.indices((12, 12, 1))[0] % 2 - 1, level.tiles.select("grass")[None])
+    assert_one_circuit(Made(level, (12, 12), given=[stripes]))
 
 
 def test_a_circuit_keeps_within_a_fill_shape():

@@ -77,7 +77,7 @@ class TrackTiles:
 
     def _weights(self, tags: dict[_Track, Written]) -> dict[_Track, float]:
         """Of the pieces that do the same, the plainest is common. An odd bend or ramp is rarer than an odd straight."""
-        alike, weights = defaultdict(list), {}
+        alike, weights = defaultdict(list), dict[_Track, float]()
         for track, own in tags.items():
             shape = sorted(track.seat.span), len(track.mouths), track.is_through, track.rise > _SAME_HEIGHT
             halves = any(mouth.place % 1 for mouth in track.mouths)

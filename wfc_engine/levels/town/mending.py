@@ -8,8 +8,8 @@ import numpy as np
 
 from ...base.arrays import Bools, Ints
 from ...problem.requirements import Requirement
-from ..street_tiles import Spot, asked_of
-from .net import Net, spots
+from ..street_tiles import Spot, asked_of, spots
+from .net import Net
 
 _SLAB_GAP = 4
 _OWN_STRETCH = 4

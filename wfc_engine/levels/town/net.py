@@ -10,7 +10,7 @@ import numpy as np
 
 from ...base.arrays import Bools, Ints
 from ...grid.grid import Grid
-from ..street_tiles import Spot
+from ..street_tiles import Spot, spots
 
 _TURN_COST = 2.0
 _CROWDING_COST = 4.0
@@ -126,7 +126,3 @@ class Net:
                 stranded |= parts[-1]
                 if not any(self.fixed[spot] for spot in parts[-1]):
                     self.ways[tuple(zip(*parts[-1], strict=True))] = 0
-
-
-def spots(flags: Bools) -> list[Spot]:
-    return [(x, y) for x, y in np.argwhere(flags).tolist()]

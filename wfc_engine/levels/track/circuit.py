@@ -52,7 +52,9 @@ class Brief:
     def room(self) -> Box:
         """It leaves a margin for run-off, and a wider one for the grandstands, where the grid is large enough."""
         width, depth = self.free.shape
-        margin = 0 if self.wanted.any() else (min(width, depth) > 6) + (min(width, depth) > 23)
+        wanted = np.argwhere(self.wanted)
+        margin = (min(width, depth) > 6) + (min(width, depth) > 23)
+        margin = int(np.minimum(wanted, np.subtract(self.free.shape, 1) - wanted).min(initial=margin))
         sides = min(margin, max(width - self.main - 2 * self.shortest, 0) // 2)
         return sides, width - 1 - sides, max(margin, 2 * (depth > 9 and margin > 0)), depth - 1 - margin
 

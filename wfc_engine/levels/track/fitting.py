@@ -12,8 +12,9 @@ from ...base.arrays import Bools
 from ...base.chance import chance, choose
 from ..street_tiles import Spot
 from .kit import TrackKit
-from .moves import STEPS, Move, plus
+from .moves import STEPS, Laid, Move, is_free, plus
 
+_HEADINGS = {step: heading for heading, step in enumerate(STEPS)}
 _LONGEST = 14
 """Cells of the lap that one move may stand for."""
 _CHICANE_GAP = 12
@@ -24,22 +25,22 @@ Choice = tuple[int, int, Move, float]
 
 
 class Lap:
-    """A closed line of cells. It starts where the main straight ends, and has `open` cells before it starts again."""
+    """A closed line of cells. The first `open_cells` are to be fitted; the rest are the main straight, or lead on."""
 
     def __init__(self, kit: TrackKit, cells: list[Spot], open_cells: int, free: Bools, seed: int) -> None:
         self._kit, self._cells, self._open, self._free, self._seed = kit, cells, open_cells, free, seed
-        self._headings = [STEPS.index(plus(spot, cells[n - 1], -1)) for n, spot in enumerate(cells)]
+        self._headings = [_HEADINGS.get(plus(spot, cells[n - 1], -1), -1) for n, spot in enumerate(cells)]
         self._number = {each: n for n, each in enumerate(zip(cells, self._headings, strict=True))}
         self._number[cells[open_cells % len(cells)], self._headings[open_cells % len(cells)]] = open_cells
         self._visits = defaultdict[Spot, list[int]](list)
         for n, spot in enumerate(cells):
             self._visits[spot].append(n)
 
-    def fit(self, chicanes: float) -> dict[Spot, int] | None:
+    def fit(self, chicanes: float) -> Laid | None:
         """The variant in each cell, or None if the kit cannot follow the lap."""
         choices = self._thinned(list(self._choices()), chicanes)
         while (chosen := self._best(choices)) is not None:
-            laid: dict[Spot, int] = {}
+            laid: Laid = {}
             for choice in chosen:
                 cells = choice[2].at(self._cells[choice[0]])
                 if not laid.keys().isdisjoint(cells):  # two wide bends want the same corner
@@ -70,7 +71,7 @@ class Lap:
         picks = [choose(draws[:, n, 0], [move.weight for move in moves]) for n, moves in enumerate(alike.values())]
         for start in range(self._open):
             if len(self._visits[self._cells[start]]) > 1:
-                yield from self._crossing(start)
+                yield from self._crossing(start) if kit.can_bridge else ()
                 continue
             for n, moves in enumerate(alike.values()):
                 move = moves[picks[n][start]]
@@ -104,13 +105,9 @@ class Lap:
         end = self._number.get((plus(spot, move.exits[0][0]), (move.heading + move.turn) % 4), -1)
         if not start < end <= min(start + _LONGEST, self._open):
             return None
-        width, depth = self._free.shape
-        for x, y in move.at(spot):
-            if not (0 <= x < width and 0 <= y < depth and self._free[x, y]):
-                return None
-            if not all(start <= n < end for n in self._visits.get((x, y), ())):
-                return None
-        return end
+        cells = move.at(spot)
+        own = all(start <= n < end for cell in cells for n in self._visits.get(cell, ()))
+        return end if own and all(is_free(self._free, cell) for cell in cells) else None
 
     def _has_room(self, move: Move, start: int, end: int) -> bool:
         """Whether a cell of grass is left between it and the rest of the lap."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import cached_property
 
 import numpy as np
 
@@ -14,8 +15,8 @@ from ...problem.sockets import socket_text
 from ...rotation.group import Rotation
 from ...tiles.names import Mention
 from ..grounds import Grounds
-from ..street_tiles import stood, tile_tags, way_labels
-from .moves import Move, chicanes_of, moves_of
+from ..street_tiles import Spot, stood, tile_tags, way_labels
+from .moves import Laid, Move, chicanes_of, ends_of, moves_of, plus
 
 _CLEARANCE = 0.004
 """Of a cell: track lies this far above the ground, so that a verge with no thickness does not flicker."""
@@ -49,6 +50,12 @@ class TrackKit:
         self.on_track: Bools = np.isin([pose.tile for pose in self.tiles.poses], [*ends, self._crossing_name])
         self.moves = moves_of(self.tiles, self.labels)
         self.chicanes = chicanes_of(self.moves, self.level)
+        self.feature = np.array([self.tiles.tags[pose.tile].piece.get("feature", "") for pose in self.tiles.poses])
+        self.ends = [dict(ends_of(self.tiles, self.labels, variant)) for variant in range(len(self.feature))]
+        """For each variant, the socket of each side that is track."""
+        self.is_half_a_chicane = np.isin(
+            np.arange(len(self.ends)), [n for move in self.chicanes for n in move.cells.values()]
+        )
         bends = [move for move in self.moves if move.turn and self.is_level(move) and not move.feature]
         if len({(move.heading, move.turn) for move in bends}) < 8 or not self.straights(0):
             raise InputError(
@@ -69,11 +76,17 @@ class TrackKit:
         found = (move for move in self.moves if move.heading == heading and move.feature == feature)
         return sorted((move for move in found if move.is_straight and self.is_level(move)), key=lambda m: -m.weight)
 
+    def whole(self, spot: Spot, variant: int) -> Laid:
+        """All of the tile that has this variant in that cell."""
+        parts = self.tiles.rules.parts
+        variants, steps = parts.siblings(variant) if parts else (np.array([variant]), np.zeros((1, 3), int))
+        return {plus(spot, (x, y)): each for each, (x, y, _) in zip(variants.tolist(), steps.tolist(), strict=True)}
+
     def crossing(self, heading: int) -> int:
         """The variant whose bridge runs that way."""
         return self.tiles.numbers(Mention(self._crossing_name, Rotation(90 * heading)))[0]
 
-    @property
+    @cached_property
     def can_bridge(self) -> bool:
         return any(move.entries[0][1] == self.level and move.exits[0][1] == self.high for move in self.moves)
 

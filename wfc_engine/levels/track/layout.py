@@ -11,16 +11,17 @@ from ...base.arrays import Bools, Ints
 from ...base.chance import chance
 from ..street_tiles import Spot
 from .circuit import Brief, propose
+from .drawn import closed_line
 from .fitting import Lap
 from .kit import TrackKit
-from .moves import STEPS, plus
+from .moves import STEPS, Laid, is_free, plus
 from .options import TrackOptions
 from .start import main_straight
 
 _LEAST_DEPTH_FOR_PITS = 9
 
 
-def lay_circuit(kit: TrackKit, free: Bools, wanted: Bools, options: TrackOptions, seed: int) -> dict[Spot, int] | None:
+def lay_circuit(kit: TrackKit, free: Bools, wanted: Bools, options: TrackOptions, seed: int) -> Laid | None:
     """It runs through cells that are `free`, and through as many as it can of those `wanted`. None if none fits."""
     size = max(free.shape)
     for lap, pits, extras in _laps(kit, free, wanted, options, seed):
@@ -30,7 +31,7 @@ def lay_circuit(kit: TrackKit, free: Bools, wanted: Bools, options: TrackOptions
                 first = start + (length + 1 - used) // 2
                 laid = {plus(lap[first % len(lap)], offset): variant for offset, variant in main.items()}
                 beside = laid.keys() - {lap[n % len(lap)] for n in range(first, first + used)}
-                if used >= length or not all(_is_free(free, spot) and spot not in lap for spot in beside):
+                if used >= length or not all(is_free(free, spot) and spot not in lap for spot in beside):
                     continue
                 left, after = free.copy(), (first + used) % len(lap)
                 for spot in beside:
@@ -45,7 +46,9 @@ def _laps(
     kit: TrackKit, free: Bools, wanted: Bools, options: TrackOptions, seed: int
 ) -> Iterator[tuple[list[Spot], tuple[int, ...], bool]]:
     """Each with the sides on which its pits may lie, and whether it has a grid. Later ones ask for less."""
-    if drawn := _traced(wanted & free, kit.can_bridge):
+    if drawn := closed_line(wanted & free, kit.can_bridge):
+        first = max(_straights(drawn), key=lambda each: each[2])[0]
+        drawn = drawn[first:] + drawn[:first]
         yield drawn, (1, -1) * options.pit_lane, True
         yield drawn, (), False
     frame, right = _frame(free.shape, seed)
@@ -76,30 +79,3 @@ def _straights(lap: list[Spot]) -> list[tuple[int, int, int]]:
     corners = [n for n, heading in enumerate(headings) if heading != headings[n - 1]]
     found = [(n, headings[n], (m - n) % len(lap)) for n, m in zip(corners, corners[1:] + corners[:1], strict=True)]
     return sorted(found, key=lambda each: (each[0] > 0, -each[2]))[:3]
-
-
-def _traced(wanted: Bools, may_cross: bool) -> list[Spot] | None:
-    """The closed line that the cells make, if they make one. It starts with its longest straight."""
-    cells = {(x, y) for x, y in np.argwhere(wanted).tolist()}
-    # A stroke may stick out by a cell at a sharp corner.
-    while spurs := {spot for spot in cells if sum(plus(spot, step) in cells for step in STEPS) < 2}:
-        cells -= spurs
-    if len(cells) < max(8, 0.8 * wanted.sum()):
-        return None
-    lap, heading = [min(cells)], 0
-    while len(lap) < 2 * len(cells):
-        ways = [turn % 4 for turn in (heading, heading + 1, heading - 1) if plus(lap[-1], STEPS[turn % 4]) in cells]
-        heading = next((way for way in ways if plus(lap[-1], STEPS[way]) not in lap[1:]), ways[0])
-        if plus(lap[-1], STEPS[heading]) == lap[0]:
-            break
-        lap.append(plus(lap[-1], STEPS[heading]))
-    else:
-        return None
-    if len(set(lap)) < 0.8 * len(cells) or (len(set(lap)) < len(lap) and not may_cross):
-        return None
-    first = max(_straights(lap), key=lambda each: each[2])[0]
-    return lap[first:] + lap[:first]
-
-
-def _is_free(free: Bools, spot: Spot) -> bool:
-    return 0 <= spot[0] < free.shape[0] and 0 <= spot[1] < free.shape[1] and bool(free[spot])

@@ -2,31 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
 from ...base.arrays import Bools, Ints
 from ...base.errors import InputError
-from ...constraints.constraint import Constraint
-from ...constraints.count import Count
-from ...constraints.paths.connected import Connected
 from ...grid.grid import Grid
 from ...guides.mass import Mass
 from ...guides.noise import regions
 from ...pieces.placements import Placed, Placements
 from ...problem.requirements import Demand, Guide, Kept, Requirement
-from ...tiles.names import quoted
 from ...tiles.tileset import TileSet
 from ..level import Level, Plan
-from ..street_tiles import asked_of, lack, require_one_layer
+from ..street_tiles import asked_of, lack, require_one_layer, spots
+from .closing import close_circuit
+from .drawn import closed_line, open_lines, worked_in
 from .kit import TrackKit
 from .layout import lay_circuit
-from .moves import STEPS
+from .moves import STEPS, Laid
 from .options import TrackOptions
 from .site import Scenery
 from .trackside import trackside
 
+_MOST_LINES = 4
+"""Of those that the user drew, that the circuit is led through."""
 _TREES_OFF = 0.45
 """In cells, from those of the track."""
 
@@ -37,24 +38,28 @@ class Track(Level):
     def compile(self) -> TileSet:
         self._kit = kit = TrackKit(self.pieces)
         self._scenery = Scenery(self.pieces)
-        self._features = np.array([kit.tiles.tags[pose.tile].piece.get("feature", "") for pose in kit.tiles.poses])
-        if "start" not in self._features:
+        if "start" not in kit.feature:
             self.notes.append(lack("No straight has the wfc_feature start, so the circuit has no start line."))
         return kit.tiles
 
     def plan(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
+        """The circuit is a demand, since half of one is no use. It has taken the user's wishes into account."""
         require_one_layer(grid, "race track")
-        kit, asked = self._kit, list(filter(None, (asked_of(each, grid, len(self._features)) for each in given)))
-        kept = (each.cells[each.cells >= 0] for each in given if isinstance(each, Kept))
-        rerolled = any(kit.on_track[cells].any() for cells in kept)
-        chosen = np.full(grid.shape, -1) if rerolled else self._circuit(grid, seed, asked, mass)
-        guides = [
-            Guide("the circuit", chosen, np.eye(len(self._features), dtype=np.bool_)),
-            self._fields(grid, chosen, seed),
-        ]
-        if not rerolled and all(self._allows(wishes, chosen) for wishes in asked):
-            return Plan(guides)
-        return Plan([*self._closed_edges(grid), *guides], list(self._one_circuit()))
+        demands = [each for each in given if not isinstance(each, Guide)]
+        laid = self._circuit(grid, seed, given, mass)
+        if not laid and (mass or len(demands) < len(given)):  # wishes never stand in the way
+            laid = self._circuit(grid, seed, demands, None)
+        if not laid:
+            rerolled = any(isinstance(each, Kept) for each in given)
+            raise InputError(
+                f"No circuit fits in {grid.shape[0]} x {grid.shape[1]} cells. "
+                f"{'Reroll a larger part' if rerolled else 'Make the Size larger'}, or take away anchors in its way."
+            )
+        chosen = np.full(grid.shape, -1)
+        for spot, variant in laid.items():
+            chosen[spot] = variant
+        fields = Demand("the ground round the circuit", chosen < 0, ~self._kit.on_track, asks=False)
+        return Plan([Kept("the circuit", chosen), fields, self._fields(grid, chosen, seed)])
 
     def pieces_of(self, variant: int) -> Sequence[Placed]:
         return self._kit.pieces_of(variant)
@@ -72,53 +77,56 @@ class Track(Level):
         x, y = np.rint(around + 2).astype(int).clip(0, np.array(track.shape) - 1).T
         return placed.only(~(woods[placed.piece] & track[x, y].any(axis=0)))
 
-    def _circuit(self, grid: Grid, seed: int, asked: Sequence[Guide], mass: Mass | None) -> Ints:
-        """`[x, y, z]`: the variant in each cell of track, and -1 elsewhere."""
+    def _circuit(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Laid | None:
+        kit, pits, (free, wanted) = self._kit, self.options.pit_lane, self._room(grid, given, mass)
+        fixed = self._fixed(grid, given)
+        if fixed and any(isinstance(each, Kept) for each in given):
+            return close_circuit(kit, fixed, free, seed, pits)
+        circuit = lay_circuit(kit, free, wanted, self.options, seed)
+        if circuit and not (circuit.keys() >= set(spots(wanted)) or closed_line(wanted, kit.can_bridge)):
+            for line in islice(open_lines(kit, wanted, free, seed), _MOST_LINES):
+                if line.keys().isdisjoint(fixed) and (led := worked_in(kit, circuit, fixed | line, free, seed, pits)):
+                    circuit, fixed = led, fixed | line
+        return circuit and worked_in(kit, circuit, fixed, free, seed, pits)
+
+    def _room(self, grid: Grid, given: Sequence[Requirement], mass: Mass | None) -> tuple[Bools, Bools]:
+        """`[x, y]`: where track may run, and where it should. Demands outrank guides, and earlier guides later ones."""
         on_track, free, wanted = self._kit.on_track, grid.inside[..., 0].copy(), np.zeros(grid.shape[:2], np.bool_)
-        for wishes in asked:
-            labels = wishes.labels[..., 0]
-            track, ground = (
-                wishes.meets[:, sort].any(axis=1)[labels] & (labels >= 0) for sort in (on_track, ~on_track)
-            )
-            wanted |= free & track & ~ground
-            free &= wanted | track | ~ground
+        for each in sorted(given, key=lambda each: isinstance(each, Guide)):
+            if wishes := asked_of(each, grid, len(on_track)):
+                labels = wishes.labels[..., 0]
+                track, ground = (
+                    wishes.meets[:, of].any(axis=1)[labels] & (labels >= 0) for of in (on_track, ~on_track)
+                )
+                wanted |= free & track & ~ground
+                # A socket border bars some poses, and the circuit keeps clear of it.
+                partly = isinstance(each, Demand) and each.facing is not None
+                free &= wanted | (track & (not partly)) | ~ground
         if mass:
             free &= wanted | ((mass.heights > 0) if mass.stated is None else (mass.heights == 0))
-        laid, chosen = lay_circuit(self._kit, free, wanted, self.options, seed), np.full(grid.shape, -1)
-        if laid is None:
-            raise InputError(
-                f"No circuit fits in {free.sum()} cells of {grid.shape[0]} x {grid.shape[1]}. "
-                "Make the Size larger, or take away anchors and guides that are in its way."
-            )
-        for spot, variant in laid.items():
-            chosen[spot] = variant
-        return chosen
+        return free, wanted
 
-    def _allows(self, wishes: Guide, chosen: Ints) -> bool:
-        """Whether the circuit meets them, with ground in all other cells."""
-        ground = wishes.meets[:, ~self._kit.on_track].any(axis=1)[wishes.labels] | (wishes.labels < 0)
-        return not (wishes.unmet(chosen) | ((chosen < 0) & ~ground)).any()
+    def _fixed(self, grid: Grid, given: Sequence[Requirement]) -> Laid:
+        """The track that is kept or anchored. An anchor that leaves a choice gets its first pose that fits."""
+        kit, fixed = self._kit, Laid()
+        for each in given:
+            if isinstance(each, Kept):
+                cells = each.cells[..., 0]
+                fixed |= {spot: int(cells[spot]) for spot in spots((cells >= 0) & kit.on_track[cells])}
+        for each in given:
+            if isinstance(each, Demand) and isinstance(each.where, tuple) and kit.on_track[each.allowed].all():
+                tiles = (kit.whole(each.where[:2], n) for n in np.flatnonzero(each.allowed).tolist())
+                fitting = (t for t in tiles if all((*at, 0) in grid and fixed.get(at, n) == n for at, n in t.items()))
+                fixed |= next(fitting, {})
+        return fixed
 
     def _fields(self, grid: Grid, chosen: Ints, seed: int) -> Guide:
         """Open ground near the track, and the kit's tiles of trees beyond."""
         ground, near = ~self._kit.on_track, chosen >= 0
         near = near | np.any([grid.across(near, side, False) for side in range(4)], axis=0)
         wooded = regions(grid, seed, 3, 0.55)[..., None] & ~near
-        likes = np.array([self._features == "", self._features == "trees"]) & ground
+        likes = np.array([self._kit.feature == "", self._kit.feature == "trees"]) & ground
         dotted = regions(grid, seed, 1, 0.15, stream=1)[..., None] & near
         likes = np.vstack([likes, ground & ~likes.any(axis=0)])
         labels = np.where(chosen >= 0, -1, np.where(dotted, 2, wooded))
-        return Guide("the ground round the circuit", labels, np.maximum(likes, 0.6 * likes[0] + 0.1 * ground))
-
-    def _closed_edges(self, grid: Grid) -> Iterator[Demand]:
-        for side in range(4):
-            sockets = (each[side] for each in self.tiles.labels.sockets or ())
-            closed: Bools = np.array([all(label.name not in self._kit.labels for label in each) for each in sockets])
-            yield Demand("the circuit's edge", grid.exposed(side), closed, asks=False)
-
-    def _one_circuit(self) -> Iterator[Constraint]:
-        """For when the solver must find its own way: through a rerolled part, or round an anchor."""
-        yield Connected(sockets=", ".join(sorted(self._kit.labels)))
-        starts = {pose.tile for pose, each in zip(self.tiles.poses, self._features, strict=True) if each == "start"}
-        if starts:
-            yield Count(", ".join(map(quoted, sorted(starts))), exactly=1)
+        return Guide("the woods round the circuit", labels, np.maximum(likes, 0.6 * likes[0] + 0.1 * ground))

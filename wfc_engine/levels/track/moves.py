@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ...base.arrays import Bools
 from ...grid.cell_shape import SQUARE
 from ...problem.sockets import socket_text
 from ...tiles.tileset import TileSet
@@ -19,6 +20,8 @@ STEPS = SQUARE.side_steps[0]
 _BESIDE_THE_PITS = ("pit_lane", "pit_stop")
 """The features whose front is to the garages. Any other track's is the way that cars go."""
 
+Laid = dict[Spot, int]
+"""The variant in each cell that has track."""
 End = tuple[Spot, str]
 """A cell that a car enters, and the socket that it enters by."""
 
@@ -27,13 +30,16 @@ def plus(spot: Spot, step: Spot, times: int = 1) -> Spot:
     return spot[0] + times * step[0], spot[1] + times * step[1]
 
 
+def is_free(free: Bools, spot: Spot) -> bool:
+    return 0 <= spot[0] < free.shape[0] and 0 <= spot[1] < free.shape[1] and bool(free[spot])
+
+
 @dataclass(frozen=True, eq=False)
 class Move:
     """One tile or two. Its cells are counted from the first of its `entries`."""
 
     heading: int
-    cells: dict[Spot, int]
-    """The variant in each."""
+    cells: Laid
     entries: tuple[End, ...]
     exits: tuple[End, ...]
     """The cells beyond it."""
@@ -66,7 +72,7 @@ class Move:
     def is_simple(self) -> bool:
         return len(self.entries) == len(self.exits) == 1
 
-    def at(self, spot: Spot) -> dict[Spot, int]:
+    def at(self, spot: Spot) -> Laid:
         return {plus(spot, offset): variant for offset, variant in self.cells.items()}
 
     def then(self, other: Move) -> Move | None:
@@ -98,12 +104,18 @@ def chicanes_of(moves: list[Move], level: str) -> list[Move]:
     return [pair for pair in pairs if pair and pair.is_simple and pair.exits[0][1] == level]
 
 
-def _driven(tiles: TileSet, labels: set[str], lead: int, cells: dict[Spot, int]) -> Iterator[Move]:
+def ends_of(tiles: TileSet, labels: set[str], variant: int) -> Iterator[tuple[int, str]]:
+    """Each side of a variant that track leaves its tile by, and the socket there."""
+    for side, socket in enumerate(tiles.labels.sockets[variant][:4] if tiles.labels.sockets else ()):
+        if any(label.name in labels for label in socket):
+            yield side, socket_text(socket)
+
+
+def _driven(tiles: TileSet, labels: set[str], lead: int, cells: Laid) -> Iterator[Move]:
     ends = defaultdict[int, list[End]](list)
     for spot, variant in sorted(cells.items()):
-        for side, socket in enumerate(tiles.labels.sockets[variant][:4] if tiles.labels.sockets else ()):
-            if any(label.name in labels for label in socket):
-                ends[side].append((spot, socket_text(socket)))
+        for side, label in ends_of(tiles, labels, variant):
+            ends[side].append((spot, label))
     feature, front = tiles.tags[tiles.poses[lead].tile].piece.get("feature", ""), front_of(tiles, lead)
     weight = float(tiles.rules.weights[list(cells.values())].sum())
     for entry, out in (tuple(ends), tuple(ends)[::-1]) if len(ends) == 2 and weight else ():

@@ -6,16 +6,15 @@ from collections.abc import Sequence
 
 from ..street_tiles import Spot
 from .kit import TrackKit
-from .moves import STEPS, Move, plus
+from .moves import STEPS, Laid, Move, plus
 
+MAIN_FEATURES = ("start", "grid", "pit_entry", "pit_lane", "pit_stop")
 _LEAST_PIT_LANE = 3
 _CELLS_FOR_A_LONG_GRID = 22
 """The grid's side from which the cars get twice the room."""
 
 
-def main_straight(
-    kit: TrackKit, heading: int, pit_side: int, size: int, extras: bool = True
-) -> tuple[dict[Spot, int], int]:
+def main_straight(kit: TrackKit, heading: int, pit_side: int, size: int, extras: bool = True) -> tuple[Laid, int]:
     """Its tiles, counted from its first cell, and its length. `pit_side` is 1 for the right, -1, or 0 for no pits."""
     grid = (
         (kit.straights(heading, "grid") or kit.straights(heading))[:1] * (1 + (size >= _CELLS_FOR_A_LONG_GRID)) * extras
@@ -53,8 +52,8 @@ def _unit(moves: Sequence[Move]) -> Move | None:
     return next((move for move in moves if move.ahead == 1), None)
 
 
-def _in_line(moves: Sequence[Move], spot: Spot) -> tuple[dict[Spot, int], int]:
-    cells: dict[Spot, int] = {}
+def _in_line(moves: Sequence[Move], spot: Spot) -> tuple[Laid, int]:
+    cells: Laid = {}
     for move in moves:
         cells |= move.at(spot)
         spot = plus(spot, move.exits[0][0])
