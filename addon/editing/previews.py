@@ -104,8 +104,7 @@ def drop_forbidden(kit: Kit) -> None:
 def clear(scene: Scene) -> None:
     """Anything of the user's that has strayed into the collection stays in the scene, and so does a copy."""
     shown = [obj for obj in scene.objects if obj.get(CAPTION) is not None]
-    ours = set(filter(ownership.is_ours, shown))
-    ownership.release_copies(shown)
+    ours = set(ownership.release_copies(shown))
     homes = [each for each in scene.collection.children_recursive if each.get(TITLE)]
     for home in homes:
         if not ownership.is_ours(home):

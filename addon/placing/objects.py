@@ -20,7 +20,7 @@ from ..generator.objects import unmark
 from ..reading.looks import USUAL_LOOK, Look, look_of, set_look
 from . import ownership
 from .ownership import PLACED, Batch
-from .records import Record, record_of, state_of, write_record
+from .records import Record, additions_to, state_of, write_record
 from .stamps import Stamps
 
 MAX_OBJECTS = 50_000
@@ -65,12 +65,12 @@ def separate(stamps: Stamps, placed: Placements, batch: Batch) -> list[Item]:
 
 def exchange(scene: Scene, generator: Object, old: list[Object], items: Sequence[Item]) -> list[Object]:
     """Makes an object of each item, in place of `old`. `write_records` must follow, once their data has its names."""
-    home = ownership.home_of(scene, ownership.output_of(generator))
+    home = ownership.home_of(scene, ownership.output_of(generator)) if items else None
     ownership.spare_children(set(old))
-    spares = _spares(generator, old)
     plain = [item for item in items if isinstance(item.data, Mesh) and not item.name]
-    again, in_scene = spares[: len(plain)], set(scene.objects)
-    _discard(list(set(old).difference(again)), home if items else None)
+    again = _spares(generator, old)[: len(plain)] if plain else []
+    in_scene = set(scene.objects) if again else set()
+    _discard(list(set(old).difference(again)), home)
     if items and home is None:
         home = _new_home(scene, generator)
     free, again, objects = _free_names(generator), again[::-1], []
@@ -99,9 +99,10 @@ def write_records(objects: list[Object], items: Sequence[Item]) -> None:
 def _spares(generator: Object, old: list[Object]) -> list[Object]:
     """Objects to be used again, by name. Where deleting is quick there are none, so that nothing is inherited."""
     found = [obj for obj in bpy.data.objects if not obj.users and obj.get(_SPARE) is not None]
-    if _is_slow_to_delete(old):
-        found += [obj for obj in old if obj.type == "MESH" and _is_as_placed(obj)]
-    return sorted((obj for obj in found if obj.name.startswith(_stem(generator))), key=lambda obj: obj.name)
+    found += [obj for obj in old if obj.type == "MESH"] if _is_slow_to_delete(old) else []
+    stem = _stem(generator)
+    plain = (obj for obj in found if obj.name.startswith(stem) and not (additions_to(obj) or look_of(obj)))
+    return sorted(plain, key=lambda obj: obj.name)
 
 
 def _discard(objects: list[Object], home: Collection | None) -> None:
@@ -120,18 +121,11 @@ def _discard(objects: list[Object], home: Collection | None) -> None:
         obj.parent = None
         unmark(obj)
         if obj.type == "MESH":
-            if _is_as_placed(obj):
-                obj[_SPARE] = 1
-            obj.data = blank
+            obj.data, obj[_SPARE] = blank, 1
 
 
 def _is_slow_to_delete(objects: list[Object]) -> bool:
     return len(objects) * len(bpy.data.objects) > _QUICK_TO_DELETE
-
-
-def _is_as_placed(obj: Object) -> bool:
-    record = record_of(obj)
-    return record is not None and record.state == state_of(obj) and look_of(obj) == USUAL_LOOK
 
 
 def _reset(obj: Any, item: Item) -> Object:

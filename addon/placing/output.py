@@ -172,8 +172,7 @@ def _merged(
 
 def _replace_all(scene: Scene, generator: Object, items: list[Item]) -> list[Object]:
     ownership.note_owner(generator)
-    ownership.release_copies(ownership.result_of(generator))
-    old, layer = ownership.output_of(generator), the_context().view_layer
+    old, layer = ownership.release_copies(ownership.result_of(generator)), the_context().view_layer
     if layer and layer.objects.active in old and generator.name in layer.objects:
         layer.objects.active = generator  # or the panel would lose it
     objects = exchange(scene, generator, old, items)

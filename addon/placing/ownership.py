@@ -155,10 +155,12 @@ def home_of(scene: Scene, objects: list[Object]) -> Collection | None:
     return max(filter(counts.get, counts), key=lambda home: (counts[home], is_ours(home)), default=None)
 
 
-def release_copies(objects: Iterable[Object]) -> None:
-    for obj in objects:
-        if was_made(obj) and not is_ours(obj):
-            release(obj)
+def release_copies(objects: Iterable[Object]) -> list[Object]:
+    """Returns the others, which are ours."""
+    ours = {obj: is_ours(obj) for obj in objects}
+    for obj in (obj for obj in ours if not ours[obj] and was_made(obj)):
+        release(obj)
+    return list(filter(ours.get, ours))
 
 
 def spare_children(leaving: set[Object]) -> None:

@@ -15,6 +15,7 @@ from ..reading.looks import look_of
 
 FORMAT_VERSION = 1
 _RECORD, _SHAPE = "_wfc_placed", "_wfc_shape"
+_USUAL = {"display_type": "TEXTURED", "hide_render": False, "show_in_front": False, "instance_type": "NONE"}
 
 
 class Record(NamedTuple):
@@ -49,12 +50,16 @@ def record_of(obj: Object) -> Record | None:
 
 def state_of(obj: Object) -> int:
     """A checksum of what can be done to an object, other than moving it and editing its mesh."""
+    return zlib.crc32(repr((obj.data and obj.data.name, additions_to(obj), look_of(obj))).encode())
+
+
+def additions_to(obj: Object) -> list[object]:
+    """What the object has that a new one has not, apart from its look."""
     keys = [key for key in obj.keys() if key[:1] != "_" and key not in obj.bl_rna.properties]  # noqa: SIM118
     stacks = [each.type for stack in (obj.modifiers, obj.constraints) for each in stack]
-    own_materials = any(slot.link == "OBJECT" for slot in obj.material_slots)
-    display = obj.display_type, obj.hide_render, obj.show_in_front, obj.instance_type
-    state = obj.data and obj.data.name, keys, stacks, own_materials, bool(obj.animation_data), display, look_of(obj)
-    return zlib.crc32(repr(state).encode())
+    materials = [slot.name for slot in obj.material_slots if slot.link == "OBJECT"]
+    settings = [(name, getattr(obj, name)) for name, usual in _USUAL.items() if getattr(obj, name) != usual]
+    return [*keys, *stacks, *materials, *settings, *["animation"] * bool(obj.animation_data)]
 
 
 def local_matrix(obj: Object) -> Floats:

@@ -137,10 +137,9 @@ def _exchange_selected(
     layer: Any = bpy.context.view_layer
     selected = set(layer.objects.selected)
     cells = {tuple(now.pieces[obj].cell) for obj in leaving if obj in selected and obj in now.pieces}
-    ours = list(filter(ownership.is_ours, leaving))
+    ours = ownership.release_copies(leaving)
     if layer.objects.active in ours and generator.name in layer.objects:
         layer.objects.active = generator
-    ownership.release_copies(leaving)
     objects = exchange(scene, generator, ours, items)
     output.count_objects(generator, len(objects) - len(ours))
     if cells:

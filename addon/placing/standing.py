@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import time
 from functools import cache
 from typing import NamedTuple
 
+import bpy
 import numpy as np
 from bpy.types import Object
 
@@ -24,8 +26,8 @@ from .read_back import PlacedReader
 from .records import Record, is_untouched, local_matrix, record_of, was_moved, was_reshaped, write_record
 from .stamps import BAKED_FROM, PART, Stamps
 
-_QUICK = 0.01
-"""Seconds. A count that takes longer is not made again at every redraw."""
+_MANY_CELLS = 400
+"""The edits to a larger grid are not counted again at every redraw, but in a tenth of the time at most."""
 
 _counted: dict[tuple[str, int], tuple[float, int]] = {}
 
@@ -128,7 +130,7 @@ def hand_edit_warning(generator: Object) -> str:
     if began >= valid_until:
         count, spent = _count_edited(generator), time.perf_counter() - began
         _counted.clear()
-        if spent > _QUICK:
+        if math.prod(settings_of(generator).size) > _MANY_CELLS or len(bpy.data.objects) > 2 * _MANY_CELLS:
             _counted[key] = began + 10 * spent, count
     what = f"{count:,} objects that were" if count > 1 else "1 object that was"
     return f"Generate will replace {what} edited by hand. To keep your edits, Reroll a part, or Bake." if count else ""
