@@ -2,13 +2,10 @@
 
 from bpy.types import Object, UILayout
 
-from wfc_engine import Finding
-
 from ..editing.edit_tags import Kit
 from ..editing.pick_pair import marked_pair
 from ..generating import reports
 from ..generating.live import runs
-from ..generating.reports import Report
 from ..generator.objects import current_generator
 from ..generator.settings import settings_of
 from ..host.types import Context, Operator, Panel
@@ -26,7 +23,7 @@ class WFC_OT_learn_example(InObjectMode, GeneratorOperator, Operator):
     def act(self, context: Context, generator: Object) -> None:
         runs.end(generator.name)
         found = learn_from_example(context.scene, generator)
-        reports.post(generator, Report(found.summary, tuple(Finding("example", text) for text in found.notes)))
+        reports.post(generator, None)
         for text in (*found.notes, found.summary):
             self.say("INFO", text)
 

@@ -98,7 +98,7 @@ class Window:
         """Blender does not say where its buttons are, so the mouse goes looking."""
         sidebar = self.region("UI")
         for down in range(36, min(depth, sidebar.height), 18):
-            for across in (0.2, 0.47, 0.78):
+            for across in (0.2, 0.47, 0.78, 0.81):
                 self.mouse = (int(sidebar.x + across * sidebar.width), sidebar.y + sidebar.height - down)
                 self.window.event_simulate("MOUSEMOVE", "NOTHING", x=self.mouse[0], y=self.mouse[1])
                 yield 0.001
