@@ -14,6 +14,7 @@ from wfc_engine.guides.blockout import points_of
 from wfc_engine.guides.looks import Looks
 from wfc_engine.guides.pictures import guess_wish, main_colours
 from wfc_engine.guides.wish import Palette
+from wfc_engine.levels.rooms.level import Rooms
 from wfc_engine.pieces.piece_set import PieceSet
 from wfc_engine.pieces.placements import own_piece
 
@@ -44,6 +45,8 @@ def _colours_from_above(scene: Scene, generator: Object, source: Source) -> Floa
     if source.colours:
         colours = np.array(source.colours)[:, None, None] / 255
         return np.where(colours[..., 3:] > 0, colours[..., :3], np.nan)
+    if isinstance(source.level, Rooms):
+        return source.level.plan_colours
     kit, space = source.kit, space_of(generator)
     surfaces, paints = read_surfaces(scene, list(source.objects.values()), colours=True)
     pieces = PieceSet({}, space, surfaces={obj.name: each for obj, each in surfaces.items()}, palette=paints)
