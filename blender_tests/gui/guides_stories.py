@@ -11,7 +11,7 @@ def castle(window, **settings):
     generator = yield from add_example(window, "CASTLE", **settings)
     generator.wfc.tiles.hide_viewport = True
     view = window.area.spaces.active.region_3d
-    view.view_location, view.view_distance = (16.5, 15, 1), 40
+    view.view_location, view.view_distance = (16, 12, 1), 33
     view.view_rotation = Euler((0.8, 0, 0.45)).to_quaternion()
     return generator.name
 
@@ -40,19 +40,18 @@ def story_sculpting_builds_removes_and_undoes(window, addon):
         first = result()
         yield from window.click(*on_top(window, 10, 5))
         yield from window.until(lambda: dabs(name))
-        ((x, y, z), mode), *_ = dabs(name)
-        assert (x, y, mode) == (10, 5, "ADD")
+        assert dabs(name) == [((10, 5, 1), "ADD")]
         built = result()
         yield from window.click(*on_top(window, 10, 5))
         yield from window.until(lambda: len(dabs(name)) == 2)
-        assert dabs(name)[1] == ((10, 5, z + 1), "ADD")
-        assert first != built
+        assert dabs(name)[1] == ((10, 5, 2), "ADD")
+        assert len({first, built, result()}) == 3
         yield from window.screenshot("sculpt")
         yield from window.key("Z", ctrl=True)
         yield from window.until(lambda: result() == built)
         assert len(dabs(name)) == 1
         yield from window.click(*on_top(window, 10, 5), ctrl=True)
-        yield from window.until(lambda: dabs(name) == [((10, 5, z), "REMOVE")])
+        yield from window.until(lambda: dabs(name) == [((10, 5, 1), "REMOVE")])
 
         yield from window.move(*on_top(window, 4, 4))
         yield from window.send("LEFTMOUSE", "PRESS")
@@ -89,11 +88,11 @@ def story_auto_update_follows_a_guide_and_marks_what_is_unmet(window, addon):
 def film_sculpting(window, addon):
     yield from castle(window)
     window.area.spaces.active.overlay.show_floor = False
-    clicks = [(10, 5), (10, 5), (7, 3), (4, 4), (4, 4), (11, 8), (11, 8)]
+    clicks = [(8, 4), (8, 4), (4, 6), (4, 6), (9, 1)]
     with sections("Guides"):
         yield from window.press("wfc.sculpt")
         yield from window.until(lambda: addon("ui.guides.sculpt").brush.generator)
-        for frame, (column, ctrl) in enumerate([*((each, False) for each in clicks), ((4, 4), True), ((4, 4), True)]):
+        for frame, (column, ctrl) in enumerate([*((each, False) for each in clicks), ((4, 6), True)]):
             x, y = on_top(window, *column)
             window.mouse = int(x), int(y)
             yield from window.send("MOUSEMOVE", "NOTHING", ctrl=ctrl)

@@ -24,7 +24,7 @@ _FINE, _COARSE = 10, 5
 """Steps between a perfect match and none."""
 _OPPOSITE = 0.75
 """A variant that is wrong in more of a cell than this is ruled out before any cell on the surface asks for better."""
-_BUILT, _CLEARED = 0.4, 0.25
+BUILT, _CLEARED = 0.4, 0.25
 """How far from full, or from empty, a sculpted cell may be: a wall counts as built, and a floor as cleared."""
 _STEEPEST_TERRAIN = 0.02
 """The least upward part of a terrain's normals."""
@@ -80,7 +80,7 @@ def match_mass(mass: Mass, volumes: Bools, grid: Grid, given: Sequence[Requireme
     strict, loose = 1 - np.ceil(shortfalls * _FINE) / _FINE, 1 - np.floor(shortfalls * _COARSE) / _COARSE
     worst = shortfalls.max(axis=1, keepdims=True)
     ranks = [
-        (sculpted & (share > 0), shortfalls <= _BUILT * worst),
+        (sculpted & (share > 0), shortfalls <= BUILT * worst),
         (sculpted & (share == 0), shortfalls <= _CLEARED * worst),
         (~sculpted & ~surface, strict),
         (~sculpted & surface, shortfalls <= _OPPOSITE),

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine import InputError, Result, TileSet, WfcError
-from wfc_engine.base.arrays import Cell, Ints
+from wfc_engine.base.arrays import Bools, Cell, Ints
+from wfc_engine.guides.blockout import BUILT
 
 from ...generator import stored
 from ...generator.cell_space import space_of
@@ -63,6 +65,16 @@ def show_quickly(scene: Scene, generator: Object, job: Job, result: Result) -> N
     report = Report(f"{job.grid.cell_count:,} cells, as instances", unmet=solved.unmet_cells(job, result))
     reports.post(generator, report)
     _shown[generator.name] = _Shown(report, preview, job.kit, result.cells)
+
+
+def built_cells(generator: Object) -> Bools | None:
+    """`[x, y, z]`: those that count as built. None where a kind of level places the pieces in its own way."""
+    shown, job = _still_shown(generator), solved.job_of(generator)
+    if not (shown and job and job.task.level and settings_of(generator).level.kind == "NONE"):
+        return None
+    shares = job.task.level.looks.volumes.mean(axis=(1, 2, 3))
+    built: Bools = np.append(shares.max() - shares <= BUILT * np.ptp(shares), False)[shown.cells]
+    return built
 
 
 def _still_shown(generator: Object) -> _Shown | None:

@@ -86,6 +86,7 @@ class Dab(bpy.types.PropertyGroup):
 
 class SculptSettings(bpy.types.PropertyGroup):
     dabs: CollectionProperty(name="Dabs", description="The cells that were sculpted, the latest last", type=Dab)
+    has_begun: BoolProperty(name="Begun", description="The brush has been used here", options={"HIDDEN"})
     brush_mode: EnumProperty(name="Mode", description="What a click does", items=SCULPT_MODES, options={"HIDDEN"})
     brush_wish: StringProperty(name="Wish", description=WISH, options={"HIDDEN"})
 
@@ -96,7 +97,7 @@ def is_mass(guide: Any) -> bool:
 
 def has_mass(settings: Any) -> bool:
     """Whether the tiles' own shapes have to be measured."""
-    return bool(settings.sculpt.dabs) or any(map(is_mass, settings.guides))
+    return bool(settings.sculpt.dabs or settings.sculpt.has_begun) or any(map(is_mass, settings.guides))
 
 
 def guide_objects(settings: Any) -> set[bpy.types.Object]:

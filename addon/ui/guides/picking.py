@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from bpy.types import Object
 
-from wfc_engine.base.arrays import Cell, Floats
+from wfc_engine.base.arrays import Bools, Cell, Floats
 from wfc_engine.grid.cell_space import CellSpace
 
+from ...generating.guides.sculpting import built_cells
 from ...generator.cell_space import space_of
 from ...generator.objects import was_made
 from ...host.types import Context
@@ -35,9 +36,11 @@ def cell_hit(context: Context, generator: Object, region: Any, pixel: Any, mode:
             # A slope counts as its main direction, or a click would slide off to a diagonal cell.
             outwards = (0, 0, np.sign(facing[2])) if abs(facing[2]) > 0.5 else facing * (1, 1, 0)
             at = np.array(to_grid @ point)
-            return _cell_at(
-                space, at + _OFF_THE_SURFACE.get(mode, _JUST_INSIDE) * np.multiply(outwards, space.size)
-            ), at
+            step = _OFF_THE_SURFACE.get(mode, _JUST_INSIDE) * np.multiply(outwards, space.size)
+            cell, built = _cell_at(space, at + step), built_cells(generator)
+            if cell and built is not None and mode in _OFF_THE_SURFACE:
+                cell = _by_storeys(space, at + _JUST_INSIDE * np.multiply(outwards, space.size), cell, built, mode)
+            return cell, at
         start = point + direction * 1e-3 * space.size[0]
     at = point_on_level(generator, region, region.data, pixel, space.floor)
     return _cell_at(space, at + np.array([0, 0, space.size[2] / 2])), at
@@ -48,6 +51,16 @@ def cell_on_level(generator: Object, region: Any, pixel: Any, height: float, lay
     space = space_of(generator)
     x, y, _ = point_on_level(generator, region, region.data, pixel, height)
     return _cell_at(space, np.array([x, y, space.floor + (layer + 0.5) * space.size[2]]))
+
+
+def _by_storeys(space: CellSpace, hit: Floats, beyond: Cell, built: Bools, mode: str) -> Cell:
+    """A roof or a tree is no storey. So a click on one builds in its place, or removes the storey that it stands on."""
+    x, y, z = cell = _cell_at(space, hit) or beyond
+    if built[cell]:
+        return beyond if mode == "ADD" else cell
+    storey = int(np.flatnonzero(built[x, y, :z]).max(initial=-1))
+    # The bottom layer is the ground, which stays: a click on what stands there clears that.
+    return x, y, storey if mode == "REMOVE" and storey > 0 else storey + 1
 
 
 def _cell_at(space: CellSpace, point: Floats) -> Cell | None:

@@ -100,6 +100,7 @@ class WFC_OT_sculpt(InObjectMode, GeneratorOperator, Operator):
     def _begin(self, context: Context, generator: Object) -> Status:
         put_brush_down()
         self._stroke: _Stroke | None = None
+        settings_of(generator).sculpt.has_begun = True
         # With no dab, this only reads the kit, so that the first click is as quick as the rest.
         show_quickly(context.scene, generator, *sculpt(context.scene, generator, [], "ERASE"))
         bpy.ops.ed.undo_push(message="Sculpt")
