@@ -19,8 +19,8 @@ def list_field(
 
 
 def setting_field(layout: UILayout, owner: Any, name: str) -> None:
-    """Every setting that lists tiles has a name that ends in `tiles`."""
-    if name.endswith("tiles"):
+    """Every setting that lists tiles has a name that ends in `tiles`, or is a guide's wish."""
+    if name.endswith(("tiles", "wish")):
         list_field(layout, owner, name)
     else:
         layout.prop(owner, name)

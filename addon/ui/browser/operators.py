@@ -17,7 +17,7 @@ from ...host.types import Context, Operator
 from ...kits import catalogue, corrections
 from ...kits.catalogue import Entry
 from ..base import GeneratorOperator, InObjectMode, Status
-from ..files import JsonFile
+from ..files import JsonFile, NewJsonFile
 from ..piece_fields import ROLE_TEXTS
 from ..rules.operators import text_argument
 from .state import picked, state_of
@@ -123,18 +123,13 @@ class WFC_OT_set_weight(_OnPieces, Operator):
         catalogue.set_weight(entries, self.weight)
 
 
-class WFC_OT_save_kit(JsonFile, Operator):
+class WFC_OT_save_kit(NewJsonFile, Operator):
     bl_idname = "wfc.save_kit"
     bl_label = "Save Kit"
     bl_description = "Save your corrections and the level's settings, to apply them to another import of this kit"
-    bl_options = set()
-
-    check_existing: BoolProperty(
-        name="Check Existing", description="Warn before replacing a file", default=True, options={"HIDDEN"}
-    )
 
     def act(self, context: Context, generator: Object) -> None:
-        path = Path(bpy.path.abspath(bpy.path.ensure_ext(self.filepath, ".json")))
+        path = self.path()
         self.say("INFO", f"Saved the tags of {corrections.save_kit(context.scene, generator, path)} pieces to {path}")
 
 
