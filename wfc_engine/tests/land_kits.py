@@ -16,8 +16,9 @@ COLOURS = {
     "dirt": (0.55, 0.38, 0.22),
     "snow": (0.97, 0.97, 1.0),
     "leaves": (0.1, 0.45, 0.2),
+    "stone": (0.7, 0.7, 0.7),
 }
-GRASS, WATER, DIRT, SNOW, LEAVES = range(5)
+GRASS, WATER, DIRT, SNOW, LEAVES, STONE = range(6)
 NAMED = [Paint(name, colour) for name, colour in COLOURS.items()]
 UNNAMED = [Paint(f"Material.{number}", colour) for number, colour in enumerate(COLOURS.values())]
 TOP, RISE, SUNK = 0.2, 0.35, 0.04
@@ -94,6 +95,12 @@ def seasons_kit():
         "rock": box((-0.1, 0.1), (-0.1, 0.1), (0, 0.1), DIRT),
     }
     return grass | {f"snow {name}": each for name, each in snow.items()} | extras
+
+
+def paved_kit():
+    """Its slopes are low, and it has a second set of roads in pavement."""
+    paved = {f"town {n}": tile(ways, soil=STONE) for n, ways in enumerate(_patterns(4, "r", range(5)))}
+    return {name: moved(each, scale=(1, 1, 0.5)) for name, each in (square_kit() | paved).items()}
 
 
 def numbered_kit():

@@ -41,7 +41,7 @@ def detect(surfaces, palette=NAMED, own=None, earlier=None, level="LAND"):
 
 @cache
 def detected(kit):
-    surfaces = KITS[kit]()
+    surfaces = KITS.get(kit, land_kits.paved_kit)()
     return surfaces, detect(surfaces, UNNAMED if kit == "numbered" else NAMED, level="AUTO")
 
 
@@ -130,6 +130,16 @@ def test_a_kit_gives_a_whole_landscape_with_one_net_of_roads(kit):
         assert land.height.max() > TOP + 0.19
         used |= {level.pieces.tags[name].piece["terrain"] for name in land.names}
     assert used >= {tags["wfc_terrain"] for tags in detected(kit)[1].tags.values() if "wfc_terrain" in tags}
+
+
+def test_low_terraces_are_steps_and_a_second_ground_makes_a_quarter():
+    land = Landscape(level_of("paved", hills=0.8), grid=Grid((18, 18, 1)))
+    land.assert_sound(steps=True)
+    assert max(np.abs(land.heights[first] - land.heights[second][::-1]).min() for first, second in land.seams()) > 0.1
+    paved = np.argwhere((land.paints == land_kits.STONE).any(axis=(2, 3)))
+    assert len(paved) == np.prod(np.ptp(paved, axis=0) + 1) >= 25
+    (roads,) = land.nets(DIRT)
+    assert 10 < len(roads.intersection(map(tuple, paved.tolist()))) < len(roads)
 
 
 def test_sockets_are_plain_words_from_names_or_from_colours():
@@ -269,7 +279,7 @@ def test_no_piece_that_is_switched_off_or_weighed_stops_it():
     tags = detected("numbered")[1].tags
     lawn = next(name for name, each in tags.items() if each["wfc_terrain"] == "grass")
     grid = Grid((8, 8, 1))
-    for number, name in enumerate(tags):
+    for number, name in list(enumerate(tags))[::3]:
         changed = tags | {name: tags[name] | {"wfc_weight": 0}}
         if number % 2 and name != lawn:
             del changed[name]

@@ -70,7 +70,7 @@ class Covers:
         return shades
 
     def _name_shades(self, surfaces: Mapping[str, Surface]) -> None:
-        """A tile of one shade that is called snow says what that shade is, be it ever so grey."""
+        """A tile of one shade that is called snow says what that shade is, unless it is plainly green or blue."""
         votes = np.zeros((len(self._shades), len(COVERS)))
         for name, surface in surfaces.items():
             if (cover := cover_named(name)) not in (NOTHING, TARMAC, WOOD):
@@ -78,7 +78,8 @@ class Covers:
                 if (triangles >= 0).all() and (self._named[surface.paints[triangles]] == NOTHING).all():
                     shades = self._shades_at(surface, triangles, _PROBES)
                     votes[shades[0], cover] += (shades == shades[0]).all()
-        self._covers = np.where(votes.any(axis=1), votes.argmax(axis=1), self._covers)
+        sure = np.isin(self._covers, (GRASS, WATER))
+        self._covers = np.where(votes.any(axis=1) & ~sure, votes.argmax(axis=1), self._covers)
 
     def _colours(self, surface: Surface, triangles: Ints, shares: Floats) -> Floats:
         colours, paints = np.zeros((len(triangles), 3)), surface.paints[triangles]

@@ -10,7 +10,7 @@ from ...base.errors import InputError, listing
 from ...tiles.piece_tags.ground import split_label
 from ...tiles.tags import read_tags
 from ..detection import Detection, Request
-from ..families import is_lack
+from ..families import PLAIN_FAMILY, is_lack
 from ..props.tagging import tag_props
 from ..tagging import Written
 from ..words import words_of
@@ -59,6 +59,7 @@ def detect(request: Request) -> Detection:
     labels = {split_label(word.rstrip("<>"))[0] for each in tags.values() for word in each.get("wfc_sides", "").split()}
     families = Counter(t["wfc_family"] for t in tags.values() if "wfc_family" in t and t["wfc_terrain"] != "bridge")
     used = [family for family, _ in families.most_common() if not is_lack(family)]
+    used.sort(key=lambda family: family != PLAIN_FAMILY)
     for piece in request.pieces:
         if piece.name in tags:
             # A fault in the user's own tags is reported before anything is written.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from ..measure.pieces import Piece
 from ..words import words_of
 from .covers import DIRT, GRASS, SAND, SNOW, WATER, cover_named
 from .overlays import Overlay, add_waterfalls, find_bridges, find_overlays
-from .sections import LEVEL, Section, Side, Sides, sort_sides, users_of
+from .sections import LEVEL, RARE, Section, Side, Sides, sort_sides, users_of
 from .stand_ins import with_stand_ins
 from .survey import Survey, survey_pieces
 
@@ -40,6 +40,10 @@ class Ground:
     families: dict[str, Member]
     scraps: set[str]
     """Pieces that are made like the ground, and make no tile."""
+
+    @cached_property
+    def ways(self) -> list[Section]:
+        return [section for section in users_of(self.sides) if section.is_way]
 
     @property
     def soil(self) -> Section:
@@ -128,7 +132,9 @@ def _is_ground(survey: Survey, sides: Sequence[Side], plain: Survey, whole: Side
     cover, below = sides[0].section.middle, abs(survey.box[0, 2] - plain.box[0, 2])
     beside = is_field(sides) and max(below, abs(sides[0].height - whole[plain][0].height)) <= _NEAR_THE_GROUND
     bare = cover in (*SOILS, WATER) and relief(survey, sides) <= 2 * LEVEL
-    return beside and (bare or cover_named(survey.piece.name) == cover)
+    verges = [each for each in whole.values() if beside and any(side.section is sides[0].section for side in each)]
+    has_roads = sum(any(side.section.is_way for side in each) for each in verges) > RARE
+    return beside and (bare or has_roads or cover_named(survey.piece.name) == cover)
 
 
 def _with_twins_alike(sides: Sides, families: Mapping[str, Member], plain: Survey) -> Sides:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...tiles.spans import ONE_CELL
 from ..words import words_of
-from .covers import COVERS, GRASS, SNOW, TARMAC, WOOD
+from .covers import COVERS, GRASS, SNOW, STONE, TARMAC, WOOD
 from .measure import Ground, is_field, relief
 from .sections import LEVEL, Side
 from .stand_ins import pattern_of
@@ -44,7 +44,8 @@ def terrain_of(survey: Survey, ground: Ground) -> str:
         if relief(survey, sides) > _TALL:
             return _scenery(survey)
         cover = survey.inside.covers[0, 0]
-    return "pavement" if cover in (TARMAC, WOOD) else COVERS[cover]
+    paved = cover == STONE and any(each.covers[1] == STONE and each.middle == TARMAC for each in ground.ways)
+    return "pavement" if paved or cover in (TARMAC, WOOD) else COVERS[cover]
 
 
 def _has_a_crossing(sides: Sequence[Side]) -> bool:

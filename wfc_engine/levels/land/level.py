@@ -24,7 +24,8 @@ from ..level import Level, Plan
 from .asks import read_asks
 from .chances import Chances
 from .options import LandOptions
-from .relief import add_hills, add_water
+from .quarter import add_quarter
+from .relief import add_hills, add_lakes, add_sea
 from .repertoire import Repertoire
 from .rivers import add_rivers, find_valleys
 from .roads import add_roads
@@ -57,6 +58,7 @@ class Land(Level):
         top = (8 if low else 4) * bool(self._stacker.fillers)
         turns = allowed_group(pieces.rotations, pieces.mirror)
         self._kit = Repertoire(tiles, ground, cell_shape(self.space.cell), turns, top, low and self._stacker.is_solid)
+        self._kit.add_paved()
         self._terraced = Terraced(pieces, tiles, self._kit, step)
         self._wishes = Wishes(self._terraced, self._kit, self._families)
         with_scenery = {tile.ring[0].socket for tile in tiles if tile.terrain in SCENERY}
@@ -70,11 +72,14 @@ class Land(Level):
         sketch = Sketch(grid, self._kit)
         chances, options = Chances(sketch, seed), self.options
         asks = read_asks(grid, given, mass, self._wishes.ground)
-        add_water(sketch, chances, options, asks)
+        add_sea(sketch, chances, options, asks)
         valleys = find_valleys(chances, options.rivers)
-        add_hills(sketch, chances, options, valleys, asks)
-        add_rivers(sketch, chances, valleys, asks)
-        villages = add_roads(sketch, chances, options.roads, asks, self._settled)
+        streets = add_quarter(sketch, chances, valleys, asks) if options.roads else []
+        clear = replace(asks, dry=asks.dry | np.isin(np.arange(len(asks.dry)), [street.cell for street in streets]))
+        add_lakes(sketch, chances, options.water, clear)
+        add_hills(sketch, chances, options, valleys, clear)
+        add_rivers(sketch, chances, valleys, clear)
+        villages = add_roads(sketch, chances, options.roads, asks, self._settled, streets)
         add_fields(sketch, chances, self._varied)
         add_scenery(sketch, chances, options.scenery, villages)
         regions = family_regions(sketch, chances, len(self._families))

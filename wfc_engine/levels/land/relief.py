@@ -24,46 +24,43 @@ _ASKED = 4.0
 """How much the user wants a cell: enough to carry all its corners, whatever the cells beside it want."""
 
 
-def add_water(sketch: Sketch, chances: Chances, options: LandOptions, asks: Asks) -> None:
-    """A sea along one side or all round, and lakes inland. Where the user has drawn water, there is no other."""
-    kit = sketch.kit
-    if asks.water.sum() > chances.breadth or not options.water:
-        depth = np.full(len(asks.water), -1.0)
-    else:
-        depth = _with_lakes(sketch, chances, options.water, _sea(sketch, chances, options))
-    depth[asks.level | (asks.height > 0)] = -1
-    depth[asks.water] = _ASKED
-    wanted = sketch.at_corners(depth)
-    patch = sketch.patches(wanted > 0)
-    # The largest water gets a shore that a river can come through.
-    largest = patch == np.bincount(patch[wanted > 0], minlength=1).argmax()
-    fed = [rim for rim in kit.shores if kit.is_fed(rim)]
-    _enclose_patches(sketch, chances, fed or kit.shores, wanted * largest, 0, asks)
-    _enclose_patches(sketch, chances, kit.shores, wanted * ~largest, 0, asks)
-    for socket in kit.open_water[:1]:
-        sketch.fill((depth > 0) & sketch.plain(), Side(socket))
-
-
-def _sea(sketch: Sketch, chances: Chances, options: LandOptions) -> Floats:
-    """Above 0 where it is."""
+def add_sea(sketch: Sketch, chances: Chances, options: LandOptions, asks: Asks) -> None:
+    """Along one side or all round, with a shore that a river can come through. The user's water is part of it."""
     share, size = _SEA * options.water, min(chances.breadth / 3.5, _WIDEST)
-    if options.island:
-        return np.where(sketch.edge, 1, 0.25 + 0.6 * share - chances.noise("sea", size, 0.75))
-    slope = 0 if any(sketch.grid.periodic) else chances.inland
-    return share - ranks(slope + 0.3 * chances.noise("sea", size), sketch.inside)
+    if _is_drawn(chances, asks) or not share:
+        depth = np.full(len(asks.water), -1.0)
+    elif options.island:
+        depth = np.where(sketch.edge, 1, 0.25 + 0.6 * share - chances.noise("sea", size, 0.75))
+    else:
+        slope = 0 if any(sketch.grid.periodic) else chances.inland
+        depth = share - ranks(slope + 0.3 * chances.noise("sea", size), sketch.inside)
+    fed = [rim for rim in sketch.kit.shores if sketch.kit.is_fed(rim)]
+    _flood(sketch, chances, fed or sketch.kit.shores, np.where(asks.water, _ASKED, depth), asks)
 
 
-def _with_lakes(sketch: Sketch, chances: Chances, amount: float, depth: Floats) -> Floats:
-    room = np.minimum(sketch.steps_from(depth > 0, 5) - 1, sketch.steps_from(sketch.edge, 5) + 1) * sketch.inside
-    rough = chances.noise("lakes", 2.0)
-    for lake in range(round(amount * chances.breadth**2 / _CELLS_A_LAKE)):
+def add_lakes(sketch: Sketch, chances: Chances, amount: float, asks: Asks) -> None:
+    room = np.minimum(sketch.steps_from(sketch.inside & ~sketch.plain(), 4), sketch.steps_from(sketch.edge, 4) + 1)
+    room, depth, rough = room * sketch.inside, np.full(len(room), -1.0), chances.noise("lakes", 2.0)
+    for lake in range(0 if _is_drawn(chances, asks) else round(amount * chances.breadth**2 / _CELLS_A_LAKE)):
         middle = int(((room >= 4) * (1 + chances.each(f"lake {lake}"))).argmax())
         if room[middle] < 4:
             break
         apart = sketch.distances_from(middle)
         radius = 0.7 + 1.2 * amount + 0.7 * chances.draw("lake", lake) + rough
-        depth, room = np.maximum(depth, (radius - apart) / 9), np.minimum(room, apart - 4)
-    return depth
+        depth, room = np.maximum(depth, radius - apart), np.minimum(room, apart - 4)
+    _flood(sketch, chances, sketch.kit.shores, depth, asks)
+
+
+def _is_drawn(chances: Chances, asks: Asks) -> bool:
+    """Whether the user has drawn so much water that there should be no other."""
+    return bool(asks.water.sum() > chances.breadth)
+
+
+def _flood(sketch: Sketch, chances: Chances, rims: Sequence[Rim], depth: Floats, asks: Asks) -> None:
+    depth[asks.level | (asks.height > 0)] = -1
+    _enclose_patches(sketch, chances, rims, sketch.at_corners(depth), 0, asks)
+    for socket in sketch.kit.open_water[:1]:
+        sketch.fill((depth > 0) & sketch.plain(), Side(socket))
 
 
 def add_hills(sketch: Sketch, chances: Chances, options: LandOptions, valleys: Sequence[Floats], asks: Asks) -> None:

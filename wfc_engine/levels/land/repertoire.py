@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from statistics import mode
 
 from ...grid.cell_shape import CellShape
 from ...problem.sockets import Socket, partner
@@ -59,10 +60,19 @@ class Repertoire:
         self.levels = {0.0}
         for _ in range(_MOST_TERRACES):
             self.levels |= {level + rise for level in self.levels for rise in self.rises if level + rise <= top}
+        self.paved: Repertoire | None = None
+        """That of a second ground with streets of its own, if there is one."""
         self.sockets = {ground, *ways, *self.fields}
         """All that a plan uses."""
         for rim in rims:
             self.sockets |= {rim.inner.socket, rim.outwards, partner(rim.outwards)}
+
+    def add_paved(self) -> None:
+        paving = {t.ring[0].socket for t in self._small if t.is_field and t.terrain in ("stone", "pavement")}
+        streets = [side.socket for tile in self._small if tile.terrain == "road" for side in tile.ring]
+        if self.roads and self.shape.sides == 4 and (others := [s for s in streets if s in paving - self.sockets]):
+            paved = Repertoire(self._small, mode(others), self.shape, self._turns, 0, False)
+            self.paved = paved if paved.roads else None
 
     def has(self, ring: Ring) -> bool:
         """Whether some tile has those sides, as it is or raised."""

@@ -19,6 +19,7 @@ _BREADTH_A_RIVER = 7.0
 _MEANDER, _WAVE = 2.0, 10.0
 """In cells: how far a river swings to either side, and in what length."""
 _WIDEST_VALLEY = 7.0
+_ONE_BAY = 3.5
 _BEND = 0.3
 _TRIES = 5
 
@@ -54,17 +55,19 @@ def _add_river(sketch: Sketch, chances: Chances, number: int, astray: Floats, as
         + np.where(asks.dry | asks.unbridged | (astray > _WIDEST_VALLEY), np.inf, 0)
     )
     upstream = chances.inland + 0.12 * levels.clip(0, 3) - 0.8 * astray / breadth - 0.3 * sketch.grown(taken)
-    downstream = chances.inland + 0.3 * levels + 3 * astray / breadth + taken
+    downstream: Floats = chances.inland + 0.3 * levels + 3 * astray / breadth + taken
     first = int(chances.draw("river kind", number) * len(kit.rivers))
     routers = [Router(sketch, way, _BEND, uphill=True) for way in kit.rivers[first:] + kit.rivers[:first]]
-    mouths = [(start, router) for router in routers for start in _mouths(sketch, router, wet)]
-    mouths.sort(key=lambda each: round(downstream[each[0].cell], 1))
-    edges = [(start, routers[0]) for start in ways_in(sketch, downstream)]
-    tries = [*mouths[:_TRIES], *edges[:2]]
-    for shortest, (start, router) in product((min(0.6 * breadth, 20), min(0.25 * breadth, 8)), tries):
-        ends = list(router.ends([start], costs, 2 * FURTHEST))
+    # From several mouths at once, the river takes the one that faces its way.
+    tries = [(starts, router) for router in routers if (starts := _best_mouths(sketch, router, wet, downstream))]
+    tries.sort(key=lambda each: round(downstream[each[0][0].cell], 1))
+    tries += [([start], routers[0]) for start in ways_in(sketch, downstream)[:2]]
+    for shortest, (starts, router) in product((min(0.6 * breadth, 20), min(0.25 * breadth, 8)), tries):
+        ends = list(router.ends(starts, costs, 2 * FURTHEST))
         # It leaves a lake by the near side, and does not curl round to the far one.
-        lakes = [end for end in ends if wet[end.cell] and chances.inland[end.cell] > chances.inland[start.cell] + 0.3]
+        lakes = [
+            end for end in ends if wet[end.cell] and chances.inland[end.cell] > chances.inland[starts[0].cell] + 0.3
+        ]
         ends = [*lakes[:1], *(end for end in ends if not (wet[end.cell] or taken[end.cell]))]
         ends.sort(key=lambda end: -upstream[end.cell] - _as_a_source(sketch, end, wet))
         paths = (router.path_to(end) for end in ends[:_TRIES])
@@ -76,6 +79,13 @@ def _as_a_source(sketch: Sketch, end: Step, wet: Bools) -> float:
     """A river would rather come from a lake, or from beyond the map, than from nowhere."""
     from_water = wet[end.cell] or (end.exit != NO_SIDE and sketch.beside[end.cell, end.exit] >= 0)
     return 0.2 if from_water else -0.1 - sketch.edge[end.cell] if end.exit == NO_SIDE else 0.0
+
+
+def _best_mouths(sketch: Sketch, router: Router, wet: Bools, badness: Floats) -> list[Start]:
+    """The least bad, and those near it."""
+    mouths = sorted(_mouths(sketch, router, wet), key=lambda mouth: badness[mouth.cell])
+    near = sketch.distances_from(mouths[0].cell if mouths else 0) < _ONE_BAY
+    return [mouth for mouth in mouths if near[mouth.cell]]
 
 
 def _mouths(sketch: Sketch, router: Router, wet: Bools) -> Iterator[Start]:

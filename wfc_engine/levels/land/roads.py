@@ -26,10 +26,12 @@ _LOOP_SHARE, _SHORTCUT, _LONG_WAY_ROUND = 0.34, 32.0, 13
 """That share of the villages gets a second road, if one of that cost reaches a road that is so many cells away."""
 
 
-def add_roads(sketch: Sketch, chances: Chances, amount: float, asks: Asks, settled: bool) -> list[int]:
+def add_roads(
+    sketch: Sketch, chances: Chances, amount: float, asks: Asks, settled: bool, streets: Sequence[Start]
+) -> list[int]:
     """Returns the cells of the villages. Where the kit is not `settled` with buildings, roads have no dead ends."""
     kit = sketch.kit
-    count = max(round(amount * chances.breadth**2 / _CELLS_A_VILLAGE), 2) * (amount > 0)
+    count = max(round(amount * chances.breadth**2 / _CELLS_A_VILLAGE / (1 if settled else 1.7)), 2) * (amount > 0)
     if not kit.roads:
         return _sites(sketch, chances.each("villages"), sketch.inside, count)
     net = _Net(sketch, chances, kit.roads[0], asks)
@@ -37,6 +39,9 @@ def add_roads(sketch: Sketch, chances: Chances, amount: float, asks: Asks, settl
     if not count:
         return []
     reach, villages = net.reach(), list[int]()
+    for street in sorted(streets, key=lambda street: not reach[street.cell]):
+        net.take_up(street)
+    count -= len(streets)
     # Each batch is sited away from the roads to the last, so that the net spreads over the land.
     for batch in range(0, count, size := max(2, count // _BATCHES)):
         sites = _sites(sketch, chances.each("villages"), reach & ~asks.level, min(size, count - batch))
@@ -57,7 +62,11 @@ def add_roads(sketch: Sketch, chances: Chances, amount: float, asks: Asks, settl
         lanes = _Net(sketch, chances, way, asks)
         count = round(amount * chances.breadth / _BREADTH_A_LANE)
         for site in _sites(sketch, chances.each(f"lanes {number}"), ~asks.level, count):
-            if lanes.join(lanes.gates(site, 0, settled), net.cells) if kit.meet(way, kit.roads[0]) else lanes.trail(site, net.cells):
+            if (
+                lanes.join(lanes.gates(site, 0, settled), net.cells)
+                if kit.meet(way, kit.roads[0])
+                else lanes.trail(site, net.cells)
+            ):
                 villages.append(site)
     return villages
 
@@ -134,6 +143,12 @@ class _Net:
         free = self._tract & (self._sketch.steps_from(self.cells, _NEAREST + 1) > _NEAREST)
         return [start for start in ways_in(self._sketch, self._sketch.distances_from(cell)) if free[start.cell]][:1]
 
+    def take_up(self, street: Start) -> None:
+        """A street of the paved quarter runs on off the map, or else into another road, or else stops."""
+        if not (self.cells[street.cell] or self._lay([street], lambda end: end.exit != NO_SIDE, _SHORTCUT)):
+            self._lay([street], lambda end: end.exit != NO_SIDE or bool(self.cells[end.cell]))
+        self._router.stop(street)
+
     def link(self, starts: Sequence[Start], goals: Sequence[Start]) -> bool:
         return self._lay(starts, lambda end: (end.cell, end.exit) in goals, np.inf)
 
@@ -154,10 +169,12 @@ class _Net:
 
         def arrives(end: Step) -> bool:
             ahead = beside[end.cell, end.entry - half]
-            return end.exit == NO_SIDE and ahead >= 0 and bool(roads[ahead])
+            return end.exit == NO_SIDE and ahead >= 0 and bool(roads[ahead] and far[end.cell])
 
         remote = self._sketch.steps_from(roads, 8) - self._sketch.distances_from(cell) / 4
-        return self._lay(ways_in(self._sketch, -remote)[:1], arrives)
+        starts = ways_in(self._sketch, -remote)[:1]
+        far = self._sketch.distances_from(starts[0].cell if starts else cell) > _NEAREST + 1
+        return self._lay(starts, arrives)
 
     def loop(self, cell: int) -> bool:
         near = np.arange(len(self.cells)) == cell

@@ -114,6 +114,10 @@ class Router:
             self._of_cell.pop(cell, None)
         return True
 
+    def stop(self, start: Start) -> bool:
+        """Ends a way in the very cell that it enters, if the kit has a tile for that."""
+        return NO_SIDE in dict(self._exits(start.cell)[start.entry]) and self.lay([Step(*start, NO_SIDE)])
+
     def lay_first(self, starts: Iterable[Start], suits: Callable[[Step], bool], costs: Floats, limit: float) -> bool:
         """The cheapest way whose end suits."""
         ends = islice(filter(suits, self.ends(starts, costs, limit)), _TRIES)

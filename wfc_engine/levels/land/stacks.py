@@ -28,6 +28,7 @@ class Stacker:
     ) -> None:
         self._pieces, self._step, self._families = pieces, step, families
         self._shape, self._width = cell_shape(pieces.space.cell), pieces.space.size[0]
+        self._ground = ground
         self._tiles = [tile for tile in tiles if tile.under is None and tile.span == ONE_CELL]
         solid = [tile for tile in self._tiles if tile.piece in pieces.surfaces]
         self.fillers = [t for t in solid if pieces.tags[t.piece].piece.get("filler") and np.ptp(self._heights(t)) > 0]
@@ -42,7 +43,10 @@ class Stacker:
         lowest, role = tile, self._pieces.tags[tile.piece].role
         placed.append(Placed(tile.piece, self._matrix(tile, rotation, lift), role))
         cells = np.array(tile.span.cells())[:, :2] @ rotation.matrix().T * self._width
-        if tile.under and (beneath := self._beneath(tile.under, tile.family)):
+        # Among bare sheets, a ramp or a flight of steps may be open at its foot.
+        open_foot = not self.is_solid and tile.terrain in ("slope", "cliff")
+        under = tile.under or (Side(self._ground),) * self._shape.sides * open_foot
+        if under and (beneath := self._beneath(under, tile.family)):
             lowest, turn = beneath
             placed += [Placed(lowest.piece, self._matrix(lowest, turn.then(rotation), lift, at)) for at in cells]
         if lift > 0 and self.fillers and lowest.piece in self._pieces.surfaces:

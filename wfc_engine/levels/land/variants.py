@@ -36,7 +36,11 @@ class Terraced(TileSet):
             *(each for rim in kit.shores for each in (rim.inner.socket, rim.outwards)),
         }
         for tile in (*tiles, *kit.stand_ins):
-            if tile.weight and all(side.socket in dry and side.level % 1 == 0 for side in kit.planned(tile.ring)):
+            if (
+                tile.weight
+                and tile.base >= 0
+                and all(side.socket in dry and side.level % 1 == 0 for side in kit.planned(tile.ring))
+            ):
                 for level in sorted(kit.levels):
                     if level > tile.base and max(side.level for side in tile.ring) + level - tile.base in kit.levels:
                         self._add_copy(tile.raised(level - tile.base), f"level {level:g}")
@@ -63,7 +67,7 @@ class Terraced(TileSet):
 
 def _tags(tile: GroundTile, kit: Repertoire, step: float) -> dict[str, Any]:
     ring = kit.planned(tile.ring)
-    planned = kit.sockets.issuperset(side.socket for side in ring)
+    planned = kit.sockets.union(kit.paved.sockets if kit.paved else ()).issuperset(side.socket for side in ring)
     tags = {
         "wfc_sides": " ".join(socket_text(_socket(side, kit, step)) for side in ring),
         "wfc_weight": tile.weight * (1 if planned else _UNPLANNED),
@@ -75,6 +79,9 @@ def _socket(side: Side, kit: Repertoire, step: float) -> Socket:
     socket, level = side
     if socket in kit.fields:
         socket = socket.union(kit.ground, *(kit.rivers if socket in kit.open_water else ()))
+    if kit.paved and not level and socket in (kit.paved.ground, kit.paved.roads[0]):
+        # Paving ends at the grass in a kerb, and its street runs on as a road.
+        return socket.union(kit.ground, kit.roads[0] if socket != kit.paved.ground else ())
     if not level or (kit.stepped and socket >= kit.ground):
         return socket
     return frozenset(replace(label, name=raised_label(label.name, level * step)) for label in socket)
