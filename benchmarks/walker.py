@@ -31,12 +31,12 @@ class Verdict:
     reached: float
     """The share of the floor that has room for the walker, and that the walker gets to from the start."""
     reaches_goal: bool
-    falls: list[tuple[float, ...]]
+    falls: list[tuple[float, float, float]]
     """Places where the walker can step off an edge, other than at the start."""
     has_way_out: bool
     flickers: list[tuple[str, str]]
     """For each sampled point where two pieces show the same face, those pieces."""
-    lost: list[tuple[float, ...]]
+    lost: list[tuple[float, float, float]]
 
 
 def read_glb(path: Path) -> list[Node]:

@@ -96,8 +96,8 @@ def _floors() -> list[Piece]:
         return join(box((0, 0.75 * count), (0, 0.75 * count), (-0.1, 0.03), _COPING), *stones)
 
     def floor(family: str, rooms: str = "", weight: float = 1) -> Tags:
-        said = {"wfc_family": family, "wfc_rooms": rooms}
-        return {"wfc_role": "floor", "wfc_weight": weight} | {tag: text for tag, text in said.items() if text}
+        said: Tags = {"wfc_role": "floor", "wfc_weight": weight, "wfc_family": family, "wfc_rooms": rooms}
+        return {tag: value for tag, value in said.items() if value}
 
     moss = prism([(0.2, 0.5), (0.7, 0.2), (1.2, 0.6), (1, 1.2), (0.4, 1.1)], (0.03, 0.06), _MOSS)
     boards = (box((0.5 * n + 0.015, 0.5 * n + 0.485), (0, 3), (0.03, 0.05), _PLANKS) for n in range(6))

@@ -72,8 +72,6 @@ def detect(request: Request) -> Detection:
         origins={},
         notes=[text for role, text in LACKS.items() if not roles[role] and role != "ceiling"],
         level="ROOMS",
-        # A block is about as wide as a walker is tall, so a room needs more of them.
-        settings={"level.rooms.room_size": 5} if module.blocks else {},
     )
 
 

@@ -49,7 +49,8 @@ class FloorSpace:
         for (side, line, _, _), run in runs:
             places = [edge[2] for _, edge in run]
             across, along = (line + sum(STEPS[side]) / 2) * size, sum(places) / len(places) * size
-            self.walls.append(Face(*((across, along) if side % 2 else (along, across)), side, len(places) * size))
+            middle = (across, along) if side % 2 else (along, across)
+            self.walls.append(Face(middle[0], middle[1], side, len(places) * size))
         self._necks = cache(self._walls_apart)
 
     def _walls_apart(self, wall: Face) -> list[Plot]:

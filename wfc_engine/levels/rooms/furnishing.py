@@ -6,12 +6,14 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from ..walls.seats import Seated
 from .floor_plan import OPEN, WALL
 from .floor_space import FloorSpace
 from .furniture import Prop
+from .habits import GREAT_HALL, HABITS
+from .hanging import spot_on_wall
 from .kit import HAIR
 from .stock import Stock
 from .storeys import Face, Plot, Room, Storeys
@@ -19,39 +21,10 @@ from .storeys import Face, Plot, Room, Storeys
 Item = TypeVar("Item")
 
 
-class Habit(NamedTuple):
-    """How a kind of room is furnished."""
-
-    lined: float
-    """The share of its walls that things stand against."""
-    heaps: float
-    """For each cell, the heaps that are tried in the open."""
-    lanes: float = 2.2
-    """Between the things that stand in rows."""
-    has_pillars: bool = False
-    """Even if it is no great hall."""
-    clutter: int = 0
-    """How many sorts of small thing stand on the floor too."""
-
-
-_HABITS = {
-    "dining": Habit(0.7, 0, lanes=1.05),
-    "store": Habit(0.95, 2),
-    "quarters": Habit(0.9, 0.3),
-    "workshop": Habit(0.85, 0.6, lanes=1.3),
-    "shrine": Habit(0.7, 0, has_pillars=True, clutter=4),
-    "ruin": Habit(0.7, 0.5),
-    "vault": Habit(0.9, 2),
-    "corridor": Habit(0.05, 0),
-}
-_GREAT_HALL = 25
-"""In cells."""
-
-
 class Furnisher:
     def __init__(self, storeys: Storeys, room: Room, stocks: Mapping[str, Stock[Prop]], amount: float) -> None:
         self.storeys, self.kit, self.room, self.stocks, self.amount = storeys, storeys.kit, room, stocks, amount
-        self.space, self.habit = FloorSpace(storeys, room), _HABITS[room.use]
+        self.space, self.habit = FloorSpace(storeys, room), HABITS[room.use]
         self.draw = storeys.dice("furniture", () if room.use == "corridor" else room.cells[0])
         self.by_walls: list[tuple[Plot, float]] = []
         """What stands against the walls, with its height."""
@@ -75,7 +48,10 @@ class Furnisher:
             self._heaps(props)
             self._litter()
         for face in self.room.faces if hangings else ():
-            self._hang(face, hangings)
+            self._start_afresh(face)
+            for prop, along in self._hangings(face, hangings):
+                if spot := spot_on_wall(self.kit, prop, face, along, self.by_walls):
+                    self._put(prop.piece, *spot, face.side)
 
     def _start_afresh(self, face: Face) -> None:
         """So that a reroll at one end of a long corridor changes nothing at the other."""
@@ -134,13 +110,18 @@ class Furnisher:
 
     def _colonnade(self) -> None:
         kit = self.kit
-        if not (kit.pillars and self.amount and (self.habit.has_pillars or len(self.room.cells) >= _GREAT_HALL)):
+        if not (kit.pillars and self.amount and (self.habit.has_pillars or len(self.room.cells) >= GREAT_HALL)):
             return
         pillar = self._one(list(kit.pillars))
         foot = self.room.floor.top - HAIR * kit.height
         width, tall = float(pillar.size[:2].max()), float((kit.height * (1 - 2 * HAIR) - foot) / pillar.size[2])
         xs, ys = (
-            self._spread(axis, width, max(1.2 * kit.cell - 1.7 * width, 1.3 * kit.lane), 1.3 * kit.lane)
+            self._spread(
+                axis,
+                width,
+                max(1.2 * kit.cell - 1.7 * width, 1.3 * kit.lane),
+                max(1.3 * kit.lane, 0.17 * self.space.span(axis)[1]),
+            )
             for axis in (0, 1)
         )
         for x, y in product(xs, ys) if min(len(xs), len(ys)) > 1 or not self.stocks["middle"] else ():
@@ -260,29 +241,12 @@ class Furnisher:
                 self.by_walls.append((plot, prop.height))
                 self._put(prop.piece, x, y, 0, int(ways[0] == WALL))
 
-    def _hang(self, face: Face, props: list[Prop]) -> None:
+    def _hangings(self, face: Face, props: list[Prop]) -> list[tuple[Prop, float]]:
         """Two things take turns along each wall. Wide ones leave every other place bare, and tiny ones cluster."""
-        self._start_afresh(face)
         place = math.floor((face.x + face.y) / self.kit.cell + 0.25)
         prop = props[place % 2] if self.draw() < 0.8 else props[2]
         if prop.depth < 0.03 * self.kit.cell and prop.width < 0.3 * face.length:
-            for along in (-0.3, 0, 0.3)[: self._count(2)]:
-                self._hang_one(self.stocks["hung"].pick(self.draw()), face, along * face.length)
-        elif (prop.width < 0.58 * face.length or not place % 2) and self.draw() < 0.85 * self.amount:
-            self._hang_one(prop, face, 0)
-
-    def _hang_one(self, prop: Prop, face: Face, along: float) -> None:
-        wall, (ahead, foot) = face.wall, prop.modelled_at
-        if wall is None or prop.width + 2 * abs(along) > face.length:
-            return
-        has_own_height = foot > 0.1 * wall.height and foot + prop.height < 1.02 * wall.height
-        foot = foot if has_own_height else min(0.55 * wall.height - prop.height / 2, 0.95 * wall.height - prop.height)
-        left, right = along - prop.width / 4, along + prop.width / 4
-        surface = wall.stands_out(left, right, foot + 0.3 * prop.height, foot + 0.7 * prop.height, face.behind)
-        # One that was modelled on its wall clears that wall's mouldings where it is.
-        out = face.offset + (ahead if has_own_height and abs(ahead - surface) < 0.06 * self.kit.cell else surface)
-        if math.isfinite(out):
-            plot = face.plot(self.kit.cell, along, prop.width / 2, out + prop.depth)
-            if not any(plot.near((other for other, height in self.by_walls if height > foot), 0)):
-                x, y = face.point(along, out + prop.depth / 2 + HAIR * self.kit.cell / 4)
-                self._put(prop.piece, x, y, foot, face.side)
+            places = (-0.3, 0, 0.3)[: self._count(2)]
+            return [(self.stocks["hung"].pick(self.draw()), along * face.length) for along in places]
+        is_hung = (prop.width < 0.58 * face.length or not place % 2) and self.draw() < 0.85 * self.amount
+        return [(prop, 0.0)] * is_hung

@@ -31,7 +31,8 @@ class Prop:
             self.depth,
         )
         spot, triangle, heights = all_hits(self.piece.surface, spots)
-        is_up, slack, found = self.piece.surface.normals[triangle, 2] > 0, 0.02 * self.height, []
+        is_up, slack = self.piece.surface.normals[triangle, 2] > 0, 0.02 * self.height
+        found: list[tuple[float, float]] = []
         for level in sorted(heights[is_up & (spot == 4)].tolist(), reverse=True):
             headroom = float((heights[heights > level + slack] - level).min(initial=np.inf))
             is_flat = len(set(spot[is_up & (np.abs(heights - level) < slack)])) >= 10
@@ -62,7 +63,7 @@ def read_furniture(pieces: PieceSet) -> dict[str, Stock[Prop]]:
     def measure(piece: Seated) -> Prop | None:
         stands = pieces.tags[piece.name].piece.get("stands")
         posed = piece.turned(-_back(piece, stands)).standing() if stands else None
-        return posed and Prop(posed, *map(float, posed.size))
+        return Prop(posed, *map(float, posed.size)) if posed else None
 
     props = stock_of(pieces, "prop", measure)
     return {stands: Stock(item for item in props.items if item[1].stands == stands) for stands in STANDS}

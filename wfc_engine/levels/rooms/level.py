@@ -130,6 +130,12 @@ class Rooms(Level):
             for number in range(_FEWEST_SORTS if spare else 0):
                 prop, tags = spare[(ROOM_USES.index(use) + number * max(1, len(spare) // 3)) % len(spare)]
                 stocks[tags.stands].items.append((prop, tags._replace(weight=1)))
+        if (
+            use in ("dining", "ruin", "vault")
+            and not stocks["middle"]
+            and len(self.furniture["middle"]) > _FEWEST_SORTS
+        ):
+            stocks["middle"] = self.furniture["middle"]
         return stocks | {"hung": stocks["hung"] or self.furniture["hung"]}
 
 

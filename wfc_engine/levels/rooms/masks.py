@@ -43,9 +43,10 @@ def grown(flags: Bools, beyond: bool = False) -> Bools:
 def wide(values: NDArray[Any]) -> Bools:
     """The cells that lie in a square of four with one value, other than 0."""
     north = beside(values, 0)
-    corners = (values != 0) & (values == north) & (values == beside(values, 1)) & (values == beside(north, 1))
+    corners: Bools = (values != 0) & (values == north) & (values == beside(values, 1)) & (values == beside(north, 1))
     corners |= beside(corners, 2)
-    return corners | beside(corners, 3)
+    corners |= beside(corners, 3)
+    return corners
 
 
 def linked(joins: list[Bools]) -> Ints:

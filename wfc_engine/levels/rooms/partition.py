@@ -58,7 +58,7 @@ class Partition:
         return Random(f"{self.seed} {purpose} {self._storey} {box}").random
 
     def _split(self, box: Box, slack: float = 1) -> None:
-        lengths, least = [high - low for low, high in box], max(2, round(0.6 * self.room_size))
+        lengths, least = [high - low for low, high in box], max(2, round((0.6 + 0.1 * self.gap) * self.room_size))
         for axis, at, across in self.cuts:
             if box[axis][0] + 2 <= at <= box[axis][1] - 2 - self.gap and box[1 - axis][0] <= across < box[1 - axis][1]:
                 return self._part(box, axis, at, at + self.gap)

@@ -20,6 +20,8 @@ from .storeys import ANY_WALL, Face, Plot, Room, Storeys
 
 _ACCENTS, _WINDOWS = 0.3, 0.4
 """The shares of all walls, and of outer walls."""
+_THIN = 0.4
+"""The slab on top of a hollow wall is squashed, to clear what hangs just under the ceiling."""
 _SILL = 0.22
 """Of a storey: one could fall through a lower window, so it is used between rooms alone."""
 
@@ -215,6 +217,6 @@ class ThinWalls:
         kit, slab, (x, y) = self.kit, self.kit.plain_floor, STEPS[edge.side]
         if {(edge.cell, edge.side), (step(edge.cell, edge.side), edge.side + 2)} & self.under_stairs:
             return
-        z = kit.height * (1 - HAIR * (1 + edge.side)) - slab.top - slab.bump
-        scale = kit.cell / slab.piece.size[0], 2 * (kit.reach - 2 * HAIR * kit.height) / slab.piece.size[1], 1
+        z = kit.height * (1 - HAIR * (1 + edge.side)) - _THIN * (slab.top + slab.bump)
+        scale = kit.cell / slab.piece.size[0], 2 * (kit.reach - 2 * HAIR * kit.height) / slab.piece.size[1], _THIN
         self.storeys.site.add(slab.piece, "wall", edge.cell, (x * kit.cell / 2, y * kit.cell / 2, z), edge.side, scale)

@@ -40,7 +40,7 @@ def add_stairs(draft: Draft, run: int) -> None:
 def _cost_of_stairs(draft: Draft, model: Stairs, z: int) -> Floats:
     """`[x, y]`, for stairs like `model` that start there."""
     plan, wishes = draft.plan, draft.wishes
-    pinned = (draft.needed & ~wishes.floor) | (plan.door >= 0) | np.isin(plan.use, (STAIRS, WELL))
+    pinned = draft.ends() | np.isin(plan.use, (STAIRS, WELL))
     walled = np.sum([beside(plan.use, side) != plan.use for side in range(4)], axis=0)
     spoils = np.select([plan.use == CORRIDOR, plan.floor, wishes.void], [5, 3 - walled, 3], 0.5) + _NEVER * pinned
     taking = spoils + _NEVER * (~wishes.may[STAIRS] | ~wishes.room_for_floor | (draft.barred & ~plan.floor))

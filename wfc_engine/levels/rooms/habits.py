@@ -1,0 +1,32 @@
+"""How each kind of room is furnished."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Habit(NamedTuple):
+    lined: float
+    """The share of its walls that things stand against."""
+    heaps: float
+    """For each cell, the heaps that are tried in the open."""
+    lanes: float = 2.2
+    """Between the things that stand in rows."""
+    has_pillars: bool = False
+    """Even if it is no great hall."""
+    clutter: int = 0
+    """How many sorts of small thing stand on the floor too."""
+
+
+HABITS = {
+    "dining": Habit(0.7, 0, lanes=1.05),
+    "store": Habit(0.95, 2),
+    "quarters": Habit(0.9, 0.3),
+    "workshop": Habit(0.85, 0.6, lanes=1.3),
+    "shrine": Habit(0.7, 0, has_pillars=True, clutter=4),
+    "ruin": Habit(0.7, 0.5),
+    "vault": Habit(0.9, 2),
+    "corridor": Habit(0.05, 0),
+}
+GREAT_HALL = 25
+"""In cells."""
