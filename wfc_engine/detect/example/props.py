@@ -57,7 +57,7 @@ def _tags(rests: Sequence[Resting], ground: Counter[str]) -> Written:
 
 def _clumps(rests: Mapping[str, Sequence[Resting]], ground: Counter[str]) -> dict[str, Written]:
     """Props whose names begin alike, such as a kit's trees, share their patches if they mostly stand in groups."""
-    sorts, found = defaultdict(list), {}
+    sorts, found = defaultdict(list), dict[str, Written]()
     for piece in rests:
         sorts[next(iter(words_of(piece)), "")].append(piece)
     for word, pieces in sorts.items():
