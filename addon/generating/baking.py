@@ -31,7 +31,8 @@ def bake(scene: Scene, generator: Object) -> list[Object]:
             made: list[tuple[Any, dict[str, Any]]] = []
             if heads := copies.objects:
                 ours = {obj: name for obj, name in zip(heads, nodes.names, strict=True) if ownership.is_ours(obj)}
-                names |= ours if copies.piece else {obj: name.replace("Result", "Baked") for obj, name in ours.items()}
+                for obj, name in ours.items():
+                    names[obj] = name if copies.piece else name.replace("Result", "Baked")
                 made += [pair for children in nodes.children for pair in as_objects(children, heads)]
             else:
                 made += as_objects(nodes, [None])
