@@ -29,11 +29,12 @@ class Furnisher:
         self.by_walls: list[tuple[Plot, float]] = []
         """What stands against the walls, with its height."""
         self.copies: Counter[Prop] = Counter()
-        self.most_copies = math.inf if room.use == "corridor" else amount * (2 + len(room.cells) / 6)
+        self.most_copies = math.inf if room.use == "corridor" else amount * (2.5 + len(room.cells) / 4)
         """A wall that is lined with one thing looks stamped out."""
 
     def furnish(self) -> None:
-        props = self._few("against", 5) + self._few("loose", 2) + self._few("table", self.habit.clutter)
+        props = self._few("against", 6) + self._few("loose", 2) + self._few("table", self.habit.clutter)
+        props += props[:1] * 2
         hangings, frames = self._few("hung", 3), self._few("across", 1)
         if self.room.use == "corridor":
             self._frames(frames)
@@ -65,16 +66,11 @@ class Furnisher:
 
     def _few(self, stands: str, count: int) -> list[Prop]:
         """A room repeats a few things, rather than having one of everything. The first is among the likeliest."""
-        stock = self.stocks[stands]
-        if not (stock and count):
-            return []
-        first = stock.main().pick(self.draw())
-        others = (
-            stock.where(lambda prop, _: prop is not first)
-            if stands == "hung" and self.room.use != "corridor"
-            else stock
-        )
-        return [first, *((others or stock).pick(self.draw()) for _ in range(count - 1))]
+        stock, chosen = self.stocks[stands], list[Prop]()
+        while stock and len(chosen) < count:
+            chosen.append((stock if chosen else stock.main()).pick(self.draw()))
+            stock = stock.where(lambda prop, _: prop is not chosen[-1])
+        return chosen
 
     def _put(
         self, piece: Seated, x: float, y: float, z: float, turn: float, role: str = "prop", tall: float = 1
@@ -244,7 +240,7 @@ class Furnisher:
     def _hangings(self, face: Face, props: list[Prop]) -> list[tuple[Prop, float]]:
         """Two things take turns along each wall. Wide ones leave every other place bare, and tiny ones cluster."""
         place = math.floor((face.x + face.y) / self.kit.cell + 0.25)
-        prop = props[place % 2] if self.draw() < 0.8 else props[2]
+        prop = props[(place % 2 if self.draw() < 0.8 else 2) % len(props)]
         if prop.depth < 0.03 * self.kit.cell and prop.width < 0.3 * face.length:
             places = (-0.3, 0, 0.3)[: self._count(2)]
             return [(self.stocks["hung"].pick(self.draw()), along * face.length) for along in places]

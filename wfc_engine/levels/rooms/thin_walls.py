@@ -105,7 +105,9 @@ class ThinWalls:
     def _meet(self, corner: Cell, edges: dict[int, Edge]) -> None:
         kit, site, half = self.kit, self.storeys.site, self.kit.cell / 2
         families = {self._owner(edge).family for edge in edges.values()}
-        fitting = self.junctions_for(frozenset(edges), families.pop() if len(families) == 1 else "")
+        fitting = self.junctions_for(frozenset(edges), min(families))
+        # Its arms would be a patch of another family in the wall, so a pillar looks better.
+        fitting = fitting.where(lambda _, tags: families == {tags.family} or not kit.pillars)
         draw = self.draws[corner[0]][corner[1]][corner[2]][5]
         if fitting and not kit.skins and all(self.edges[edge] != DOOR for edge in edges.values()):
             junction, turn = fitting.pick(draw)
