@@ -12,10 +12,10 @@ Habit = dict[str, Any]
 
 _SOIL = "soil, slope"
 _ROADS = "road, track"
-_VILLAGE = {"role": "building", "beside": "road", "clump": 0.85, "patch": "village"}
-_BY_ITSELF = {"role": "building", "facing": "grid"}
-_WHOLE_CELL = {"spot": "middle", "facing": "grid"}
-_WOOD = {"on": _SOIL, "clump": 0.65, "patch": "woods", "scale": "0.8 to 1.2", "density": 0.85}
+_VILLAGE: Habit = {"role": "building", "beside": "road", "clump": 0.85, "patch": "village"}
+_BY_ITSELF: Habit = {"role": "building", "facing": "grid"}
+_WHOLE_CELL: Habit = {"spot": "middle", "facing": "grid"}
+_WOOD: Habit = {"on": _SOIL, "clump": 0.65, "patch": "woods", "scale": "0.8 to 1.2", "density": 0.85}
 _HABITS: dict[str, Habit] = {
     "house": _VILLAGE | {"density": 0.2},
     "shop": _VILLAGE | {"density": 0.12},
