@@ -1,6 +1,7 @@
 """Detect and LAND on small ground kits. A landscape is judged by rays cast on what is placed, and by no socket."""
 
 import re
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -203,6 +204,27 @@ def test_one_family_is_used_or_they_form_regions():
     meetings = [{land.paints[first][0], land.paints[second][2]} for first, second in land.seams()]
     assert meetings.count({GRASS, SNOW}) < 2.5 * SIZE
     assert "Did you mean 'snow'" in level_of("seasons", families="snwo").notes[-1].text
+
+
+def test_a_road_changes_family_by_the_tile_for_that_and_a_big_bend_takes_a_small_ones_place():
+    surfaces, found = detected("seasons")
+    extras = {
+        "change": found.tags["road roro"] | {"wfc_sides": "lane grass road grass"},
+        "sweep": found.tags["road roro"] | {"wfc_span": "2 2", "wfc_sides": "road grass grass road" + " grass" * 4},
+    }
+    pieces = replace(level_of("seasons").pieces, raw=found.tags | extras)
+    pieces = replace(pieces, surfaces=surfaces | dict.fromkeys(extras, surfaces["road roro"]))
+    level, changes, names = Land(pieces, LandOptions(roads=1, hills=0, families="plain, snow")), 0, set()
+    for seed in range(3):
+        land = Landscape(level, seed)
+        for first, second in land.seams():
+            here, there = (land.names[(land.placed.cell[:, :2] == at[:2]).all(axis=1)] for at in (first, second))
+            if land.paints[first][1] == DIRT and {land.paints[first][0], land.paints[second][0]} == {GRASS, SNOW}:
+                assert {"change", "sweep"} & {*here, *there}
+                changes += 1
+        names |= set(land.names)
+    assert changes
+    assert "sweep" in names
 
 
 @pytest.mark.parametrize(

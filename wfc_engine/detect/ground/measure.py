@@ -153,7 +153,13 @@ def _with_twins_alike(sides: Sides, families: Mapping[str, Member], plain: Surve
             if not own.section.is_plain and own.section.symmetric == heads.section.symmetric:
                 votes[own.section, heads.section, own.hand * heads.hand] += 1
     kept = {side.section for survey, each in sides.items() if survey not in followers for side in each}
-    becomes = {own: (heads, hand) for (own, heads, hand), _ in votes.most_common()[::-1] if own not in kept}
+    becomes: dict[Section, tuple[Section, int]] = {}
+    taken: set[tuple[Section, int]] = set()
+    for (own, heads, hand), _ in votes.most_common():
+        # Of two sections on one soil, such as a road and its wider end, only the commoner can be the twin.
+        if own not in kept and own not in becomes and (heads, own.covers[1]) not in taken:
+            becomes[own] = heads, hand
+            taken.add((heads, own.covers[1]))
 
     def alike(side: Side) -> Side:
         section, hand = becomes.get(side.section, (side.section, 1))

@@ -59,7 +59,7 @@ class Land(Level):
         turns = allowed_group(pieces.rotations, pieces.mirror)
         self._kit = Repertoire(tiles, ground, cell_shape(self.space.cell), turns, top, low and self._stacker.is_solid)
         self._kit.add_paved()
-        self._terraced = Terraced(pieces, tiles, self._kit, step)
+        self._terraced = Terraced(pieces, [tile for tile in tiles if tile.fits_terraces], self._kit, step)
         self._wishes = Wishes(self._terraced, self._kit, self._families)
         with_scenery = {tile.ring[0].socket for tile in tiles if tile.terrain in SCENERY}
         self._varied = {terrain for socket, terrain in self._kit.fields.items() if socket in with_scenery}

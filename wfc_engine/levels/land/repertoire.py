@@ -30,7 +30,7 @@ class Repertoire:
         self.ground, self.shape, self._turns = ground, shape, turns
         self.stepped = False
         """Whether terraces meet in sheer steps, for want of slopes that can go round a hill."""
-        tiles = [tile for tile in tiles if tile.weight and all(side.level % 1 == 0 for side in tile.ring)]
+        tiles = [tile for tile in tiles if tile.weight and tile.fits_terraces]
         self._small = [tile for tile in tiles if tile.span == ONE_CELL and tile.base >= 0]
         self._lowest = self._patterns()
         ways = self._ways()
@@ -66,6 +66,16 @@ class Repertoire:
         """All that a plan uses."""
         for rim in rims:
             self.sockets |= {rim.inner.socket, rim.outwards, partner(rim.outwards)}
+        self.changes = dict(self._changes())
+        """The far end of a straight that leads into another family's road, with the road that it goes on as."""
+        self.sockets |= set(self.changes)
+
+    def _changes(self) -> Iterator[tuple[Socket, Socket]]:
+        for tile in (tile for tile in self._small if tile.family and tile.terrain == "road"):
+            ends = [side.socket for side in tile.ring if side != Side(self.ground)]
+            for end, road in (ends, ends[::-1]) if len(ends) == 2 else ():
+                if road in self.roads and end not in self.sockets and end == partner(end):
+                    yield end, road
 
     def add_paved(self) -> None:
         paving = {t.ring[0].socket for t in self._small if t.is_field and t.terrain in ("stone", "pavement")}

@@ -38,13 +38,29 @@ def add_roads(
     net.follow(asks.road)
     if not count:
         return []
-    reach, villages = net.reach(), list[int]()
+    reach = net.reach()
     for street in sorted(streets, key=lambda street: not reach[street.cell]):
         net.take_up(street)
-    count -= len(streets)
-    # Each batch is sited away from the roads to the last, so that the net spreads over the land.
-    for batch in range(0, count, size := max(2, count // _BATCHES)):
-        sites = _sites(sketch, chances.each("villages"), reach & ~asks.level, min(size, count - batch))
+    villages = _settle(sketch, chances, net, reach & ~asks.level, count - len(streets), settled)
+    for number in range(1 + int(amount * chances.breadth / _BREADTH_AN_EXIT)):
+        remote = sketch.steps_from(net.cells, 5) + 2 * chances.each(f"exit {number}") + 9 * reach
+        net.join(ways_in(sketch, -remote)[:1])
+    for cell in villages[: round(_LOOP_SHARE * len(villages))]:
+        net.loop(cell)
+    count = round(amount * chances.breadth / _BREADTH_A_LANE)
+    for number, way in enumerate(kit.roads[1:]):
+        lanes, joins = _Net(sketch, chances, way, asks), kit.meet(way, kit.roads[0])
+        for site in _sites(sketch, chances.each(f"lanes {number}"), ~asks.level, count):
+            if lanes.join(lanes.gates(site, 0, settled), net.cells) if joins else lanes.trail(site, net.cells):
+                villages.append(site)
+    return villages
+
+
+def _settle(sketch: Sketch, chances: Chances, net: _Net, among: Bools, count: int, settled: bool) -> list[int]:
+    """Each batch of villages is sited away from the roads to the last, so that the net spreads over the land."""
+    villages, size = [], max(2, count // _BATCHES)
+    for batch in range(0, count, size):
+        sites = _sites(sketch, chances.each("villages"), among, min(size, count - batch))
         gates = [net.gates(cell, (_SQUARES if settled else 2 * _SQUARES) * count, settled) for cell in sites]
         if sites and not net.cells.any() and not (len(sites) > 1 and net.link(gates[0], gates[1])):
             net.leave(gates[0])
@@ -53,21 +69,6 @@ def add_roads(
                 villages.append(cell)
             else:
                 net.unpave(own)
-    for number in range(1 + int(amount * chances.breadth / _BREADTH_AN_EXIT)):
-        remote = sketch.steps_from(net.cells, 5) + 2 * chances.each(f"exit {number}") + 9 * reach
-        net.join(ways_in(sketch, -remote)[:1])
-    for cell in villages[: round(_LOOP_SHARE * len(villages))]:
-        net.loop(cell)
-    for number, way in enumerate(kit.roads[1:]):
-        lanes = _Net(sketch, chances, way, asks)
-        count = round(amount * chances.breadth / _BREADTH_A_LANE)
-        for site in _sites(sketch, chances.each(f"lanes {number}"), ~asks.level, count):
-            if (
-                lanes.join(lanes.gates(site, 0, settled), net.cells)
-                if kit.meet(way, kit.roads[0])
-                else lanes.trail(site, net.cells)
-            ):
-                villages.append(site)
     return villages
 
 

@@ -64,7 +64,7 @@ def family_regions(sketch: Sketch, chances: Chances, count: int) -> Ints:
     """For each cell, the number of its family. The later ones lie higher and further inland, as snow would."""
     field = chances.inland + 0.3 * chances.noise("families", max(chances.breadth / 4, 3))
     field = sketch.at_corners(field)[sketch.corners].mean(axis=1)  # or lone cells would stand out
-    field += (0.2 if sketch.kit.stepped else 0.05) * sketch.levels
+    field += (0.13 if sketch.kit.stepped else 0.05) * sketch.levels
     bounds = np.cumsum([_FIRST_FAMILY, *[1] * (count - 1)])
     regions: Ints = (bounds[:-1] / bounds[-1]).searchsorted(ranks(field, sketch.inside))
     return regions

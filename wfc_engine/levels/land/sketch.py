@@ -58,6 +58,9 @@ class Sketch:
     def having(self, *sockets: Socket) -> Bools:
         return self.each(lambda ring: any(side.socket in sockets for side in ring))
 
+    def with_side(self, face: int, side: Side) -> Bools:
+        return self.each(lambda ring: ring[face] == side)
+
     def grown(self, cells: Bools) -> Bools:
         grown: Bools = cells | np.append(cells, False)[self.beside].any(axis=1)
         return grown

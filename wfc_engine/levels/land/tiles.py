@@ -53,6 +53,10 @@ class GroundTile:
         """Whether it is the same all round."""
         return len(set(self.ring)) == 1 and self.span == ONE_CELL
 
+    @property
+    def fits_terraces(self) -> bool:
+        return all(side.level % 1 == 0 for side in self.ring)
+
     def raised(self, lift: float) -> GroundTile:
         return replace(self, ring=raised(self.ring, lift), lift=self.lift + lift)
 

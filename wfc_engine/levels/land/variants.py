@@ -36,11 +36,7 @@ class Terraced(TileSet):
             *(each for rim in kit.shores for each in (rim.inner.socket, rim.outwards)),
         }
         for tile in (*tiles, *kit.stand_ins):
-            if (
-                tile.weight
-                and tile.base >= 0
-                and all(side.socket in dry and side.level % 1 == 0 for side in kit.planned(tile.ring))
-            ):
+            if tile.weight and tile.base >= 0 and all(side.socket in dry for side in kit.planned(tile.ring)):
                 for level in sorted(kit.levels):
                     if level > tile.base and max(side.level for side in tile.ring) + level - tile.base in kit.levels:
                         self._add_copy(tile.raised(level - tile.base), f"level {level:g}")
@@ -70,13 +66,15 @@ def _tags(tile: GroundTile, kit: Repertoire, step: float) -> dict[str, Any]:
     planned = kit.sockets.union(kit.paved.sockets if kit.paved else ()).issuperset(side.socket for side in ring)
     tags = {
         "wfc_sides": " ".join(socket_text(_socket(side, kit, step)) for side in ring),
-        "wfc_weight": tile.weight * (1 if planned else _UNPLANNED),
+        "wfc_weight": tile.weight
+        * (1 if planned and kit.changes.keys().isdisjoint(side.socket for side in ring) else _UNPLANNED),
     }
     return tags | ({} if tile.span == ONE_CELL else {"wfc_span": " ".join(map(str, tile.span))})
 
 
 def _socket(side: Side, kit: Repertoire, step: float) -> Socket:
     socket, level = side
+    socket = kit.changes.get(socket, socket)
     if socket in kit.fields:
         socket = socket.union(kit.ground, *(kit.rivers if socket in kit.open_water else ()))
     if kit.paved and not level and socket in (kit.paved.ground, kit.paved.roads[0]):

@@ -11,14 +11,15 @@ from ...base.arrays import Bools, Ints
 from ...problem.requirements import Guide
 from ...rotation.group import Rotation
 from ...tiles.piece_tags.ground import SCENERY
-from ...tiles.spans import ONE_CELL, ORIGIN, outer_faces
+from ...tiles.spans import ONE_CELL, ORIGIN, Span
 from .chances import Chances
 from .repertoire import Repertoire
 from .sketch import Sketch
+from .specials import big_tile_sites, change_roads, ramp_sites
 from .tiles import GroundTile, Ring, turned_ring
 from .variants import Terraced
 
-_RAMPS, _BIG_TILES = 0.25, 0.6
+_RAMPS, _BIG_TILES, _BIG_FIELDS = 0.25, 0.6, 0.01
 """The chance of one, where one would fit."""
 
 
@@ -31,7 +32,7 @@ class Wishes:
         """For each variant of one cell, its sides as a plan sees them."""
         self._of_ring: dict[Ring, list[int]] = defaultdict(list)
         self._ramps: dict[Ring, list[int]] = defaultdict(list)
-        self._big: dict[tuple[Ring, tuple[int, int]], list[int]] = defaultdict(list)
+        self._big: dict[tuple[Ring, Span], list[int]] = defaultdict(list)
         for variant, (tile, pose) in enumerate(zip(self.ground, tiles.poses, strict=True)):
             if tile and tiles.drawn_cells[variant] == ORIGIN:
                 self._sort(variant, tile, pose.rotation)
@@ -43,7 +44,7 @@ class Wishes:
         if not tile.weight:
             return
         if tile.span != ONE_CELL:
-            self._big[self._kit.planned(ring), tile.span.turned(rotation)[:2]].append(variant)
+            self._big[self._kit.planned(ring), tile.span.turned(rotation)].append(variant)
         elif self._kit.is_ramp(tile):
             self._ramps[ring].append(variant)
         else:
@@ -51,6 +52,8 @@ class Wishes:
 
     def guide(self, sketch: Sketch, chances: Chances, regions: Ints) -> Guide:
         """`regions` holds the number of each cell's family."""
+        known_rings = {(ring, self._tile(v).family) for ring, variants in self._of_ring.items() for v in variants}
+        change_roads(sketch, regions, known_rings, list(self._families))
         chosen = self._ramps_on(sketch, chances, regions) | self._big_tiles_on(sketch, chances, regions)
         known: dict[Hashable, tuple[int, ...]] = {}
         numbers: dict[tuple[int, ...], int] = {(): -1}
@@ -112,49 +115,24 @@ class Wishes:
         return tuple(variant for variant, rank in zip(variants, ranks, strict=True) if rank == min(ranks))
 
     def _ramps_on(self, sketch: Sketch, chances: Chances, regions: Ints) -> dict[int, tuple[int, ...]]:
-        """A bank leans against a step, with level ground at its foot."""
-        levels, plain, found = sketch.levels, sketch.plain(), {}
-        free = plain & ~np.isin(np.arange(len(plain)), list(sketch.scenery)) & (chances.each("ramps") < _RAMPS)
-        around = np.where(np.append(plain, False)[sketch.beside], levels[sketch.beside], np.nan)
-        for ring, variants in self._ramps.items():
-            level = [number for number, side in enumerate(ring) if side.socket == self._kit.ground]
-            meets = around[:, level] == [ring[number].level for number in level]
-            fits = free & (levels == min(side.level for side in ring)) & (meets.sum(axis=1) >= max(len(level) - 1, 2))
-            feet = [place for place, number in enumerate(level) if ring[number].level == min(s.level for s in ring)]
-            for cell in np.flatnonzero(fits & meets[:, feet].all(axis=1)).tolist():
-                found[cell] = self._of_family(variants, regions[cell])
-        return found
+        free = chances.each("ramps") < _RAMPS
+        free[list(sketch.scenery)] = False
+        return {
+            cell: self._of_family(variants, regions[cell])
+            for ring, variants in self._ramps.items()
+            for cell in np.flatnonzero(free & ramp_sites(sketch, ring)).tolist()
+        }
 
     def _big_tiles_on(self, sketch: Sketch, chances: Chances, regions: Ints) -> dict[int, tuple[int, ...]]:
-        """One takes the place of any block of cells that has the same sides round it."""
         found: dict[int, tuple[int, ...]] = {}
-        parts, (width, depth, _) = self._tiles.rules.parts, sketch.grid.shape
-        draws, with_side = chances.each("big tiles"), defaultdict(list)
-        for cell, ring in enumerate(sketch.rings if self._big else ()):
-            for face, side in enumerate(ring):
-                with_side[face, side].append(cell)
-        for (ring, box), variants in self._big.items():
+        parts, draws = self._tiles.rules.parts, chances.each("big tiles")
+        for (ring, span), variants in self._big.items():
             assert parts
-            faces = [
-                (x * depth + y, face)
-                for (x, y, _), face in outer_faces(ONE_CELL._replace(x=box[0], y=box[1]), self._kit.shape)
-            ]
-            (shift, face), side = min(
-                zip(faces, ring, strict=False), key=lambda each: len(with_side[each[0][1], each[1]])
-            )
-            often = _BIG_TILES if len(set(ring)) > 1 else _BIG_TILES / 50
-            for first in (cell - shift for cell in with_side[face, side]):
-                if not (
-                    0 <= first // depth <= width - box[0] and first % depth <= depth - box[1] and draws[first] < often
-                ):
-                    continue
-                if all(sketch.rings[first + at][face] == side for (at, face), side in zip(faces, ring, strict=False)):
-                    leads = self._of_family(variants, regions[first])
-                    lead = leads[int(draws[first] / often * len(leads))]
-                    own = {
-                        first + int(parts.place[v][:2] @ (depth, 1)): (v,)
-                        for v in np.flatnonzero(parts.lead == lead).tolist()
-                    }
-                    if found.keys().isdisjoint(own) and sketch.inside[list(own)].all():
-                        found |= own
+            often = _BIG_TILES if len(set(ring)) > 1 else _BIG_FIELDS
+            for first in (first for first in big_tile_sites(sketch, ring, span) if draws[first] < often):
+                leads = self._of_family(variants, regions[first])
+                own = np.flatnonzero(parts.lead == leads[int(draws[first] / often * len(leads))])
+                cells = (first + parts.place[own, :2] @ (sketch.grid.shape[1], 1)).tolist()
+                if found.keys().isdisjoint(cells) and len(set(regions[cells].tolist())) == 1:
+                    found |= {cell: (variant,) for cell, variant in zip(cells, own.tolist(), strict=True)}
         return found
