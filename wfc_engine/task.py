@@ -64,7 +64,12 @@ class Task:
     def check(self) -> list[Finding]:
         run = self.model.check if self.model else partial(check, self.tiles.rules)
         task = self.planned(0)
-        return [*(self.level.notes if self.level else ()), *run(self.grid, task.requirements, task.constraints)]
+        found = run(self.grid, task.requirements, task.constraints)
+        if self.level is None:
+            return found
+        # A tile that the level made up, and did not need, is nothing that the user could mend.
+        drawn = self.level.pieces.of_role("tile")
+        return [*self.level.notes, *(each for each in found if each.kind != "never_appears" or each.tile in drawn)]
 
     def place(self, cells: Ints, space: CellSpace, seed: int) -> Placements:
         if self.level:
