@@ -58,7 +58,7 @@ _LEAFY_COVER = 0.16
 
 def habit_of(sort: str, area: float, sorts: Collection[str], terrains: Collection[str]) -> Habit:
     """For pieces that cover `area` cells each, in a kit with those sorts of props and of ground."""
-    habit = {"role": "prop"} | _HABITS[sort]
+    habit: Habit = {"role": "prop"} | _HABITS[sort]
     if sort == "tower" and "house" not in sorts:
         habit |= {"beside": "road", "density": 0.36}  # towers are then what the kit is about
     if sort == "outpost" and "house" in sorts:
