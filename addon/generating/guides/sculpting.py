@@ -70,10 +70,11 @@ def show_quickly(scene: Scene, generator: Object, job: Job, result: Result) -> N
 def built_cells(generator: Object) -> Bools | None:
     """`[x, y, z]`: those that count as built. None where a kind of level places the pieces in its own way."""
     shown, job = _still_shown(generator), solved.job_of(generator)
-    if not (shown and job and job.task.level and settings_of(generator).level.kind == "NONE"):
+    if not (job and job.task.level and settings_of(generator).level.kind == "NONE"):
         return None
+    cells = shown.cells if shown else stored.load(generator, job.kit, job.grid.shape)  # as after an undo
     shares = job.task.level.looks.volumes.mean(axis=(1, 2, 3))
-    built: Bools = np.append(shares.max() - shares <= BUILT * np.ptp(shares), False)[shown.cells]
+    built: Bools = np.append(shares.max() - shares <= BUILT * np.ptp(shares), False)[cells]
     return built
 
 

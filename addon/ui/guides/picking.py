@@ -38,7 +38,7 @@ def cell_hit(context: Context, generator: Object, region: Any, pixel: Any, mode:
             at = np.array(to_grid @ point)
             step = _OFF_THE_SURFACE.get(mode, _JUST_INSIDE) * np.multiply(outwards, space.size)
             cell, built = _cell_at(space, at + step), built_cells(generator)
-            if cell and built is not None and mode in _OFF_THE_SURFACE:
+            if cell and built is not None and built.shape == space.shape and mode in _OFF_THE_SURFACE:
                 cell = _by_storeys(space, at + _JUST_INSIDE * np.multiply(outwards, space.size), cell, built, mode)
             return cell, at
         start = point + direction * 1e-3 * space.size[0]
