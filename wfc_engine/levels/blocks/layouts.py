@@ -160,11 +160,12 @@ def _ward(site: Site, box: Box) -> None:
     if min(_size(box)) < _LARGE_WARD:
         _keep(site, _shrunk(yard))
     else:
-        x, y = (
-            slice(part.start + length // 4, part.stop - length // 4)
-            for part, length in zip(box, _size(box), strict=True)
-        )
-        _ward(site, (x, y))
+        _ward(site, (_middle_half(box[0]), _middle_half(box[1])))
+
+
+def _middle_half(part: slice) -> slice:
+    quarter = (part.stop - part.start) // 4
+    return slice(part.start + quarter, part.stop - quarter)
 
 
 def _gatehouse(site: Site, straight: Bools, box: Box) -> None:
