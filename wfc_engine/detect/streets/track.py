@@ -21,6 +21,8 @@ from .track_tiles import TrackTiles
 from .trackside import trackside_tags
 
 _RACING_WORDS = "race racing racer pit grandstand finish checker checkered chequered podium kart chicane"
+_WOODED = 0.55
+"""Of the trees that a landscape would have: a circuit must be seen."""
 _STEP = 0.08
 """Of a cell: open ground is no further than this above or below the track."""
 
@@ -50,6 +52,9 @@ def detect(request: Request) -> Detection:
     grounds = _grounds([piece for piece in rest if may_be_tile(piece)], request, cell, plain[1].height)
     told = trackside_tags([piece for piece in rest if piece not in grounds and "wfc_sides" not in piece.own], unit)
     found = finished(request, cell, track.tiles | grounds, told, track.aside)
+    woods = [tags for tags in found.tags.values() if tags.get("wfc_patch") == "woods" and "wfc_density" in tags]
+    for tags in woods:
+        tags["wfc_density"] = round(_WOODED * tags["wfc_density"], 3)
     return replace(found, settings=found.settings | {"mirror": True})
 
 

@@ -50,6 +50,8 @@ def trackside_tags(pieces: Sequence[Piece], unit: float) -> dict[Piece, Written]
             tags[piece]["wfc_front"] = corner_front(piece.surface) if corner else fronts[piece.name]
         else:
             tags[piece]["wfc_front"] = _broadside(piece, usual, lengthways=feature == "car")
+        if feature == "barrier":  # a row of short blocks is many objects
+            tags[piece]["wfc_weight"] = round(min(1, float(np.ptp(piece.surface.box, axis=0).max()) / unit), 2)
     return tags
 
 

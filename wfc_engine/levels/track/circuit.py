@@ -76,8 +76,8 @@ class Brief:
     def _is_plain(self) -> bool:
         return bool(self.free.all() and not self.wanted.any())
 
-    def cost(self, outline: Outline) -> float:
-        """Infinite for one that cannot be built."""
+    def cost(self, outline: Outline, most: float = math.inf) -> float:
+        """Infinite for one that cannot be built, and perhaps for one that costs more than `most`."""
         count, (left, right, near, far) = len(outline), self.room
         xs, ys = outline[1::2], outline[::2]
         if min(xs) < left or max(xs) > right or min(ys) < near or max(ys) > far:
@@ -85,13 +85,14 @@ class Brief:
         runs = [outline[(n + 1) % count] - outline[n - 1] for n in range(count)]
         if runs[0] < self.main + self.shortest - 1:
             return math.inf
-        cost = self._cost_of_edges(runs)
-        if cost < math.inf:
-            boxes = _boxes(outline)
-            cost += self._cost_of_meetings(boxes) + (0 if self._is_plain else self._cost_of_place(boxes))
         corners, length = self.aims
         unused = right - left - max(xs) + min(xs) + far - near - max(ys) + min(ys)
-        return cost + 0.9 * abs(count - corners) + 12 * abs(sum(map(abs, runs)) / max(length, 1) - 1) + 0.5 * unused
+        cost = 0.9 * abs(count - corners) + 12 * abs(sum(map(abs, runs)) / max(length, 1) - 1) + 0.5 * unused
+        cost += self._cost_of_edges(runs)
+        if cost == math.inf or (cost > most and self._is_plain):  # the rest is slow, and can only add to it
+            return math.inf
+        boxes = _boxes(outline)
+        return cost + self._cost_of_meetings(boxes) + (0 if self._is_plain else self._cost_of_place(boxes))
 
     def _cost_of_edges(self, runs: list[int]) -> float:
         """Short edges leave room only for tight bends, and long ones are dull. A hairpin is worth having."""
@@ -153,8 +154,8 @@ def propose(brief: Brief, seed: int, attempt: int) -> list[Spot] | None:
     draws = chance(seed, f"circuit {attempt}", np.moveaxis(np.indices((steps, 6)), 0, -1)).tolist()
     for step, (luck, *others) in enumerate(draws if cost < math.inf else ()):
         changed = _changed(outline, stride, *others)
-        new = brief.cost(changed)
-        if new <= cost - _HOTTEST * (_COOLEST / _HOTTEST) ** (step / steps) * math.log(1 - luck):
+        most = cost - _HOTTEST * (_COOLEST / _HOTTEST) ** (step / steps) * math.log(1 - luck)
+        if (new := brief.cost(changed, most)) <= most:
             outline, cost = changed, new
             if cost < least:
                 best, least = outline, cost
