@@ -32,7 +32,7 @@ def tag_furniture(piece: Piece, module: Module) -> Written | str:
     if stands == "against" and _spans_a_corridor(piece, module):
         stands, uses = "across", []
     if says(piece.name, ("banner", "tapestry", "painting")):
-        uses = ["dining", "quarters", "shrine", "vault"]
+        uses = ["dining", "quarters", "workshop", "shrine", "vault", "corridor"]
     tags = {"wfc_role": "prop", "wfc_density": 0, "wfc_stands": stands}
     return tags | ({"wfc_rooms": ", ".join(uses)} if uses else {})
 
@@ -107,6 +107,6 @@ def share_out(found: dict[Piece, Written]) -> None:
         noun = next((word for word in words_of(piece.name) if word in known), piece.name)
         sorts.setdefault((tags["wfc_stands"], noun), []).append(tags)
     for (stands, noun), alike in sorts.items():
-        share = 10 if noun in words.LIGHT else 3 if noun in ("banner", "bed", "chest") else 1
+        share = 10 if noun in words.LIGHT else 4 if noun in ("banner", "bed", "chest") else 1
         for tags in alike:
             tags["wfc_weight"] = round(share / len(alike) ** (1 if stands == "hung" else 0.5), 3)

@@ -40,7 +40,7 @@ LOOSE = _set("rubble stones rocks debris bones trap spikes")
 USES = {
     "dining": _set("table chair stool bench keg plate food bottle cup mug bowl candle shelf shelves vessel kitchen"),
     "store": _set("barrel box crate crates keg container sack shelf shelves bottle vessel structure"),
-    "quarters": _set("bed bunk trunk wardrobe dresser sofa locker candle book books capsule pod shelf table stool"),
+    "quarters": _set("bed bunk trunk wardrobe dresser sofa locker candle book books capsule pod shelf"),
     "workshop": _set("desk computer console laser teleporter anvil bookcase shelf bottle vessel box table stool crate"),
     "shrine": _set("altar statue pedestal fountain candle coffin tomb throne base sword shield tablecloth"),
     "ruin": _set("broken rubble stones rocks debris bones skull trap spikes cobweb melted barrel"),

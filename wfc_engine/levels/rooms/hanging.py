@@ -27,6 +27,6 @@ def spot_on_wall(
     if not math.isfinite(out):
         return None
     plot = face.plot(kit.cell, along, prop.width / 2, out + prop.depth)
-    if any(plot.near((other for other, height in standing if height > foot), 0)):
+    if any(plot.near((other for other, height in standing if height > foot + 0.4 * prop.height), 0)):
         return None
     return (*face.point(along, out + prop.depth / 2 + HAIR * kit.cell / 4), foot)

@@ -24,6 +24,7 @@ from .floors import hang_ceilings, lay_floors, lay_stairs
 from .furnishing import Furnisher
 from .furniture import Prop, read_furniture
 from .geomorphs import geomorph_guide, read_codes
+from .habits import HABITS
 from .kit import RoomKit
 from .masks import cells_of
 from .options import RoomsOptions
@@ -124,7 +125,8 @@ class Rooms(Level):
     def _suited(self, use: str) -> dict[str, Stock[Prop]]:
         """A kind of room for which the kit has hardly anything borrows three things, each kind three others."""
         stocks = {stands: stock.for_use(use) for stands, stock in self.furniture.items()}
-        if use != "corridor" and sum(len(stocks[stands]) for stands in _ON_THE_FLOOR) < _FEWEST_SORTS:
+        sorts = sum(len(stocks[stands]) for stands in _ON_THE_FLOOR) + min(len(stocks["table"]), HABITS[use].clutter)
+        if use != "corridor" and sorts < _FEWEST_SORTS:
             spare = [*self.furniture["against"].items, *self.furniture["loose"].items]
             spare = [(prop, tags) for prop, tags in spare if tags.rooms != ("vault",)] or spare
             for number in range(_FEWEST_SORTS if spare else 0):
