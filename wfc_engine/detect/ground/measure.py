@@ -149,9 +149,9 @@ def _with_twins_alike(sides: Sides, families: Mapping[str, Member], plain: Surve
     for group in twins.values():
         head, *others = sorted(group, key=lambda survey: families[survey.piece.name].family != main)
         followers.update(others)
-        for own, heads in (pair for other in others for pair in zip(sides[other], sides[head], strict=False)):
-            if not own.section.is_plain and own.section.symmetric == heads.section.symmetric:
-                votes[own.section, heads.section, own.hand * heads.hand] += 1
+        for side, twin in (pair for other in others for pair in zip(sides[other], sides[head], strict=False)):
+            if not side.section.is_plain and side.section.symmetric == twin.section.symmetric:
+                votes[side.section, twin.section, side.hand * twin.hand] += 1
     kept = {side.section for survey, each in sides.items() if survey not in followers for side in each}
     becomes: dict[Section, tuple[Section, int]] = {}
     taken: set[tuple[Section, int]] = set()

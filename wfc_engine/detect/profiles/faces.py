@@ -10,7 +10,6 @@ import numpy as np
 
 from ...base.arrays import Cell, Floats
 from ...geometry.surface import Surface
-from ...grid.cell_shape import CellShape
 from ...rotation.group import Rotation, allowed_group
 from ...tiles.spans import ONE_CELL, Span, outer_faces
 from ..measure.cell_plan import FLUSH, NOISE, KitCell
@@ -26,6 +25,8 @@ Kind = tuple[bool, int]
 """Whether it is of sides, and its number in that catalogue."""
 _NARROW = 0.015
 """Of a cell's width: the widest gap beside a tile that is taken for sloppiness."""
+_LOWEST_WALL = 0.2
+"""Of a cell's width. In a kit that stacks, anything lower may be eaves that stop short on purpose."""
 
 
 @dataclass(eq=False)
@@ -99,20 +100,22 @@ def faces_of(seats: Mapping[Piece, Seat], cell: KitCell) -> list[Face]:
     catalogues = {True: Catalogue(allowed_group(1, True)), False: Catalogue(allowed_group(shape.sides, True))}
     for piece, seat in seats.items():
         surface = facing_out(piece.surface).about(seat.middle, cell.unit)
-        surface = _without_gaps(surface, shape) if seat.span[:2] == (1, 1) and len(surface) else surface
+        surface = _without_gaps(surface, cell) if seat.span[:2] == (1, 1) and len(surface) else surface
         outer = [(at, face) for at, face in outer_faces(seat.span, shape) if face < shape.sides or not cell.flat]
         faces += [Face(piece, surface, cell, seat.span, at, face, catalogues) for at, face in outer]
     return faces
 
 
-def _without_gaps(surface: Surface, shape: CellShape) -> Surface:
+def _without_gaps(surface: Surface, cell: KitCell) -> Surface:
     """A tile that is a little narrow, or ragged, on every side is drawn out to its cell."""
-    normals = np.array([shape.normal(side) for side in range(shape.sides)])
+    normals = np.array([cell.shape.normal(side) for side in range(cell.shape.sides)])
     shortfalls = np.array([0.5 - surface.along(normal).T for normal in normals])
     gaps = shortfalls.min(axis=(1, 2))
     if gaps.max() > _NARROW or gaps.min() < -NOISE:
         return surface
     at_side = shortfalls <= gaps[:, None, None] + NOISE
+    if not cell.flat and np.ptp(surface.triangles[at_side.any(axis=0), 2]) < _LOWEST_WALL:
+        return surface
     moves = shortfalls * at_side
     sloppy = (np.abs(moves) > FLUSH / 4).sum() > at_side.sum() / 3
     return replace(surface, triangles=surface.triangles + np.moveaxis(moves, 0, 2) @ normals) if sloppy else surface

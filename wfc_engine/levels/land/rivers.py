@@ -55,7 +55,7 @@ def _add_river(sketch: Sketch, chances: Chances, number: int, astray: Floats, as
         + np.where(asks.dry | asks.unbridged | (astray > _WIDEST_VALLEY), np.inf, 0)
     )
     upstream = chances.inland + 0.12 * levels.clip(0, 3) - 0.8 * astray / breadth - 0.3 * sketch.grown(taken)
-    downstream: Floats = chances.inland + 0.3 * levels + 3 * astray / breadth + taken
+    downstream: Floats = chances.inland + 0.3 * levels + 3 * astray / breadth + 1.0 * taken
     first = int(chances.draw("river kind", number) * len(kit.rivers))
     routers = [Router(sketch, way, _BEND, uphill=True) for way in kit.rivers[first:] + kit.rivers[:first]]
     # From several mouths at once, the river takes the one that faces its way.
