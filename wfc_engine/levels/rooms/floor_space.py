@@ -51,16 +51,15 @@ class FloorSpace:
             across, along = (line + sum(STEPS[side]) / 2) * size, sum(places) / len(places) * size
             middle = (across, along) if side % 2 else (along, across)
             self.walls.append(Face(middle[0], middle[1], side, len(places) * size))
+        self._feet = [wall.plot(size, 0, wall.length / 2, self.kit.foot) for wall in self.walls]
         self._necks = cache(self._walls_apart)
 
     def _walls_apart(self, wall: Face) -> list[Plot]:
         """The feet of those that could leave a neck. One that meets it in a corner leaves a niche, which is open."""
         kit = self.kit
         own = wall.plot(kit.cell, 0, wall.length / 2, 0)
-        feet = (other.plot(kit.cell, 0, other.length / 2, kit.foot) for other in self.walls)
-        return [
-            foot for foot in feet if foot.line != own.line and kit.foot + HAIR * kit.cell < foot.gap(own) < 2 * kit.cell
-        ]
+        feet = own.near(self._feet, 2 * kit.cell)
+        return [foot for foot in feet if foot.line != own.line and foot.gap(own) > kit.foot + HAIR * kit.cell]
 
     def span(self, axis: int) -> tuple[float, float]:
         """The middle and the length of the room's box, between the feet of its walls."""

@@ -62,8 +62,13 @@ class Prop:
 def read_furniture(pieces: PieceSet) -> dict[str, Stock[Prop]]:
     def measure(piece: Seated) -> Prop | None:
         stands = pieces.tags[piece.name].piece.get("stands")
-        posed = piece.turned(-_back(piece, stands)).standing() if stands else None
-        return Prop(posed, *map(float, posed.size)) if posed else None
+        if not stands:
+            return None
+        posed, sunk = piece.turned(-_back(piece, stands)).standing(), -piece.surface.box[0, 2]
+        # What reaches a little below its origin, as a trap's spikes do, is meant to be sunk in the floor.
+        if stands != "hung" and 0 < sunk < 0.4 * piece.size[2]:
+            posed = posed.about(0, 0, sunk)
+        return Prop(posed, float(posed.size[0]), float(posed.size[1]), float(posed.surface.box[1, 2]))
 
     props = stock_of(pieces, "prop", measure)
     return {stands: Stock(item for item in props.items if item[1].stands == stands) for stands in STANDS}

@@ -20,21 +20,20 @@ _NEVER = 1e6
 def add_stairs(draft: Draft, run: int) -> None:
     """Between each two storeys, where they spoil the least, and far from one another."""
     plan = draft.plan
+    xs, ys = np.indices(plan.use.shape[:2])
     for z in range(plan.use.shape[2] - 1):
         area = min(plan.floor[..., z].sum(), plan.floor[..., z + 1].sum())
-        while (
-            area and len(built := [each for each in plan.stairs if each.first[2] == z]) <= area // _CELLS_FOR_A_FLIGHT
-        ):
+        firsts = [each.first for each in plan.stairs if each.first[2] == z]
+        distance = np.min([np.hypot(xs - x, ys - y) for x, y, _ in firsts] or [xs + np.inf], axis=0)
+        for _ in range(len(firsts), -(-area // _CELLS_FOR_A_FLIGHT)):
             costs = np.array([_cost_of_stairs(draft, Stairs((0, 0, 0), side, run), z) for side in range(4)])
-            costs += draft.noise("stairs")[..., z]
-            for x, y, _ in (each.first for each in built):
-                xs, ys = np.indices(costs.shape[1:])
-                costs += 60 / (1 + np.hypot(xs - x, ys - y))
+            costs += draft.noise("stairs")[..., z] + 60 / (1 + distance)
             if costs.min() >= _NEVER:
                 break
             side, x, y = map(int, np.unravel_index(costs.argmin(), costs.shape))
             draft.add_stairs(Stairs((x, y, z), side, run))
             draft.cover_needed()
+            distance = np.minimum(distance, np.hypot(xs - x, ys - y))
 
 
 def _cost_of_stairs(draft: Draft, model: Stairs, z: int) -> Floats:
