@@ -1,5 +1,7 @@
 """Towns and race tracks as an artist makes them: Detect, Generate, draw a curve, reroll."""
 
+import random
+
 import bpy
 import numpy as np
 import pytest
@@ -58,6 +60,7 @@ def test_detect_generate_draw_and_reroll(kind, kit, wish):
     before = road_cells(generator)
     assert {(x, 9) for x in range(4, 10)} <= before
 
+    random.seed(1)  # Reroll draws its seed
     bpy.ops.wfc.add_box()
     bpy.ops.wfc.reroll()
     assert {cell for cell in road_cells(generator) ^ before if min(cell) < 2 or max(cell) > 11} == set()

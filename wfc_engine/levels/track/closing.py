@@ -19,16 +19,13 @@ from .start import MAIN_FEATURES, main_straight
 
 _MOST_ROUTES = 40
 """Searches for a way between two ends, in each try."""
-_MOST_PLACES, _MOST_TRIES = 6, 4
+_MOST_PLACES, _MOST_ENDINGS, _MOST_TRIES = 6, 8, 4
 
 
 def close_circuit(kit: TrackKit, laid: Laid, free: Bools, seed: int, pits: bool) -> Laid | None:
     """`laid` with new track in cells that are `free`. None if no way is found."""
-    for with_start in islice(_with_main_straight(kit, laid, free, seed, pits), _MOST_PLACES):
-        whole = with_start
-        for spot in sorted(with_start):
-            if _loose_ends(kit, whole, [spot]) and kit.is_half_a_chicane[whole[spot]]:
-                whole = _completed(whole, spot, (move.cells for move in kit.chicanes), free) or whole
+    starts = islice(_with_main_straight(kit, laid, free, seed, pits), _MOST_PLACES)
+    for whole in (each for start in starts for each in islice(_with_simple_ends(kit, start, free), _MOST_ENDINGS)):
         stretches = _stretches(kit, whole)
         if stretches == [[]]:
             return whole
@@ -55,6 +52,26 @@ def _join(router: Router, laid: Laid, end: LooseEnd, last: LooseEnd, others: lis
     return None
 
 
+def _with_simple_ends(kit: TrackKit, laid: Laid, free: Bools) -> Iterator[Laid]:
+    """With each way to finish the chicanes that are cut in half; and then with a crossing where a bridge stops."""
+    cut = [spot for spot in sorted(laid) if kit.is_half_a_chicane[laid[spot]] and _is_cut(kit, laid, spot)]
+    for spot in cut:
+        if ways := [way for way in _completed(laid, spot, (move.cells for move in kit.chicanes), free) if way != laid]:
+            for way in ways:
+                yield from _with_simple_ends(kit, way, free)
+            return
+    yield laid
+    for cell, heading, label in _loose_ends(kit, laid, sorted(laid)):
+        if label == kit.high and is_free(free, cell):
+            yield laid | {cell: kit.crossing(heading)}
+
+
+def _is_cut(kit: TrackKit, laid: Laid, spot: Spot) -> bool:
+    """Whether the tile in that cell has two loose ends side by side."""
+    headings = [end.heading for end in _loose_ends(kit, laid, kit.whole(spot, laid[spot]))]
+    return len(set(headings)) < len(headings)
+
+
 def _with_main_straight(kit: TrackKit, laid: Laid, free: Bools, seed: int, pits: bool) -> Iterator[Laid]:
     """With the main straight made whole, or else with a new one in each of several places."""
     sorts = [(side, True) for side in (1, -1)[: 2 * pits]] + [(0, True), (0, False)]
@@ -64,7 +81,7 @@ def _with_main_straight(kit: TrackKit, laid: Laid, free: Bools, seed: int, pits:
     parts = [spot for spot in sorted(laid) if kit.feature[laid[spot]] in MAIN_FEATURES]
     if parts or "start" not in kit.feature:
         patterns = (cells for each in mains for _, cells, _ in each)
-        yield (parts and _completed(laid, parts[0], patterns, free)) or laid
+        yield next(iter(_completed(laid, parts[0], patterns, free) if parts else ()), laid)
         return
     spots = np.argwhere(free)
     spots = spots[np.argsort(chance(seed, "main straight", spots))].tolist()
@@ -78,8 +95,8 @@ def _with_main_straight(kit: TrackKit, laid: Laid, free: Bools, seed: int, pits:
         yield from islice(fitting, _MOST_PLACES // 3)
 
 
-def _completed(laid: Laid, spot: Spot, patterns: Iterable[Laid], free: Bools) -> Laid | None:
-    """With the rest of the pattern that agrees best with the tile in that cell, and with those round it."""
+def _completed(laid: Laid, spot: Spot, patterns: Iterable[Laid], free: Bools) -> list[Laid]:
+    """With the rest of each pattern that has the tile in that cell and fits. The one most nearly there comes first."""
     placed = (
         {plus(plus(spot, offset, -1), other): each for other, each in pattern.items()}
         for pattern in patterns
@@ -91,8 +108,7 @@ def _completed(laid: Laid, spot: Spot, patterns: Iterable[Laid], free: Bools) ->
         for cells in placed
         if all(laid.get(at) == cells[at] or (at not in laid and is_free(free, at)) for at in cells)
     )
-    best = max(fitting, key=lambda cells: len(cells.keys() & laid.keys()), default=None)
-    return best and laid | best
+    return [laid | cells for cells in sorted(fitting, key=lambda cells: -len(cells.keys() & laid.keys()))]
 
 
 def _loose_ends(kit: TrackKit, laid: Laid, spots: Iterable[Spot]) -> list[LooseEnd]:
