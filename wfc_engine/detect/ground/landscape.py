@@ -20,7 +20,8 @@ from .sections import RARE, users_of
 from .tagging import tag_ground
 
 _BARE_HILLS = 0.7
-"""Where there is nothing to stand on the land, its shape is all that there is to see."""
+"""Where there are no buildings to make room for, the shape of the land is what there is to see.
+Cliffs would leave the roads no room."""
 _FEWEST_TILES = 12
 """With plain ground at a side. A handful makes no landscape, and does better by its sockets alone."""
 
@@ -69,7 +70,9 @@ def detect(request: Request) -> Detection:
     if len(families) > 1:
         notes.append(f"The ground comes in the families {listing(families)}. List those that you want under Families.")
     settings: dict[str, Any] = {"level.land.families": ", ".join(used), "size[2]": 1}
-    if not props.tags:
+    if not any(each.get("wfc_role") == "building" for each in props.tags.values()) and terrains.isdisjoint(
+        {"village", "cliff"}
+    ):
         settings["level.land.hills"] = _BARE_HILLS
     cell = replace(ground.cell, flat=True)
     return Detection(cell, "height", props.tags | tags, labels, props.aside | aside, {}, notes, "LAND", settings)

@@ -18,10 +18,11 @@ _CELLS_A_VILLAGE, _BREADTH_AN_EXIT, _BREADTH_A_LANE = 18.0, 8.0, 7.0
 """With the slider at its end."""
 _NEAREST = 3
 """Cells between two villages."""
+_DEAREST_EXIT = 45.0
 _BATCHES = 4
 _SQUARES = 0.2
 """The share of the villages that lie round a square."""
-_BEND = 1.0
+_BEND, _ALONG_THE_EDGE = 1.0, 12.0
 _LOOP_SHARE, _SHORTCUT, _LONG_WAY_ROUND = 0.34, 32.0, 13
 """That share of the villages gets a second road, if one of that cost reaches a road that is so many cells away."""
 
@@ -44,7 +45,9 @@ def add_roads(
     villages = _settle(sketch, chances, net, reach & ~asks.level, count - len(streets), settled)
     for number in range(1 + int(amount * chances.breadth / _BREADTH_AN_EXIT)):
         remote = sketch.steps_from(net.cells, 5) + 2 * chances.each(f"exit {number}") + 9 * reach
-        net.join(ways_in(sketch, -remote)[:1])
+        for start in ways_in(sketch, -remote)[: 5 * _NEAREST : _NEAREST]:
+            if net.join([start], limit=_DEAREST_EXIT):
+                break
     for cell in villages[: round(_LOOP_SHARE * len(villages))]:
         net.loop(cell)
     count = round(amount * chances.breadth / _BREADTH_A_LANE)
@@ -93,7 +96,12 @@ class _Net:
         self._sketch, self._chances, self._way = sketch, chances, way
         self._router, self._squares = Router(sketch, way, _BEND), 0
         others = sketch.having(*sketch.kit.rivers, *sketch.kit.roads)
-        self._costs = 0.7 + 3.5 * chances.noise("roads", 2.2) ** 2 + 6 * sketch.edge + (sketch.grown(others) & ~others)
+        self._costs = (
+            0.7
+            + 3.5 * chances.noise("roads", 2.2) ** 2
+            + _ALONG_THE_EDGE * sketch.edge
+            + (sketch.grown(others) & ~others)
+        )
         self._tract = sketch.inside
         self._costs[asks.dry | (asks.unbridged & asks.river)] = np.inf
 
@@ -146,19 +154,21 @@ class _Net:
 
     def take_up(self, street: Start) -> None:
         """A street of the paved quarter runs on off the map, or else into another road, or else stops."""
-        if not (self.cells[street.cell] or self._lay([street], lambda end: end.exit != NO_SIDE, _SHORTCUT)):
+        if not (self.cells[street.cell] or self._lay([street], lambda end: end.exit != NO_SIDE, _DEAREST_EXIT)):
             self._lay([street], lambda end: end.exit != NO_SIDE or bool(self.cells[end.cell]))
         self._router.stop(street)
 
     def link(self, starts: Sequence[Start], goals: Sequence[Start]) -> bool:
         return self._lay(starts, lambda end: (end.cell, end.exit) in goals, np.inf)
 
-    def join(self, starts: Sequence[Start], cells: Bools | None = None) -> bool:
+    def join(self, starts: Sequence[Start], cells: Bools | None = None, limit: float = FURTHEST) -> bool:
         goal = self.cells if cells is None else cells
         if not starts:
             return False
         there = any(goal[start.cell] for start in starts)
-        return there or (bool(goal.any()) and self._lay(starts, lambda end: end.exit == NO_SIDE and goal[end.cell]))
+        return there or (
+            bool(goal.any()) and self._lay(starts, lambda end: end.exit == NO_SIDE and goal[end.cell], limit)
+        )
 
     def leave(self, starts: Sequence[Start]) -> bool:
         far = self._sketch.distances_from(starts[0].cell) > self._chances.breadth / 2 if starts else self.cells
