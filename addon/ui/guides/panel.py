@@ -9,6 +9,7 @@ from ...generator.settings import settings_of
 from ...generator.settings.guides import GUIDE_KINDS
 from ...host.types import Context, Panel, button
 from ..base import GeneratorSubPanel
+from ..lists import list_field, setting_field
 from .sculpt import brush
 
 _ICONS = {kind: icon for kind, _, _, icon, _ in GUIDE_KINDS}
@@ -50,7 +51,7 @@ def _draw_sculpt(layout: UILayout, sculpt: Any, sculpting: bool) -> None:
         modes.use_property_split = False
         modes.prop(sculpt, "brush_mode", expand=True)
         if sculpt.brush_mode == "PAINT":
-            layout.prop(sculpt, "brush_wish")
+            list_field(layout, sculpt, "brush_wish")
         layout.separator()
 
 
@@ -61,7 +62,7 @@ def _draw_guide(column: UILayout, guide: Any, index: int) -> None:
     if guide.kind == "IMAGE":
         _draw_image(column, guide, index)
     for name in (*_FIELDS.get(guide.kind, ()), "strength"):
-        column.prop(guide, name)
+        setting_field(column, guide, name)
 
 
 def _draw_image(column: UILayout, guide: Any, index: int) -> None:
@@ -72,5 +73,5 @@ def _draw_image(column: UILayout, guide: Any, index: int) -> None:
         for each in guide.colors:
             row = column.split(factor=0.2, align=True)
             row.prop(each, "color", text="")
-            row.prop(each, "wish", text="")
+            list_field(row, each, "wish", text="")
         button(column, "wfc.guess_colors", icon="EYEDROPPER").index = index
