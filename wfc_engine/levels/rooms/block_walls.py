@@ -68,5 +68,9 @@ def build_blocks(storeys: Storeys) -> None:
         if doorway is None or not has_sill(doorway):
             storeys.thresholds[cell].add(side)
         if doorway:
-            storeys.site.add(doorway.piece, "doorway", cell, (0, 0, 0), side + 2, scale(doorway, cell))
+            # Its face must not lie in one plane with the edge of the floor under it.
+            wide, deep, tall = scale(doorway, cell)
+            storeys.site.add(
+                doorway.piece, "doorway", cell, (0, 0, 0), side + 2, (wide * (1 - HAIR), deep * (1 - 2 * HAIR), tall)
+            )
             hang_door(storeys, doorway, cell, (side + 2) % 4, is_covered(cell))

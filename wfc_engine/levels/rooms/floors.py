@@ -147,7 +147,7 @@ def lay_stairs(storeys: Storeys, stairs: Stairs) -> None:
     run, rise = stairs.run * kit.cell / count, kit.height / count
     for number in range(count):
         # Stringers overlap from one flight to the next.
-        width = kit.cell - kit.foot - 2 * HAIR * kit.height * (number % 2)
+        width = kit.cell - kit.foot - 2 * HAIR * kit.height * (1 + number % 2)
         scale = width / flight.piece.size[0], run / flight.run, rise / flight.rise
         along = number * run - kit.cell / 2 + HAIR * kit.height
         at = x * along, y * along, kit.lift + number * rise - HAIR * kit.height / 2
