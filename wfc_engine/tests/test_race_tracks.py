@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from wfc_engine import Grid, InputError, Kept, anchor
+from wfc_engine import InputError, Kept, anchor
 from wfc_engine.problem.requirements import Guide
 
 from .street_kits import (
@@ -156,7 +156,6 @@ def test_a_rerolled_part_closes_the_circuit_again(corner):
     level = level_of("TRACK")
     kept = usual("TRACK").cells.copy()
     kept[corner[0] : corner[0] + 7, corner[1] : corner[1] + 7] = -1
-    kept = level.tiles.rules.parts.only_whole(kept, Grid((16, 16, 1)))
     assert_one_circuit(Made(level, seed=5, given=[Kept("the rest", kept)]))
 
 

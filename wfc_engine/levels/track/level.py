@@ -112,7 +112,9 @@ class Track(Level):
         for each in given:
             if isinstance(each, Kept):
                 cells = each.cells[..., 0]
-                fixed |= {spot: int(cells[spot]) for spot in spots((cells >= 0) & kit.on_track[cells])}
+                # A big tile that the edge of a reroll cuts through stays.
+                for spot in spots((cells >= 0) & kit.on_track[cells]):
+                    fixed |= {} if spot in fixed else kit.whole(spot, int(cells[spot]))
         for each in given:
             if isinstance(each, Demand) and isinstance(each.where, tuple) and kit.on_track[each.allowed].all():
                 tiles = (kit.whole(each.where[:2], n) for n in np.flatnonzero(each.allowed).tolist())
