@@ -136,5 +136,6 @@ def _store(generator: Object, job: Job, cells: Ints, method: str, placed: Placem
 
 
 def _misfits(job: Job) -> list[Finding]:
-    tiles = [obj for name, obj in job.objects().items() if name in job.kit.tags]
+    drawn = job.task.level.pieces.of_role("tile") if job.task.level else job.kit.tags
+    tiles = [obj for name, obj in job.objects().items() if name in job.kit.tags and name in drawn]
     return [Finding("misfit", text) for text in misfits(tiles, job.space)]
