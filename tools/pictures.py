@@ -36,10 +36,15 @@ def render_examples() -> None:
 def crop_screenshots() -> None:
     for shot, name in CROPS.items():
         Image.open(SCREENSHOTS / f"{shot}.png").convert("RGB").crop(VIEWPORT).save(IMAGES / f"{name}.jpg", quality=88)
-    frames = [shrunk(Image.open(path).crop(VIEWPORT), 760) for path in sorted(SCREENSHOTS.glob("frames/*.png"))]
+    animate("frames", "live.gif")
+    animate("sculpt_frames", "sculpt.gif")
+
+
+def animate(folder: str, name: str) -> None:
+    frames = [shrunk(Image.open(path).crop(VIEWPORT), 760) for path in sorted(SCREENSHOTS.glob(f"{folder}/*.png"))]
     first, *rest = (frame.quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE) for frame in frames)
     durations = [450] * len(rest) + [2000]
-    first.save(IMAGES / "live.gif", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
+    first.save(IMAGES / name, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
 
 
 if __name__ == "__main__":
