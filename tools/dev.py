@@ -20,7 +20,9 @@ from tools import sandbox  # noqa: E402
 
 VENVS = Path(os.environ.get("WFC_VENVS", ROOT / ".venvs"))
 PYTEST = "pytest>=8,<10"
-MAIN_PACKAGES = ("bpy==4.5.*", PYTEST, "hypothesis>=6,<7", "pillow")
+MAIN_PACKAGES = ("bpy==4.5.*", PYTEST, "pytest-xdist>=3,<4", "hypothesis>=6,<7", "pillow")
+MARKED = ("-q", "blender_tests", "-m", "every_blender")
+"""What runs on the other Blenders. Further arguments come after it, so `-m ""` runs all."""
 # Pinned, since each release of these finds something new.
 LINT_PACKAGES = (
     "ruff==0.17.8",
@@ -57,6 +59,11 @@ def test(arguments: Sequence[str]) -> None:
     run(blender_venv("main", MAIN_PACKAGES), "-m", "pytest", "-q", *arguments)
 
 
+def quick(arguments: Sequence[str]) -> None:
+    """run the engine's tests that are not marked slow, on every core"""
+    test(["wfc_engine/tests", "-m", "not slow", "-n", "auto", *arguments])
+
+
 def lint(_: Sequence[str]) -> None:
     """run ruff on all code, and mypy and import-linter on the source"""
     python = venv("lint", LINT_PACKAGES)
@@ -67,20 +74,20 @@ def lint(_: Sequence[str]) -> None:
 
 
 def test_oldest(arguments: Sequence[str]) -> None:
-    """run the add-on's tests on Blender 4.2, the oldest that takes it as an extension"""
-    run(blender_venv("4.2", ("bpy==4.2.*", PYTEST)), "-m", "pytest", "-q", "blender_tests", *arguments)
+    """run the add-on's marked tests on Blender 4.2, the oldest that takes it as an extension"""
+    run(blender_venv("4.2", ("bpy==4.2.*", PYTEST)), "-m", "pytest", *MARKED, *arguments)
 
 
 def test_newest(arguments: Sequence[str]) -> None:
-    """run the add-on's tests on the newest Blender 5.x for which there is a Python here"""
+    """run the add-on's marked tests on the newest Blender 5.x for which there is a Python here"""
     python = blender_venv("5", ("bpy==5.*", PYTEST), find_python("3.13") or sys.executable)
-    run(python, "-m", "pytest", "-q", "blender_tests", *arguments)
+    run(python, "-m", "pytest", *MARKED, *arguments)
 
 
 def test_debian(arguments: Sequence[str]) -> None:
-    """run the add-on's tests in Debian's Blender, then click through its window under Xvfb"""
+    """run the add-on's marked tests in Debian's Blender, then click through its window under Xvfb"""
     inside = "import pytest, sys; sys.exit(pytest.main(sys.argv[sys.argv.index('--') + 1 :]))"
-    tests = ("--background", "--python-exit-code", "1", "--python-expr", inside, "--", "-q", "blender_tests")
+    tests = ("--background", "--python-exit-code", "1", "--python-expr", inside, "--", *MARKED)
     run_debian_blender(*tests, *arguments)
     click(())
 
@@ -186,7 +193,7 @@ def apt_install(packages: Sequence[str]) -> None:
 
 if __name__ == "__main__":
     checks = (demo, test, lint, test_installs, test_oldest, test_newest, test_debian)
-    tasks = {task.__name__.replace("_", "-"): task for task in (*checks, click, bench, pictures, keep_release)}
+    tasks = {task.__name__.replace("_", "-"): task for task in (*checks, quick, click, bench, pictures, keep_release)}
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="\n".join(f"  {name:14} {task.__doc__}" for name, task in tasks.items()),

@@ -22,7 +22,7 @@ def environment(home: Path) -> dict[str, str]:
 
 def install() -> str:
     """Returns the add-on's module name. With the wheel, call it before anything imports `bpy`."""
-    if _HOME not in os.environ:
+    if _HOME not in os.environ or (os.environ.pop("PYTEST_XDIST_WORKER", "") and "bpy" not in sys.modules):
         if "bpy" in sys.modules:
             raise RuntimeError("Blender has already read the user's profile. Start it with sandbox.environment().")
         os.environ.update(environment(Path(tempfile.mkdtemp(prefix="wfc-sandbox-"))))
