@@ -205,7 +205,8 @@ def _flickers(nodes: list[Node], ground: _Ground, storey: float, samples: int = 
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     areas = np.linalg.norm(normals, axis=1)
     chosen = dice.choice(len(areas), samples, p=areas * counts / areas[counts].sum())
-    points = np.einsum("nc,nck->nk", dice.dirichlet((1, 1, 1), samples), triangles[chosen])
+    # Kept a little off the edges, since a point on a seam lies on both pieces without their overlapping.
+    points = np.einsum("nc,nck->nk", 0.01 + 0.97 * dice.dirichlet((1, 1, 1), samples), triangles[chosen])
     found = []
     for point, normal, own in zip(points, normals[chosen] / areas[chosen, None], owners[chosen], strict=True):
         over = [
