@@ -18,6 +18,8 @@ import numpy as np
 
 from tools import sandbox
 
+from .detect import import_kit
+
 _RAYS = 60
 
 
@@ -47,12 +49,9 @@ def main() -> int:
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--size", type=int, nargs=3, default=(30, 30, 2))
     options = parser.parse_args()
-    sandbox.install()
     bpy: Any = importlib.import_module("bpy")
     bpy.ops.wm.read_homefile(use_empty=True)
-    for path in sorted(options.kit.rglob("*.gl*")):
-        bpy.ops.import_scene.gltf(filepath=str(path))
-    bpy.ops.wfc.add_generator()
+    import_kit(options.kit, "**/*")
     settings, times = bpy.context.view_layer.objects.active.wfc, []
     bpy.ops.wfc.detect()
     settings.size, height = options.size, settings.cell_size[2]

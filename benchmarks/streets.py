@@ -19,6 +19,8 @@ import numpy as np
 
 from tools import sandbox
 
+from .detect import import_kit
+
 _RAYS_ACROSS_A_CELL = 3
 _FRONTS = {"+y": (0, 1, 0), "+x": (1, 0, 0), "-y": (0, -1, 0), "-x": (-1, 0, 0)}
 
@@ -48,12 +50,9 @@ def main() -> int:
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--size", type=int, default=30)
     options = parser.parse_args()
-    sandbox.install()
     bpy: Any = importlib.import_module("bpy")
     bpy.ops.wm.read_homefile(use_empty=True)
-    for path in sorted(options.kit.rglob("*.gl*")):
-        bpy.ops.import_scene.gltf(filepath=str(path))
-    bpy.ops.wfc.add_generator()
+    import_kit(options.kit, "**/*")
     settings, start = bpy.context.view_layer.objects.active.wfc, time.perf_counter()
     bpy.ops.wfc.detect()
     print(f"Detect: {time.perf_counter() - start:.2f} s, {settings.level.kind}.")

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...geometry.rays import all_hits, seen_from_above
+from ...geometry.rays import seen_from_above
 from ...levels.houses.panels import panel_of
 from ..measure.cell_plan import KitCell
 from ..measure.pieces import Piece
@@ -54,7 +54,7 @@ def _tags(piece: Piece, cell: KitCell) -> dict[str, Any]:
         and panel_of(piece.surface, cell.size[0]),
         "chimney": "chimney" in words and broad < 0.6,
         "sails": words & {"windmill", "sails"} and narrow < 0.3 * broad,
-        "hanging": words & {"banner", "sign", "shield"} and narrow < 0.15 and height < 1 and not _is_doubled(piece),
+        "hanging": words & {"banner", "sign", "shield"} and narrow < 0.15 and height < 1,
         "centrepiece": words & {"fountain", "well", "statue"} and abs(broad - 1) > 0.05 and narrow > 0.8 * broad,
         "stall": words & {"stall", "market"} and broad < 1.2 and height > 0.8,
     }
@@ -66,11 +66,3 @@ def _is_level(piece: Piece, cell: KitCell) -> bool:
     low, high = piece.surface.box
     heights = seen_from_above(piece.surface, low[:2] + _SPOTS * (high - low)[:2])[0]
     return bool(np.mean(heights > high[2] - 0.01 * cell.size[0]) > 0.85)
-
-
-def _is_doubled(piece: Piece) -> bool:
-    """Whether its cloth is two faces in one plane, which Cycles renders as a black hole in the wall."""
-    low, high = piece.surface.box
-    axis = int((high - low)[:2].argmin())
-    depths = all_hits(piece.surface, [np.delete(low + 0.43 * (high - low), axis)], axis)[2]
-    return len(depths) > 1 and bool(np.ptp(depths) < 1e-5 * (high - low).max())

@@ -10,7 +10,7 @@ from .kit import HouseKit, WallFamily
 from .site import Column, Seated, Site, beside, stance
 
 _GLASS = "#4f7396"
-_WINDOWS, _HANGINGS, _SAILS = 0.6, 0.15, 0.6
+_WINDOWS, _HANGINGS, _SAILS = 0.6, 0.15, 0.85
 """The shares of bays with a window, of blank upper walls with a banner, and of towers that are windmills."""
 
 

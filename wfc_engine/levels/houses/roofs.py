@@ -12,7 +12,7 @@ from .site import Column, Seated, Site, beside
 from .wings import Wing, wings_of
 
 _WIDEST_GABLE = 4
-_HIPPED, _DORMERS = 0.25, 0.4
+_HIPPED, _DORMERS = 0.1, 0.4
 
 
 class _Part(NamedTuple):

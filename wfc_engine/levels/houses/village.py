@@ -23,6 +23,7 @@ class Village:
         """`uses` and `heights` hold what is given, in the columns that are not `free`."""
         self.free, self.uses, self.heights = free, uses.copy(), heights.copy()
         self.doors: dict[Column, int] = {}
+        self._has_tower = not free.all()
         self._random = Random(f"village {seed}").random
         self._centre = np.array(free.shape) * [0.42 + 0.16 * self._random() for _ in "xy"]
 
@@ -97,6 +98,9 @@ class Village:
         depth, breadth = (length, width) if random() < 0.35 else (width, length)
         parts = {(i, j): storeys for i in range(depth) for j in range(breadth)}
         kind, end = random(), -1 if random() < 0.5 else 1
+        if most_storeys > 1 and not self._has_tower and self._remoteness(front) > 0.4:  # a landmark, off the square
+            kind, storeys = 0.75, 1
+            parts = dict.fromkeys(parts, storeys)
         edge = 0 if end < 0 else breadth - 1
         if kind < 0.3 and breadth > depth:  # a wing that makes an L or a T
             reach, lower = 1 + int(2 * random()), storeys > 1 and random() < 0.4
@@ -116,7 +120,7 @@ class Village:
         doors = [j for i, j in parts if i == first]
         door, setback = (
             doors[int(len(doors) * random())],
-            int(random() < (0.6 if self._touches(front, SQUARE) else 0.25)),
+            int(random() < (0.85 if self._touches(front, SQUARE) else 0.25)),
         )
         heights = {
             beside(beside(front, inwards, i - first + setback), inwards + 1, j - door): n for (i, j), n in parts.items()
@@ -127,6 +131,7 @@ class Village:
         ):
             return False
         self._pave([front] * setback)
+        self._has_tower |= max(heights.values()) > storeys
         for column, height in heights.items():
             self.uses[column], self.heights[column] = HOUSE, height
         self.doors[beside(front, inwards, setback)] = (inwards + 2) % 4
