@@ -185,7 +185,7 @@ class ThinWalls:
             corner in self.crossed and way * along + length / 2 > 0.49 * kit.cell
             for corner, way in zip(edge.corners, (-1, 1), strict=True)
         ]
-        sunk = edge.side * any(ends) * (not kit.skins)
+        sunk = edge.side * any(ends)
         if kit.pillars and not kit.skins:
             length, along = length - 2 * hair * sum(ends), along + hair * (ends[0] - ends[1])
         sides = {seen_from: wall} | ({1 - seen_from: kit.back_of(wall)} if kit.skins and role != "wall" else {})
