@@ -1,4 +1,4 @@
-"""Fills the cells round the floor with blocks, each turned to show a finished side to every room that it touches."""
+"""Fills the cells round the floor with blocks, each turned to show a finished side to the rooms and to the open air."""
 
 from __future__ import annotations
 
@@ -22,6 +22,10 @@ def build_blocks(storeys: Storeys) -> None:
     margin = ((1, 1), (1, 1), (0, 0))
     inside = np.pad(plan.use > 0, margin)
     solid = grown(np.pad((plan.use > 0) & ~plan.entrances(), margin)) & ~inside
+    # A notch one cell wide looks like a missing block.
+    built, before_entrance = solid | inside, grown(grown(np.pad(plan.entrances(), margin)))
+    solid |= ~grown(~grown(built), beyond=True) & ~built & ~before_entrance
+    in_the_open = ~(solid | inside)
     above = np.roll(solid | inside, -1, axis=2) & (np.arange(plan.use.shape[2]) + 1 < plan.use.shape[2])
     finished = {wall: finished_sides(wall) for wall in kit.walls}
 
@@ -50,11 +54,12 @@ def build_blocks(storeys: Storeys) -> None:
         cell = x - 1, y - 1, z
         near = [step(cell, side) for side in range(4)]
         rooms = [storeys.room_at[each] if each in storeys.room_at and plan.door[each] < 0 else None for each in near]
-        seen = tuple(room is not None for room in rooms)
-        # A corner that no room sees is a post, and looks best finished all round.
-        is_post = not any(seen) and sum(each in storeys.room_at for each in near) == 0
+        seen = tuple(
+            room is not None or not plan.holds(each) or bool(in_the_open[each[0] + 1, each[1] + 1, z])
+            for room, each in zip(rooms, near, strict=True)
+        )
         family = next((room.family for room in rooms if room), "")
-        wall, turn = blocks_for((True,) * 4 if is_post else seen, family).pick(draws[cell[0]][cell[1]][z][0])
+        wall, turn = blocks_for(seen, family).pick(draws[cell[0]][cell[1]][z][0])
         storeys.site.add(wall.piece, "wall", cell, (0, 0, 0), turn, scale(wall, cell))
         for side, room in enumerate(rooms):
             if room:

@@ -17,7 +17,7 @@ from .wishes import Wishes
 VAULT = FIRST_ROOM + ROOM_USES.index("vault")
 _SMALL, _LARGE = (
     np.array([costs.get(use, 0) for use in ROOM_USES])
-    for costs in ({"dining": 2, "shrine": 3, "vault": 2}, {"dining": -1, "workshop": 1, "vault": 5})
+    for costs in ({"dining": 2, "shrine": 3, "vault": 2}, {"dining": -1, "ruin": 1, "workshop": 1, "vault": 5})
 )
 """How ill each use suits a room of that size."""
 

@@ -48,7 +48,7 @@ def lay_floors(storeys: Storeys) -> None:
     for room in storeys.rooms:
         accents, trims = set_of(room.floor, room.use)
         share = min(_ACCENTS, sum(tags.weight for _, tags in accents.items) / kit.floors.label(room.floor).weight)
-        share *= _WEAR.get(room.use, 1)
+        share *= _WEAR.get(room.use, 1) * (2 if kit.blocks else 1)  # their cells are small
         for cell in room.cells:
             if use[cell] == WELL or (kit.blocks and storeys.plan.door[cell] >= 0 and not storeys.thresholds[cell]):
                 continue

@@ -106,7 +106,11 @@ class Furnisher:
 
     def _colonnade(self) -> None:
         kit = self.kit
-        if not (kit.pillars and self.amount and (self.habit.has_pillars or len(self.room.cells) >= GREAT_HALL)):
+        if not (
+            kit.pillars
+            and self.amount
+            and (self.habit.has_pillars or len(self.room.cells) >= GREAT_HALL * (1 + kit.blocks))
+        ):
             return
         pillar = self._one(list(kit.pillars))
         foot = self.room.floor.top - HAIR * kit.height
@@ -126,9 +130,12 @@ class Furnisher:
                 self._put(pillar, x, y, foot, 0, "pillar", tall)
 
     def _rows(self) -> None:
-        """Tables with their seats, or some other large thing."""
+        """Tables with their seats."""
         kit, props, seats = self.kit, self._few("middle", 5), self._few("seat", 1)
         turn = int(self.space.span(1)[1] > self.space.span(0)[1])
+        if props and not seats and self.amount:
+            self._centrepiece(props, turn)
+            return
         for prop in props if self.draw() < self.amount else ():
             seat = seats[0] if seats and 0.15 < prop.height / kit.height < 0.7 else None
             width, depth = (prop.width, prop.depth + 2.1 * seat.depth if seat else prop.depth)[:: -1 if turn else 1]
@@ -144,6 +151,20 @@ class Furnisher:
                     self._seat_round(prop, seat, Face(x, y, turn, 0))
             if places:
                 return
+
+    def _centrepiece(self, props: list[Prop], turn: int) -> None:
+        """One large thing, with up to four of a smaller one round it."""
+        (x, width), (y, depth) = self.space.span(0), self.space.span(1)
+        largest_first = sorted(props[:2], key=lambda prop: -prop.width * prop.depth * prop.height)
+        for prop in largest_first:
+            if self.space.take_middle(x, y, *(prop.width, prop.depth)[:: -1 if turn else 1]):
+                self._stand(prop, x, y, turn, 0.75)
+                break
+        prop = largest_first[-1]
+        for i, j in product((-1, 1), repeat=2) if len(self.room.cells) >= 12 else ():
+            at = x + i * 0.26 * width, y + j * 0.26 * depth
+            if self.space.take_middle(*at, *(prop.width, prop.depth)[:: -1 if turn else 1]):
+                self._stand(prop, *at, turn, 0.75)
 
     def _seat_round(self, table: Prop, seat: Prop, middle: Face) -> None:
         count = max(1, int(table.width / (1.3 * seat.width)))

@@ -19,12 +19,12 @@ class Habit(NamedTuple):
 
 
 HABITS = {
-    "dining": Habit(0.7, 0, lanes=1.05),
+    "dining": Habit(0.8, 0.5, lanes=1.05),
     "store": Habit(0.95, 2),
     "quarters": Habit(0.9, 0.3),
-    "workshop": Habit(0.85, 0.6, lanes=1.3),
+    "workshop": Habit(0.9, 1, lanes=1.3),
     "shrine": Habit(0.7, 0, has_pillars=True, clutter=4),
-    "ruin": Habit(0.7, 0.5),
+    "ruin": Habit(0.85, 1.5),
     "vault": Habit(0.9, 2),
     "corridor": Habit(0.05, 0),
 }

@@ -70,7 +70,8 @@ class Rooms(Level):
             given = [*given, geomorph_guide(self._codes, self._tiles, grid, self.options.room_size, seed)]
         is_sculpted = mass is not None and mass.stated is not None
         wishes = Wishes(self._tiles, grid, given, None if is_sculpted else mass)
-        plan = propose(self._tiles, wishes, self.options, seed)
+        # Between walls as thick as skins make, a corridor one cell wide is a slot.
+        plan = propose(self._tiles, wishes, self.options, seed, spine=1 + self.kit.skins)
         if is_sculpted:
             plan = sculpted(self._tiles, plan, Wishes(self._tiles, grid, given, mass), seed)
         labels, likes = self._tiles.write(plan)
@@ -132,12 +133,9 @@ class Rooms(Level):
             for number in range(_FEWEST_SORTS if spare else 0):
                 prop, tags = spare[(ROOM_USES.index(use) + number * max(1, len(spare) // 3)) % len(spare)]
                 stocks[tags.stands].items.append((prop, tags._replace(weight=1)))
-        if (
-            use in ("dining", "ruin", "vault")
-            and not stocks["middle"]
-            and len(self.furniture["middle"]) > _FEWEST_SORTS
-        ):
-            stocks["middle"] = self.furniture["middle"]
+        middles = self.furniture["middle"].items
+        if use in ("dining", "ruin", "vault", "workshop") and not stocks["middle"]:
+            stocks["middle"] = Stock(middles[ROOM_USES.index(use) % 2 :: 2])
         return stocks | {"hung": stocks["hung"] or self.furniture["hung"]}
 
 

@@ -38,6 +38,8 @@ class Partition:
     """The cells that a wall takes."""
     ragged: float
     """From 0, where rooms fill the area, to 1, where many are left out or cut back."""
+    spine: int = 1
+    """The width of the first corridor, if there is room for it."""
     cuts: Sequence[Cut] = ()
 
     def of(self, area: Bools, needed: Bools, storey: int) -> Ints:
@@ -58,7 +60,7 @@ class Partition:
         return Random(f"{self.seed} {purpose} {self._storey} {box}").random
 
     def _split(self, box: Box, slack: float = 1) -> None:
-        lengths, least = [high - low for low, high in box], max(2, round((0.6 + 0.1 * self.gap) * self.room_size))
+        lengths, least = [high - low for low, high in box], max(2, round(0.6 * self.room_size))
         for axis, at, across in self.cuts:
             if box[axis][0] + 2 <= at <= box[axis][1] - 2 - self.gap and box[1 - axis][0] <= across < box[1 - axis][1]:
                 return self._part(box, axis, at, at + self.gap)
@@ -69,11 +71,12 @@ class Partition:
         if length < 2 * least + self.gap or length <= longest:
             return self._room(box)
         has_corridor = length > self.wing and length > 2 * (least + self.gap) and lengths[1 - axis] > least
-        taken = 1 + 2 * self.gap if has_corridor else self.gap
+        width = self.spine if box == self._whole and length >= 2 * least + 8 else 1
+        taken = width + 2 * self.gap if has_corridor else self.gap
         spare = length - taken - 2 * least
         at = low + least + int((spare + 1) * (draw() + draw()) / 2)
         if has_corridor:
-            self._labels[_slices(_with(box, axis, at + self.gap, at + self.gap + 1))] = HALLWAY
+            self._labels[_slices(_with(box, axis, at + self.gap, at + self.gap + width))] = HALLWAY
         return self._part(box, axis, at, at + taken)
 
     def _part(self, box: Box, axis: int, end: int, start: int) -> None:
@@ -93,7 +96,7 @@ class Partition:
         room = self._labels[_slices(box)]
         room[:] = self._count
         shape = draw() if ragged else 1
-        if shape < 0.25 and min(room.shape) >= 5:
+        if shape < 0.25 and min(room.shape) >= 5 and not self.gap:
             room[np.ix_([0, -1], [0, -1])] = 0
         elif shape < 0.65 and min(room.shape) >= 4:
             corner = room[:: 1 if draw() < 0.5 else -1, :: 1 if draw() < 0.5 else -1]

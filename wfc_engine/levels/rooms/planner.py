@@ -19,14 +19,14 @@ _DRAFTS = 4, 12
 _NEAR_ENOUGH = 0.03
 
 
-def propose(tiles: PlanTiles, wishes: Wishes, options: RoomsOptions, seed: int) -> FloorPlan:
+def propose(tiles: PlanTiles, wishes: Wishes, options: RoomsOptions, seed: int, spine: int) -> FloorPlan:
     """The best of a few drafts. Each has shorter wings than the last if that had too few corridors, or else longer."""
     wing = 1.6 / options.corridors if options.corridors else np.inf
     ragged = 0 if wishes.is_whole else (0.2 + options.corridors) / (1 + tiles.blocks)
     drafts: list[tuple[int, float, Draft]] = []
     for number in range(1, _DRAFTS[1] + 1):
         draft = Draft(wishes, tiles.blocks, seed * _DRAFTS[1] + number)
-        draft.add_rooms(Partition(draft.seed, options.room_size, wing, int(tiles.blocks), ragged))
+        draft.add_rooms(Partition(draft.seed, options.room_size, wing, int(tiles.blocks), ragged, spine))
         _make_walkable(draft, tiles.run, options.loops)
         plan = draft.plan
         share = (plan.use == CORRIDOR).sum() / max(1, plan.floor.sum())
