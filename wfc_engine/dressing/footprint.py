@@ -86,4 +86,5 @@ def _points_within(reaches: tuple[float, ...], step: float, inset: float) -> Flo
     rim = np.column_stack([np.interp(along, lengths, axis) for axis in corners.T])
     ticks = step * np.arange(-(outline.max() // step), outline.max() // step + 1)
     lattice = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
-    return frozen(np.concatenate([rim, corners[1:], lattice[(lattice @ _COMPASS.T <= outline - inset).all(axis=1)]]))
+    within = (outline[:, None] - inset >= _COMPASS @ lattice.T).all(axis=0)
+    return frozen(np.concatenate([rim, corners[1:], lattice[within]]))

@@ -58,16 +58,19 @@ class HeightMap:
 
     def pixels(self, points: Floats) -> Ints:
         """For `points[..., 2]`. Those beyond the map fall on its rim."""
-        x, y = (
-            ((points[..., axis] - self._corner[axis]) / self.pitch[axis]).clip(0, length - 1).astype(np.intp)
-            for axis, length in enumerate(self._shape)
-        )
-        return np.asarray(x * self._shape[1] + y)
+        x, y = (self._along(points[..., axis], axis) for axis in (0, 1))
+        x *= self._shape[1]
+        return np.asarray(x + y)
 
     def named(self, listed: Sequence[str]) -> Bools:
         """For each label, whether the list names it."""
         named = named_in(listed, set().union(*self.words))
         return np.array([not named.isdisjoint(words) for words in self.words])
+
+    def _along(self, places: Floats, axis: int) -> Ints:
+        steps = np.asarray(places - self._corner[axis])
+        steps /= self.pitch[axis]
+        return np.asarray(steps.clip(0.0, self._shape[axis] - 1.0, out=steps), np.intp)
 
     def _draw(self, pieces: PieceSet, built: Placements) -> None:
         ground_paints, tops, peaks = _ground_paints(pieces), [], []
@@ -146,6 +149,9 @@ def _keep_highest(samples: Sequence[Sequence[Floats | Ints]], *maps: Floats | In
     """Each sample is pixels, heights and further values, which go into `maps` in that order."""
     if samples:
         pixels, *values = (np.concatenate([part.ravel() for part in parts]) for parts in zip(*samples, strict=True))
-        order = np.argsort(values[0], kind="stable")
+        highest = np.full(len(maps[0]), -np.inf)
+        np.maximum.at(highest, pixels, values[0])
+        # Of several writes to one place, the last stays.
+        kept = np.flatnonzero(values[0] == highest[pixels])
         for target, value in zip(maps, values, strict=True):
-            np.put(target, pixels[order], value[order])
+            np.put(target, pixels[kept], value[kept])

@@ -36,7 +36,8 @@ class Poses(NamedTuple):
     def spread(self, points: Floats) -> Floats:
         """`[n, k, 2]`: a prop's own `points[k, 2]` in each pose."""
         turned = (self.scale * np.exp(1j * self.yaw))[:, None] * (points @ (1, 1j))
-        return np.asarray(turned.view(np.float64).reshape(*turned.shape, 2) + self.at[:, None])
+        turned += (self.at @ (1, 1j))[:, None]
+        return np.asarray(turned.view(np.float64).reshape(*turned.shape, 2))
 
 
 class Standing(NamedTuple):
@@ -57,6 +58,7 @@ class Site:
         self._holder = np.zeros(len(ground.top), np.int32)
         """The number of the prop that is over each pixel, or 0."""
         self._for_buildings = ground.passages.copy()
+        self._listed: dict[tuple[str, ...], tuple[Bools, Bools, bool]] = {}
 
     def fit(self, prop: Prop, poses: Poses, allowed: Bools) -> tuple[Ints, Floats, Ints]:
         """Of the poses in which the prop stands firmly on the `allowed` labels, and touches nothing: their numbers,
@@ -65,17 +67,18 @@ class Site:
         rows = np.flatnonzero(allowed[ground.label[middles]] & (self._holder[middles] == 0))
         if not len(rows):
             return rows, np.zeros(0), rows
-        poses = poses.only(rows)
-        foot, body = (ground.pixels(poses.spread(points)) for points in self._outlines(prop))
+        poses, (foot_points, body_points) = poses.only(rows), self._outlines(prop)
+        foot = ground.pixels(poses.spread(foot_points))
         height, ankle = ground.top[foot].min(axis=1), FOOT * prop.footprint.height * poses.scale
         bump = 1.5 * ankle if "slope" in prop.rule.on else np.minimum(_BUMP * self.unit, 2.5 * ankle)
         bump = bump + 0.002 * self.unit
-        fits = allowed[ground.label[foot]].all(axis=1) & (ground.peak[foot].max(axis=1) <= height + bump)
-        fits &= (ground.peak[body].max(axis=1) <= height + np.maximum(ankle, bump)) & ground.label[body].all(axis=1)
-        fits &= ~self._holder[body].any(axis=1)
+        firm = allowed[ground.label[foot]].all(axis=1) & (ground.peak[foot].max(axis=1) <= height + bump)
         if prop.rule.role != "building":
-            fits &= ~self._for_buildings[foot].any(axis=1)
-        return rows[fits], height[fits].astype(np.float64), body[fits]
+            firm &= ~self._for_buildings[foot].any(axis=1)
+        body, clearance = ground.pixels(poses.only(firm).spread(body_points)), height + np.maximum(ankle, bump)
+        fits = (ground.peak[body].max(axis=1) <= clearance[firm]) & ground.label[body].all(axis=1)
+        fits &= ~self._holder[body].any(axis=1)
+        return rows[firm][fits], height[firm][fits].astype(np.float64), body[fits]
 
     def put(self, standing: Standing, pixels: Ints) -> bool:
         """Unless something has come to stand there since it was fitted. The pieces of a run meet at their ends."""
@@ -105,13 +108,18 @@ class Site:
         pixels = ground.pixels(points[:, None, None] + lengths[:, None] * heading(angles)[..., None, :])
         heights, here = ground.top[pixels], ground.top[ground.pixels(points)][:, None, None]
         dropped = heights < here - _DROP * self.unit
-        named = named_in(listed, {EDGE}.union(*(prop.words for prop in self._numbers)))
-        props = [not named.isdisjoint(prop.words) for prop in self._numbers]
-        found = ground.named(listed)[ground.label[pixels]] | np.array([False, *props])[self._holder[pixels]]
-        found &= ~dropped
-        if EDGE in named:
-            found |= dropped
+        labels, holders, edge = self._named(tuple(listed))
+        found = labels[ground.label[pixels]] | holders[self._holder[pixels]]
+        found = found | dropped if edge else found & ~dropped
         return np.where(found.any(axis=-1), lengths[found.argmax(axis=-1)] - step / 2, np.inf)
+
+    def _named(self, listed: tuple[str, ...]) -> tuple[Bools, Bools, bool]:
+        """Whether a list names each label of the ground, each prop by its number, and the edge."""
+        if listed not in self._listed:
+            named = named_in(listed, {EDGE}.union(*(prop.words for prop in self._numbers)))
+            props = [not named.isdisjoint(prop.words) for prop in self._numbers]
+            self._listed[listed] = self.ground.named(listed), np.array([False, *props]), EDGE in named
+        return self._listed[listed]
 
     def _outlines(self, prop: Prop) -> tuple[Floats, Floats]:
         """Points that cover the foot and the body."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -37,13 +38,19 @@ def stack(props: Sequence[Prop], standing: Sequence[Standing], seed: int) -> lis
     stacked: list[Standing] = []
     choices = _riders(props)
     for storey in range(_MOST_STOREYS):
-        above = []
-        for host in standing:
-            if riders := choices[host.prop]:
-                draws = chance(seed, f"on {host.prop.name}", [(*host.cell[:2], host.slot, storey, n) for n in (0, 1)])
-                weights = [prop.density for prop in riders]
-                if (pick := int(choose(draws[0], [*weights, max(1 - sum(weights), 0)]))) < len(riders):
-                    above.append(_on_top(riders[pick], host, draws[1]))
+        rows_of, found = defaultdict(list), {}
+        for row, host in enumerate(standing):
+            if choices[host.prop]:
+                rows_of[host.prop].append(row)
+        for prop, rows in rows_of.items():
+            riders, hosts = choices[prop], [standing[row] for row in rows]
+            keys = [[(*host.cell[:2], host.slot, storey, n) for host in hosts] for n in (0, 1)]
+            draws, weights = chance(seed, f"on {prop.name}", keys), [rider.density for rider in riders]
+            picks = choose(draws[0], [*weights, max(1 - sum(weights), 0)])
+            for row, pick, draw in zip(rows, picks, draws[1], strict=True):
+                if pick < len(riders):
+                    found[row] = _on_top(riders[pick], standing[row], draw)
+        above = [found[row] for row in sorted(found)]
         stacked += above
         standing = above
     return stacked

@@ -36,7 +36,8 @@ class Stamp(NamedTuple):
 def stamp_of(surface: Surface, to_pixels: tuple[float, ...]) -> Stamp:
     """`to_pixels` is a 3 x 4 matrix, after which x and y are in pixels."""
     matrix = np.reshape(to_pixels, (3, 4))
-    moved = Surface(surface.triangles @ matrix[:, :3].T + matrix[:, 3], surface.paints)
+    by_axis = matrix[:, :3] @ surface.by_axis.reshape(3, -1) + matrix[:, 3:]
+    moved = Surface(by_axis.reshape(3, 3, -1).T, surface.paints)
     first, last = np.floor(moved.box[:, :2]).astype(np.intp)
     pixels = np.argwhere(np.ones(last - first + 1, np.bool_)) + first
     heights, triangles = seen_from_above(moved, pixels + 0.5)
@@ -76,15 +77,15 @@ def _lowest_level(heights: Floats, among: Bools) -> float | None:
 
 
 def _peaks(surface: Surface, pixels: Ints) -> tuple[Ints, Floats]:
-    start = surface.triangles.reshape(-1, 3)
-    step = np.roll(surface.triangles, -1, axis=1).reshape(-1, 3) - start
-    counts = np.abs(step[:, :2]).max(axis=1).astype(np.intp) + 1
+    start = surface.by_axis.reshape(3, -1)
+    step = surface.by_axis[:, [1, 2, 0]].reshape(3, -1) - start
+    counts = np.abs(step[:2]).max(axis=0).astype(np.intp) + 1
     edge = np.repeat(np.arange(len(counts)), counts)
     shares = (np.arange(len(edge)) - (counts.cumsum() - counts)[edge]) / counts[edge]
-    points = start[edge] + step[edge] * shares[:, None]
+    points = start.take(edge, axis=1) + step.take(edge, axis=1) * shares
     # Drawn in a little, so that a side that lies on the border between two cells stays in its own.
-    middle = surface.box[:, :2].mean(axis=0)
-    x, y = (np.floor(middle + 0.998 * (points[:, :2] - middle)).astype(np.intp) - pixels[0]).T
+    middle = surface.box[:, :2].mean(axis=0)[:, None]
+    x, y = np.floor(middle + 0.998 * (points[:2] - middle)).astype(np.intp) - pixels[0, :, None]
     peaks = np.full(len(pixels), -np.inf)
-    np.maximum.at(peaks, x * (pixels[-1, 1] - pixels[0, 1] + 1) + y, points[:, 2])
+    np.maximum.at(peaks, x * (pixels[-1, 1] - pixels[0, 1] + 1) + y, points[2])
     return pixels[np.isfinite(peaks)], peaks[np.isfinite(peaks)]
