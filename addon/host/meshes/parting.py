@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 from dataclasses import replace
-from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import bmesh
 import numpy as np
@@ -24,23 +24,61 @@ _LEAST_LEFT = 0.1
 _MOST_IN_A_PLANE = 400
 _MOST_CLASHES = 0.05
 """The share of edges whose two faces may be wound against each other. With random winding it is a half."""
+_MOST_REMEMBERED = 2048
+
+
+class _Faults(NamedTuple):
+    miswound: bool
+    moved: Ints
+    """The faces that lie on others, once the winding is mended."""
+    shifts: Floats
+    """`[moved, 3]`"""
+
+
+_remembered: dict[bytes, _Faults] = {}
+"""By the mesh's contents, since every Generate reads the kit again."""
+
+
+def faults_of(mesh: MeshArrays) -> _Faults:
+    """Finding them is most of the work, and is done once for a mesh."""
+    if (key := _digest(mesh)) not in _remembered:
+        if len(_remembered) >= _MOST_REMEMBERED:
+            del _remembered[next(iter(_remembered))]
+        rewound = _rewound(mesh)
+        shifts = _shifts(rewound or mesh) if len(mesh.face_sizes) else np.zeros((0, 3))
+        moved = np.flatnonzero(shifts.any(axis=1))
+        _remembered[key] = _Faults(rewound is not None, moved, shifts[moved])
+    return _remembered[key]
 
 
 def parted(mesh: MeshArrays) -> MeshArrays | None:
     """None if it is sound. A face that is changed gets points of its own, and keeps its normals."""
-    if not len(mesh.face_sizes):
-        return None
-    imported = mesh.custom_normals and (mesh.face_sizes == 3).all()
-    mended = (_wound_alike(mesh) or _unfolded(mesh)) if imported else None
-    mesh = mended or mesh
-    arrays = (mesh.points.astype(np.float32), mesh.corner_points.astype(np.int32), mesh.face_sizes.astype(np.int32))
-    shifts = _shifts(*(each.tobytes() for each in arrays))
-    if not (moved := shifts.any(axis=1)).any():
+    faults = faults_of(mesh)
+    mended = _rewound(mesh) if faults.miswound else None
+    if not len(faults.moved):
         return mended
+    mesh = mended or mesh
+    moved = np.zeros(len(mesh.face_sizes), np.bool_)
+    moved[faults.moved] = True
     corners = np.flatnonzero(np.repeat(moved, mesh.face_sizes))
-    apart = _own_faces(mesh, corners, np.flatnonzero(moved))
-    apart = replace(apart, points=apart.points + np.repeat(shifts[moved], apart.face_sizes, axis=0))
+    apart = _own_faces(mesh, corners, faults.moved)
+    apart = replace(apart, points=apart.points + np.repeat(faults.shifts, apart.face_sizes, axis=0))
     return joined([tidied(mesh, ~moved, None), apart])
+
+
+def _digest(mesh: MeshArrays) -> bytes:
+    """Of all that its faults depend on."""
+    shape = (mesh.points, mesh.edges, mesh.corner_points, mesh.corner_edges, mesh.face_sizes)
+    arrays = (*shape, mesh.normals, mesh.material_numbers)
+    digest = hashlib.sha256(repr((mesh.custom_normals, [each.shape for each in arrays])).encode())
+    for each in arrays:
+        digest.update(each.tobytes())
+    return digest.digest()
+
+
+def _rewound(mesh: MeshArrays) -> MeshArrays | None:
+    imported = mesh.custom_normals and len(mesh.face_sizes) and (mesh.face_sizes == 3).all()
+    return (_wound_alike(mesh) or _unfolded(mesh)) if imported else None
 
 
 def _wound_alike(mesh: MeshArrays) -> MeshArrays | None:
@@ -144,11 +182,9 @@ def _own_faces(mesh: MeshArrays, corners: Ints, faces: Ints) -> MeshArrays:
     )
 
 
-@lru_cache(maxsize=512)
-def _shifts(points_data: bytes, corners_data: bytes, sizes_data: bytes) -> Ints:
-    """`[face, 3]`. Keyed by the mesh's contents, since every Generate reads the kit again."""
-    points = np.frombuffer(points_data, np.float32).reshape(-1, 3).astype(np.float64)
-    corners, sizes = np.frombuffer(corners_data, np.int32), np.frombuffer(sizes_data, np.int32)
+def _shifts(mesh: MeshArrays) -> Floats:
+    """`[face, 3]`"""
+    points, corners, sizes = mesh.points.astype(np.float32).astype(np.float64), mesh.corner_points, mesh.face_sizes
     faces = np.repeat(np.arange(len(sizes)), sizes - 2)
     first = (np.cumsum(sizes) - sizes)[faces]
     second = np.arange(len(faces)) + 2 * faces + 1
@@ -159,5 +195,5 @@ def _shifts(points_data: bytes, corners_data: bytes, sizes_data: bytes) -> Ints:
     convex = ~np.isin(faces, faces[(spans * normals[faces]).sum(axis=1) < 0])
     np.maximum.at(steps, faces[convex], steps_apart(fans[convex], faces[convex]))
     normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
-    shifts: Ints = (normals * steps[:, None] * _STEP * np.ptp(points, axis=0).max()).astype(np.float32)
+    shifts: Floats = (normals * steps[:, None] * _STEP * np.ptp(points, axis=0).max()).astype(np.float32)
     return shifts

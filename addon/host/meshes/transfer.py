@@ -23,6 +23,15 @@ _FIELDS: dict[str, tuple[str, int, Any]] = {
 """For each type of attribute: its field, that field's width, and its numpy type."""
 _CARRIED_OTHERWISE = {"position", "material_index", "sharp_face", "sharp_edge", "uv_seam", "custom_normal"}
 _HAS_AUTO_SMOOTH = bpy.app.version < (4, 1)
+_STORED_IN = {
+    "co": Layer("position", "POINT", "FLOAT_VECTOR"),
+    "vertices": Layer(".edge_verts", "EDGE", "INT32_2D"),
+    "vertex_index": Layer(".corner_vert", "CORNER", "INT"),
+    "edge_index": Layer(".corner_edge", "CORNER", "INT"),
+    "use_edge_sharp": Layer("sharp_edge", "EDGE", "BOOLEAN"),
+    "material_index": Layer("material_index", "FACE", "INT"),
+}
+"""The attributes in which newer Blenders keep these fields."""
 
 
 def read_mesh(obj: Object) -> MeshArrays:
@@ -42,7 +51,7 @@ def read_mesh(obj: Object) -> MeshArrays:
         seams=_get(mesh.edges, "use_seam", np.bool_),
         material_numbers=_get(mesh.polygons, "material_index", np.int32).clip(0, len(materials) - 1),
         materials=materials,
-        normals=_get(mesh.loops, "normal", np.float32, 3),
+        normals=_get(*((mesh.loops, "normal") if _HAS_AUTO_SMOOTH else (mesh.corner_normals, "vector")), np.float32, 3),
         custom_normals=mesh.use_auto_smooth if _HAS_AUTO_SMOOTH else mesh.has_custom_normals,
         layers=_read_layers(mesh),
     )
@@ -84,7 +93,7 @@ def write_mesh(name: str, arrays: MeshArrays) -> Mesh:
 
 def _read_layers(mesh: Any) -> dict[Layer, Array]:
     layers = {
-        Layer(uv_map.name, "CORNER", "UV"): _get(uv_map.data, "uv", np.float32, 2)
+        Layer(uv_map.name, "CORNER", "UV"): _get(*_uvs(uv_map), np.float32, 2)
         for uv_map in sorted(mesh.uv_layers, key=lambda uv_map: not uv_map.active_render)
     }
     colours = mesh.color_attributes
@@ -105,7 +114,7 @@ def _write_layers(mesh: Any, layers: dict[Layer, Array]) -> None:
         if layer.type != "UV":
             _set(mesh.attributes.new(layer.name, layer.type, layer.domain).data, _FIELDS[layer.type][0], values)
         elif uv_map := mesh.uv_layers.new(name=layer.name, do_init=False):  # Blender allows eight
-            _set(uv_map.data, "uv", values)
+            _set(*_uvs(uv_map), values)
     for name in [layer.name for layer in layers if layer.type in COLOUR_TYPES][:1]:
         if (index := mesh.color_attributes.find(name)) >= 0:
             mesh.color_attributes.active_color_index = mesh.color_attributes.render_color_index = index
@@ -120,11 +129,26 @@ def _write_normals(mesh: Any, normals: Array) -> None:
     mesh.normals_split_custom_set(normals)
 
 
+def _uvs(uv_map: Any) -> tuple[Any, str]:
+    return (uv_map.uv, "vector") if hasattr(uv_map, "uv") else (uv_map.data, "uv")
+
+
+def _quickest(elements: Any, field: str) -> tuple[Any, str]:
+    """An attribute is copied in one go, some fifty times faster than the same values are by element."""
+    if (layer := _STORED_IN.get(field)) and len(elements):
+        found = elements.id_data.attributes.get(layer.name)
+        if found and (found.domain, found.data_type) == layer[1:] and len(found.data) == len(elements):
+            return found.data, "vector" if layer.type == "FLOAT_VECTOR" else "value"
+    return elements, field
+
+
 def _get(elements: Any, field: str, dtype: Any, width: int = 1) -> Array:
+    elements, field = _quickest(elements, field)
     values = np.empty(len(elements) * width, dtype=dtype)
     elements.foreach_get(field, values)
     return values.reshape(-1, width) if width > 1 else values
 
 
 def _set(elements: Any, field: str, values: Array) -> None:
+    elements, field = _quickest(elements, field)
     elements.foreach_set(field, np.ascontiguousarray(values).ravel())
