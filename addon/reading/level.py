@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine.levels.kinds import LEVELS
@@ -40,7 +41,7 @@ def level_of(
     """The last one is kept, since the brush asks for it at every dab."""
     settings, forms = settings_of(generator), None
     if with_shapes or kind != "NONE" or not all(map(is_tile, raw.values())):
-        forms = tuple((obj.name, *map(form_of, parts)) for obj, parts in with_children(pieces).items())
+        forms = tuple((obj.name, *_forms(parts)) for obj, parts in with_children(pieces).items())
     setting = replace(space_of(generator), shape=(1, 1, 1)), settings.rotations, settings.mirror, settings.geomorph_base
     options = options_of(settings.level, kind.lower()), options_of(settings.level, "dressing")
     key = (repr(raw), forms, setting, kind, options)
@@ -50,6 +51,20 @@ def level_of(
         _last_level.clear()
         _last_level[key] = level
     return _last_level[key]
+
+
+def forget_level() -> None:
+    """The next is read afresh, whether or not anything seems to have changed."""
+    _last_level.clear()
+    _last_shapes.clear()
+
+
+def _forms(parts: list[Object]) -> Iterator[Hashable]:
+    """Of a piece, and then of all that hangs from it."""
+    for part in parts:
+        place = part.matrix_world.to_3x3() if part == parts[0] else part.matrix_local
+        faces = len(getattr(part.data, "polygons", ()))
+        yield form_of(part), np.array(place).tobytes(), faces, *(slot.name for slot in part.material_slots)
 
 
 def _shapes(scene: Scene, objects: list[Object], forms: Hashable) -> dict[str, Any]:

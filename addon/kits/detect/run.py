@@ -23,16 +23,23 @@ from wfc_engine.tiles.tags import is_switched_off
 from ...generator.cell_space import space_of
 from ...generator.settings import get_borders, settings_of
 from ...host.libraries import is_local, require_local, why_not_local
+from ...host.meshes.arrays import joined
+from ...host.meshes.parting import faults_of
 from ...reading import geomorphs
+from ...reading.geometry import TileShapes
 from ...reading.job import read_job
+from ...reading.level import forget_level, read_level
 from ...reading.surfaces import read_surfaces
-from ...reading.tiles import tagged_objects
+from ...reading.tiles import tagged_objects, with_children
 from ...tags.detect_record import claim_as_tile, own_tags, recorded_tags, write_tags
 from .candidates import Candidates
 from .origins import can_move_origin, move_origin
 from .second_run import held_to_last_run
 from .settings import apply_settings
 from .summary import summarise
+
+_MOST_CHECKED_AHEAD = 400_000
+"""Triangles in a kit. Looking for their doubled faces takes a few seconds."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +98,7 @@ def detect(scene: Scene, generator: Object) -> Found:
     )
     has_air = any(not len(piece.surface) and piece.name in detection.tags for piece in pieces)
     reasons = {obj.name: why for obj, why in aside.items()} | detection.aside
-    notes = [*_left_behind(scene, generator), *detection.notes]
+    notes = [*(_read_ahead(scene, generator, surfaces) or _left_behind(scene, generator)), *detection.notes]
     if foreign := next((obj for obj in candidates.pieces if not is_local(obj)), None):
         notes.append(f"'{foreign.name}' is {why_not_local(foreign)}. Such pieces keep the tags that they have.")
     bare_stack = detection.level == "NONE" and not detection.cell.flat
@@ -166,6 +173,25 @@ def _apply(scene: Scene, generator: Object, detection: Detection, candidates: Ca
         for obj in candidates.pool:
             if obj.type not in {"CAMERA", "LIGHT"}:
                 settings.tiles.objects.link(obj)
+
+
+def _read_ahead(scene: Scene, generator: Object, surfaces: dict[Object, Surface]) -> list[str]:
+    """Does the part of the first Generate that depends on the kit alone. Returns a note if Generate would refuse."""
+    settings = settings_of(generator)
+    forget_level()
+    if settings.source != "TAGS" or settings.level.kind == "NONE":
+        return []
+    try:
+        pieces = list(read_level(scene, generator)[1].values())
+        if settings.part_faces and sum(map(len, surfaces.values())) <= _MOST_CHECKED_AHEAD:
+            for geometry in TileShapes(scene).of(pieces).values():
+                if geometry.pieces:
+                    faults_of(joined(geometry.pieces))
+    except InputError as error:
+        return [f"Change this before you generate. {error}"]
+    if any(part.modifiers or part.instance_collection for parts in with_children(pieces).values() for part in parts):
+        forget_level()  # a change to one of those would go unnoticed
+    return []
 
 
 def _left_behind(scene: Scene, generator: Object) -> list[str]:
