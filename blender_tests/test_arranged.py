@@ -9,6 +9,8 @@ import pytest
 
 from .scenes import add_collection, add_generator, add_object, add_slab, boxes_mesh, placed_faces
 
+pytestmark = pytest.mark.every_blender
+
 SLAB = ((-1, -1, 0), (1, 1, 0.2))
 
 

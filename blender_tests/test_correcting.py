@@ -12,6 +12,8 @@ from wfc_engine.tests.box_kits import LEAVES, WATER, box, moved
 from .scenes import add_collection, add_generator, add_ladder, add_slab, placed_points, point_set, refusal
 from .test_detecting import add_piece, add_town, all_tags, found
 
+pytestmark = pytest.mark.every_blender
+
 wfc = bpy.ops.wfc
 
 

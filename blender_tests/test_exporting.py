@@ -23,6 +23,8 @@ from .scenes import (
     slab_grid,
 )
 
+pytestmark = pytest.mark.every_blender
+
 IMPORTERS = {"glb": "import_scene.gltf", "gltf": "import_scene.gltf", "fbx": "import_scene.fbx", "obj": "wm.obj_import"}
 IMPORTERS |= {"usdc": "wm.usd_import"} if bpy.app.build_options.usd else {}
 

@@ -24,6 +24,8 @@ from .scenes import (
     set_border,
 )
 
+pytestmark = pytest.mark.every_blender
+
 TO_Z_UP = Matrix(((1, 0, 0, 0), (0, 0, -1, 0), (0, 1, 0, 0), (0, 0, 0, 1)))
 
 

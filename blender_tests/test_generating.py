@@ -24,6 +24,8 @@ from .scenes import (
     slab_grid,
 )
 
+pytestmark = pytest.mark.every_blender
+
 
 def test_defaults():
     settings = add_generator().wfc

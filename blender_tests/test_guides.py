@@ -16,6 +16,8 @@ from .scenes import (
     slab_grid,
 )
 
+pytestmark = pytest.mark.every_blender
+
 wfc = bpy.ops.wfc
 
 

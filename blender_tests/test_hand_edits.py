@@ -20,6 +20,8 @@ from .scenes import (
     slab_grid,
 )
 
+pytestmark = pytest.mark.every_blender
+
 
 def generated(size=4, **settings):
     add_ladder()

@@ -54,7 +54,7 @@ def test_one_run_writes_the_same_result_in_every_format(tmp_path):
     assert sorted(blend.parent.iterdir()) == [blend, glb, text]
 
     result = json.loads(text.read_text())
-    assert (result["version"], result["seed"], result["size"]) == (1, 7, [5, 4, 1])
+    assert (result["version"], result["seed"], result["size"]) == (2, 7, [5, 4, 1])
     listed = {cell: result["variants"][n]["tile"] for cell, n in np.ndenumerate(np.array(result["cells"]))}
     bpy.ops.wm.open_mainfile(filepath=str(blend))
     assert slab_grid(bpy.data.objects["map"]) == listed

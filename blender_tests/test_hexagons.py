@@ -10,6 +10,8 @@ import pytest
 
 from .scenes import OUTPUTS, add_generator, add_object, placed_faces, placed_points, point_set, refusal, set_border
 
+pytestmark = pytest.mark.every_blender
+
 CELLS = ["HEX_FLAT", "HEX_POINTY"]
 SIDES = ["x_min", "x_max", "y_min", "y_max"]
 ROW = math.sqrt(3)

@@ -7,6 +7,8 @@ import pytest
 
 from .scenes import RUNGS, add_collection, add_generator, add_slab, data_blocks, refusal, settings_as_data, slab_grid
 
+pytestmark = pytest.mark.every_blender
+
 
 def brought_in(folder, name, how):
     """Opens a new file that has this one's collection, linked or overridden."""

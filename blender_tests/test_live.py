@@ -17,6 +17,8 @@ from .scenes import (
     slab_grid,
 )
 
+pytestmark = pytest.mark.every_blender
+
 
 @pytest.fixture
 def ladder():

@@ -12,6 +12,8 @@ import build_addon
 
 from .scenes import add_generator, add_object, add_slab, refusal
 
+pytestmark = pytest.mark.every_blender
+
 
 def test_the_zip_is_reproducible_and_holds_only_source(tmp_path):
     first, second = build_addon.build(tmp_path / "a"), build_addon.build(tmp_path / "b")

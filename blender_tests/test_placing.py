@@ -23,6 +23,8 @@ from .scenes import (
     set_border,
 )
 
+pytestmark = pytest.mark.every_blender
+
 every_output = pytest.mark.parametrize("output", OUTPUTS)
 
 

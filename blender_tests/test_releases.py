@@ -11,6 +11,8 @@ from wfc_engine.cli import main
 
 from .scenes import placed_points, point_set, settings_as_data
 
+pytestmark = pytest.mark.every_blender
+
 RELEASES = Path(__file__).resolve().parent / "releases"
 each_release = pytest.mark.parametrize("folder", sorted(RELEASES.glob("*")), ids=lambda folder: folder.name)
 

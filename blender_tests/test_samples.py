@@ -29,6 +29,8 @@ from .scenes import (
     slab_grid,
 )
 
+pytestmark = pytest.mark.every_blender
+
 
 def write_vox(path, size, voxels):
     """`voxels` maps cells to 1 for red, 2 for green and 3 for blue."""

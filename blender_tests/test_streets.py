@@ -10,6 +10,8 @@ from wfc_engine.tests.street_kits import PALETTE, SIZE, racing_kit, town_kit
 
 from .scenes import add_generator, add_object, each_placed
 
+pytestmark = pytest.mark.every_blender
+
 
 def add_kit(surfaces):
     materials = [bpy.data.materials.new(paint.name) for paint in PALETTE]

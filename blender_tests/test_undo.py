@@ -19,6 +19,8 @@ from .scenes import (
     settings_as_data,
 )
 
+pytestmark = pytest.mark.every_blender
+
 wfc = bpy.ops.wfc
 
 

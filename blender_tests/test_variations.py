@@ -5,6 +5,8 @@ import pytest
 
 from .scenes import add_generator, add_ladder, data_blocks, refusal, slab_grid
 
+pytestmark = pytest.mark.every_blender
+
 
 def patches(generator, side):
     """What stands at each place, as a grid from its own corner."""

@@ -111,7 +111,8 @@ def _without_gaps(surface: Surface, cell: KitCell) -> Surface:
     normals = np.array([cell.shape.normal(side) for side in range(cell.shape.sides)])
     shortfalls = np.array([0.5 - surface.along(normal).T for normal in normals])
     gaps = shortfalls.min(axis=(1, 2))
-    if gaps.max() > _NARROW or gaps.min() < -NOISE:
+    # On a tile that is exactly flush, what lies just short of a side is a bevel.
+    if gaps.max() > _NARROW or gaps.min() < -NOISE or np.abs(gaps).max() < FLUSH / 100:
         return surface
     at_side = shortfalls <= gaps[:, None, None] + NOISE
     if not cell.flat and np.ptp(surface.triangles[at_side.any(axis=0), 2]) < _LOWEST_WALL:
