@@ -7,7 +7,10 @@ import pytest
 
 from .scenes import add_generator, add_ladder, glb_document
 
-pytestmark = pytest.mark.skipif(bpy.app.version < (4, 2), reason="commands came with Blender 4.2")
+pytestmark = [
+    pytest.mark.every_blender,
+    pytest.mark.skipif(bpy.app.version < (4, 2), reason="commands came with Blender 4.2"),
+]
 
 
 def test_it_exports_with_no_window(addon, tmp_path):

@@ -5,7 +5,10 @@ import numpy as np
 import pytest
 from mathutils import Matrix
 
-pytestmark = pytest.mark.skipif(not hasattr(gpu, "init"), reason="this Blender cannot draw without a window")
+pytestmark = [
+    pytest.mark.every_blender,
+    pytest.mark.skipif(not hasattr(gpu, "init"), reason="this Blender cannot draw without a window"),
+]
 
 
 def drawn(action):

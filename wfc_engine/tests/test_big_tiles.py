@@ -26,6 +26,8 @@ from wfc_engine.solver.resolve import keep_what_fits
 
 from .matrices import key, matrix
 
+pytestmark = pytest.mark.slow
+
 HALL = {"wfc_span": "2 1 1"}
 NORTH, EAST, SOUTH, WEST, UP, DOWN = (0, 1, 0), (1, 0, 0), (0, -1, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)
 

@@ -23,6 +23,8 @@ from .promises import Map
 from .reference import CELLS, ORDERS, STEPS, Case
 from .rule_tables import chance, free, ladder
 
+pytestmark = pytest.mark.slow
+
 
 class NoneOnTheDiagonal(Constraint):
     def __init__(self, chosen):

@@ -12,6 +12,8 @@ from wfc_engine.geometry.surface import Paint, Surface
 
 from .box_kits import ASPHALT, PALETTE, TOWN_SIDES, box, ground, joined, moved, of_voxels, subdivided, town
 
+pytestmark = pytest.mark.slow
+
 HALF = (-0.5, 0.5)
 
 

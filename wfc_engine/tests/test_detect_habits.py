@@ -11,6 +11,8 @@ from .box_kits import ASPHALT, GRASS, LEAVES, TOWN_SIDES, box, ground, joined, m
 from .land_kits import sloppy
 from .test_detect import HALF, assert_town, detect, sides
 
+pytestmark = pytest.mark.slow
+
 CORNER = (0.5, 0.5, 0)
 
 

@@ -12,6 +12,8 @@ from wfc_engine import Geomorph, Rotation, TileSet, WfcError
 from wfc_engine.cli import main
 from wfc_engine.formats.results import read_result
 
+pytestmark = pytest.mark.slow
+
 DOCUMENT = {
     "format": "wfc-tileset",
     "version": 1,

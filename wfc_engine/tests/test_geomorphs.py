@@ -15,6 +15,8 @@ from wfc_engine.tiles.geomorph_codes import code_in_name
 
 from .matrices import drawn_and_matrix, key, matrix, moves
 
+pytestmark = pytest.mark.slow
+
 DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUV"
 # Along the +Y side of a tile 100 wide, from its middle; the most significant bit first.
 PORTS = {2: [(-25, 25)], 4: [(-25,), (25,)], 8: [(-25,), (0,), (25,)], 32: [(-40,), (-25,), (0,), (25,), (40,)]}

@@ -25,6 +25,8 @@ from .street_kits import (
     usual,
 )
 
+pytestmark = pytest.mark.slow
+
 BENDS = ("roadBendSmall", "roadBendLarge", "roadBendHuge")
 
 

@@ -12,6 +12,8 @@ from wfc_engine import Demand, Grid, Kept, Rules, Unsatisfiable, solve
 from .reference import CELLS, ORDERS, STEPS, Case
 from .rule_tables import cliffs, colours, free, holed, ladder, pipes, small_case, wang
 
+pytestmark = pytest.mark.slow
+
 PROBLEMS = Path(__file__).resolve().parents[3] / "shared" / "bench" / "problems"
 WRAPPED = (True, True, False)
 every_order = pytest.mark.parametrize("order", ORDERS)

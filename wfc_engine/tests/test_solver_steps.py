@@ -10,6 +10,8 @@ from wfc_engine.search.attempt import Attempt
 from .reference import ORDERS, Case
 from .rule_tables import Random, chance, cliffs, colours, holed, ladder, pipes, wang
 
+pytestmark = pytest.mark.slow
+
 WRAPPED = (True, True, False)
 every_order = pytest.mark.parametrize("order", ORDERS)
 

@@ -41,11 +41,11 @@ def number(
     """It may have a decimal comma."""
 
     def read(text: str) -> float:
-        plain = folded(text).replace("\u2212", "-")
+        plain = folded(text).replace("\u2212", "-").removesuffix(".")
         if _THOUSANDS.fullmatch(plain):
             small, large = float(plain.replace(",", ".")), plain.replace(",", "")
             raise InputError(f"'{text}' could be {small:g} or {large}. Write it without the comma.")
-        value = float(plain.replace(",", ".")) if re.fullmatch(_DECIMAL, plain.removesuffix(".")) else math.nan
+        value = float(plain.replace(",", ".")) if re.fullmatch(_DECIMAL, plain) else math.nan
         if not (math.isfinite(value) and least <= value <= most) or (whole and value % 1):
             bounds = f" from {least:g} to {most:g}" if most < math.inf else f" of {least:g} or more"
             kind = f"{'whole ' * whole}number{bounds * (least > -math.inf)}"
