@@ -23,7 +23,7 @@ from wfc_engine.problem.requirements import Guide, Kept
 from wfc_engine.task import Task
 
 from . import land_kits
-from .box_kits import box
+from .box_kits import box, joined
 from .land_kits import DIRT, GRASS, NAMED, RISE, SNOW, SUNK, TOP, UNNAMED, WATER
 
 KITS = {
@@ -121,7 +121,7 @@ class Landscape:
 @pytest.mark.parametrize("kit", KITS)
 def test_a_kit_gives_a_whole_landscape_with_one_net_of_roads(kit):
     assert detected(kit)[1].level == "LAND"
-    level, used = level_of(kit), set()
+    level, used = level_of(kit, families="plain, snow"), set()
     for seed in range(3):
         land = Landscape(level, seed)
         land.assert_sound(steps=kit in ("hexagons", "sheets"))
@@ -141,6 +141,32 @@ def test_low_terraces_are_steps_and_a_second_ground_makes_a_quarter():
     assert len(paved) == np.prod(np.ptp(paved, axis=0) + 1) >= 25
     (roads,) = land.nets(DIRT)
     assert 10 < len(roads.intersection(map(tuple, paved.tolist()))) < len(roads)
+
+
+def test_cliffs_on_bare_sheets_stop_short_of_the_edge_and_a_carved_block_is_not_ground():
+    for seed in range(3):
+        land = Landscape(level_of("sheets", hills=1), seed)
+        assert land.height.max() > TOP + 0.4
+        assert max(land.height[[0, -1]].max(), land.height[:, [0, -1]].max()) < TOP + 0.1
+    high = (TOP, TOP + 0.5)
+    cave = joined(box((-0.5, 0), (-0.5, 0.5), high), box((0, 0.5), (-0.5, 0.5), (TOP + 0.3, high[1])))
+    tags = detect(land_kits.sheets_kit() | {"cave": cave}).tags
+    assert tags["cave"]["wfc_weight"] == 0 < tags["block"]["wfc_weight"]
+
+
+def test_with_no_buildings_a_road_crosses_the_map():
+    for seed in range(3):
+        (roads,) = Landscape(level_of("numbered", roads=0.1), seed).nets(DIRT)
+        ends = np.array([cell for cell in roads if {0, SIZE - 1} & set(cell)])
+        assert np.hypot(*np.ptp(ends, axis=0)) > 0.75 * SIZE
+
+
+def test_detect_picks_one_family_and_a_marked_end_for_the_road():
+    surfaces, plain = detected("seasons")
+    found = detect(surfaces | {"road spawn": surfaces["road rooo"]})
+    assert plain.settings["level.land.families"] == "plain"
+    assert found.tags["road spawn"]["wfc_weight"] > 10 * found.tags["road rooo"]["wfc_weight"]
+    assert found.settings["level.land.roads"] < plain.settings.get("level.land.roads", LandOptions.roads)
 
 
 def test_sockets_are_plain_words_from_names_or_from_colours():

@@ -18,10 +18,13 @@ from .covers import WATER
 from .measure import SOILS, Ground, measure_ground
 from .sections import RARE, users_of
 from .tagging import tag_ground
+from .terrains import is_marked
 
 _BARE_HILLS = 0.7
 """Where there are no buildings to make room for, the shape of the land is what there is to see.
 Cliffs would leave the roads no room."""
+_COURSE = {"level.land.roads": 0.2, "level.land.hills": 0.35}
+"""A kit that marks where its road starts and ends is about that one route, which must be easy to follow."""
 _FEWEST_TILES = 12
 """With plain ground at a side. A handful makes no landscape, and does better by its sockets alone."""
 
@@ -69,11 +72,13 @@ def detect(request: Request) -> Detection:
     notes = []
     if len(families) > 1:
         notes.append(f"The ground comes in the families {listing(families)}. List those that you want under Families.")
-    settings: dict[str, Any] = {"level.land.families": ", ".join(used), "size[2]": 1}
+    settings: dict[str, Any] = {"level.land.families": ", ".join(used[:1]), "size[2]": 1}
     if not any(each.get("wfc_role") == "building" for each in props.tags.values()) and terrains.isdisjoint(
         {"village", "cliff"}
     ):
         settings["level.land.hills"] = _BARE_HILLS
+    if any(is_marked(survey, ground) for survey in ground.sides):
+        settings |= _COURSE
     cell = replace(ground.cell, flat=True)
     return Detection(cell, "height", props.tags | tags, labels, props.aside | aside, {}, notes, "LAND", settings)
 

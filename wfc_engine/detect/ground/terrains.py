@@ -21,6 +21,7 @@ _SCENERY = {
     "rocks": "rock rocks hill hills mountain crystal boulder",
 }
 _BENEATH = {"bottom", "filler", "under", "underground"}
+_MARKS = {"spawn", "start", "goal", "finish", "portal"}
 _TALL = 0.08
 """Of a cell's width: scenery that leaves no room for props."""
 _EXTRAS = 0.2
@@ -64,6 +65,24 @@ def _scenery(survey: Survey) -> str:
     return named or ("forest" if highest in (GRASS, SNOW) else "rocks")
 
 
+def is_marked(survey: Survey, ground: Ground) -> bool:
+    """Whether it is a dead end that is named as a start or a goal."""
+    return sum(side.section.is_way for side in ground.sides[survey]) == 1 and _has_mark(survey)
+
+
+def _has_mark(survey: Survey) -> bool:
+    return not _MARKS.isdisjoint(words_of(survey.piece.name))
+
+
+def _is_carved(survey: Survey, ground: Ground, fillers: Mapping[Survey, bool]) -> bool:
+    """Whether it is a tall block with a cave or the like in its wall, which the plan cannot turn to face anything."""
+    sides = ground.sides[survey]
+    if not ground.plain or survey in fillers or not is_field(sides) or relief(survey, sides) > _TALL:
+        return False
+    tall = sides[0].height > ground.sides[ground.plain][0].height + _TALL
+    return tall and any(pattern_of(ground.sides[filler]) == pattern_of(sides) for filler in fillers)
+
+
 def find_fillers(ground: Ground) -> dict[Survey, bool]:
     """The blocks that can be stacked under raised ground, each with whether it is good for nothing else."""
     top = ground.soil
@@ -92,7 +111,8 @@ def weigh_tiles(ground: Ground, terrains: Mapping[Survey, str], fillers: Mapping
     for survey, sides in ground.sides.items():
         family = ground.families.get(survey.piece.name)
         # The lower part of a waterfall has no river at its top.
-        if fillers.get(survey) or ("waterfall" in words_of(survey.piece.name) and terrains[survey] != "river"):
+        dry_fall = "waterfall" in words_of(survey.piece.name) and terrains[survey] != "river"
+        if fillers.get(survey) or dry_fall or _is_carved(survey, ground, fillers):
             weights[survey] = 0.0
         else:
             groups[pattern_of(sides), terrains[survey], family and family.family].append(survey)
@@ -102,7 +122,10 @@ def weigh_tiles(ground: Ground, terrains: Mapping[Survey, str], fillers: Mapping
         runs_on = ring[: len(ring) // 2] * 2 == ring and terrains[plainest] not in (*_SCENERY, "bridge")
         weights |= {plainest: 1.0} | dict.fromkeys(others, _EXTRAS / max(len(others), 1) if runs_on else 1.0)
     decked = {pattern_of(ground.sides[survey]) for survey, overlay in ground.overlays.items() if overlay.is_bridge}
+    marked = {pattern_of(sides) for survey, sides in ground.sides.items() if is_marked(survey, ground)}
     for survey, sides in ground.sides.items():
+        if marked and terrains[survey] == "road" and _has_mark(survey) != (pattern_of(sides) in marked):
+            weights[survey] *= _EXTRAS**2  # the marks belong at the road's ends, and at all of them
         if survey not in ground.overlays and pattern_of(sides) in decked:
             weights[survey] = 0.01  # it looks unfinished without its bridge
         if is_field(sides) and terrains[survey] not in (*_SCENERY, sides[0].section.word, "pavement"):

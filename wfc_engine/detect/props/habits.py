@@ -60,7 +60,7 @@ def habit_of(sort: str, area: float, sorts: Collection[str], terrains: Collectio
     """For pieces that cover `area` cells each, in a kit with those sorts of props and of ground."""
     habit: Habit = {"role": "prop"} | _HABITS[sort]
     if sort == "tower" and "house" not in sorts:
-        habit |= {"beside": "road", "density": 0.36}  # towers are then what the kit is about
+        habit |= {"beside": "road", "density": 0.24}  # the kit is about towers, but more would hide the road
     if sort == "outpost" and "house" in sorts:
         habit |= {"beside": "building", "clump": 0.0, "density": 0.11}
     if sort == "ruin" and "house" not in sorts:

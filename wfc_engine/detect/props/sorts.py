@@ -92,7 +92,7 @@ def sort_of(piece: Piece, unit: float, palette: Sequence[Paint]) -> str:
     if sort in ("grove", "field") and min(plan) < _CELL_FILLING:
         return "tree" if sort == "grove" else "crop"
     if sort in ("rock", "building", "plant") and min(plan) > 0.8 and height < 0.1:
-        return "field" if "building" in words else "scrap"
+        return "field" if "building" in words and "dirt" not in words else "scrap"
     if sort == "rock" and width > 0.8:
         return "hill"
     if sort == "fence" and min(plan) > 0.55 * width:

@@ -24,7 +24,7 @@ from ..level import Level, Plan
 from .asks import read_asks
 from .chances import Chances
 from .options import LandOptions
-from .quarter import add_quarter
+from .quarter import add_parks, add_quarter
 from .relief import add_hills, add_lakes, add_sea
 from .repertoire import Repertoire
 from .rivers import add_rivers, find_valleys
@@ -77,9 +77,10 @@ class Land(Level):
         streets = add_quarter(sketch, chances, valleys, asks) if options.roads else []
         clear = replace(asks, dry=asks.dry | np.isin(np.arange(len(asks.dry)), [street.cell for street in streets]))
         add_lakes(sketch, chances, options.water, clear)
-        add_hills(sketch, chances, options, valleys, clear)
+        add_hills(sketch, chances, options, valleys, clear, self._stacker.is_solid)
         add_rivers(sketch, chances, valleys, clear)
         villages = add_roads(sketch, chances, options.roads, asks, self._settled, streets)
+        add_parks(sketch)
         add_fields(sketch, chances, self._varied)
         add_scenery(sketch, chances, options.scenery, villages)
         regions = family_regions(sketch, chances, len(self._families))

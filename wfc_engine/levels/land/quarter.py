@@ -43,6 +43,13 @@ def add_quarter(sketch: Sketch, chances: Chances, valleys: Sequence[Floats], ask
     return [Start(corner + x * depth + y, (side + 2) % 4) for side, (x, y) in ends.items()]
 
 
+def add_parks(sketch: Sketch) -> None:
+    """Inside the tram line or the lane, which would otherwise go round a bare slab. The roads must be laid first."""
+    town = sketch.kit.paved
+    if town and sketch.having(*town.roads[1:]).any():
+        sketch.fill(sketch.each(lambda ring: set(ring) == {Side(town.ground)}), Side(sketch.kit.ground))
+
+
 def _site(sketch: Sketch, chances: Chances, valleys: Sequence[Floats], asks: Asks, width: int) -> int | None:
     """The least cell of a square of free ground, with a margin, that is near the sea and clear of the rivers."""
     plan, window = sketch.grid.shape[:2], (width + 2, width + 2)

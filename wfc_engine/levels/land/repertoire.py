@@ -48,11 +48,14 @@ class Repertoire:
         self.fields = {socket: terrain for socket, terrain in fields.items() if socket not in edged}
         """Water, sand and the like that have no rim, and simply lie beside the ground."""
         self.open_water = [socket for socket, terrain in self.fields.items() if terrain == "water"]
+        ramps = self.climbs(self.roads)
         self.stand_ins = list(find_stand_ins(self, self._small))
         """Pieces that do a job for which the kit has no tile, each with the sides that the job needs."""
         self._small += self.stand_ins
         self.stepped = not self.hills and top > 0
         self._lowest = self._patterns()
+        self.by_steps = self.climbs(self.roads) and not ramps
+        """Whether its roads are footpaths, which climb only by flights of steps."""
         climbs = {max(side.level for side in tile.ring) - tile.base for tile in self._small} - {0}
         self.rises = sorted({rim.inner.level for rim in self.hills} or {c for c in climbs if c <= top} or {2})
         if sheer and len(self.rises) == 1:

@@ -13,6 +13,7 @@ from .asks import Asks
 from .chances import Chances
 from .routes import FURTHEST, NO_SIDE, Router, Start, Step, ways_in
 from .sketch import Sketch
+from .tiles import Side
 
 _BREADTH_A_RIVER = 7.0
 """In cells, with the slider at its end."""
@@ -82,10 +83,22 @@ def _as_a_source(sketch: Sketch, end: Step, wet: Bools) -> float:
 
 
 def _best_mouths(sketch: Sketch, router: Router, wet: Bools, badness: Floats) -> list[Start]:
-    """The least bad, and those near it."""
+    """The least bad, and those near it. All of a lake is near, or a river would curl round to its far side."""
     mouths = sorted(_mouths(sketch, router, wet), key=lambda mouth: badness[mouth.cell])
     near = sketch.distances_from(mouths[0].cell if mouths else 0) < _ONE_BAY
+    if mouths and wet[mouths[0].cell]:
+        water = _water_at(sketch, wet, mouths[0].cell)
+        near = water & near if (water & sketch.edge).any() else water
     return [mouth for mouth in mouths if near[mouth.cell]]
+
+
+def _water_at(sketch: Sketch, wet: Bools, cell: int) -> Bools:
+    """The one sea or lake that the cell is in, with its shore."""
+    dry = np.column_stack([sketch.with_side(face, Side(sketch.kit.ground)) for face in range(sketch.sides)])
+    water: Bools = np.arange(len(wet)) == cell
+    while (more := (np.append(water, False)[sketch.beside] & ~dry).any(axis=1) & wet & ~water).any():
+        water |= more
+    return water
 
 
 def _mouths(sketch: Sketch, router: Router, wet: Bools) -> Iterator[Start]:

@@ -22,7 +22,7 @@ _DEAREST_EXIT = 45.0
 _BATCHES = 4
 _SQUARES = 0.2
 """The share of the villages that lie round a square."""
-_BEND, _ALONG_THE_EDGE = 1.0, 12.0
+_BEND, _ALONG_THE_EDGE, _STEPS = 1.0, 12.0, 25.0
 _LOOP_SHARE, _SHORTCUT, _LONG_WAY_ROUND = 0.34, 32.0, 13
 """That share of the villages gets a second road, if one of that cost reaches a road that is so many cells away."""
 
@@ -42,8 +42,14 @@ def add_roads(
     reach = net.reach()
     for street in sorted(streets, key=lambda street: not reach[street.cell]):
         net.take_up(street)
+    exits = 1 + int(amount * chances.breadth / _BREADTH_AN_EXIT)
+    if not settled and not net.cells.any() and net.cross():
+        count, exits = count // 2, exits - 2
+    if kit.by_steps:
+        for site in _sites(sketch, chances.each("lookouts"), reach & (sketch.levels > 0), count):
+            count -= net.join([Start(site)])
     villages = _settle(sketch, chances, net, reach & ~asks.level, count - len(streets), settled)
-    for number in range(1 + int(amount * chances.breadth / _BREADTH_AN_EXIT)):
+    for number in range(exits):
         remote = sketch.steps_from(net.cells, 5) + 2 * chances.each(f"exit {number}") + 9 * reach
         for start in ways_in(sketch, -remote)[: 5 * _NEAREST : _NEAREST]:
             if net.join([start], limit=_DEAREST_EXIT):
@@ -100,6 +106,7 @@ class _Net:
             0.7
             + 3.5 * chances.noise("roads", 2.2) ** 2
             + _ALONG_THE_EDGE * sketch.edge
+            + _STEPS * sketch.kit.by_steps * sketch.each(lambda ring: len({side.level for side in ring}) > 1)
             + (sketch.grown(others) & ~others)
         )
         self._tract = sketch.inside
@@ -125,9 +132,9 @@ class _Net:
     def gates(self, cell: int, squares: float, dead_end: bool) -> list[Start]:
         """Where a village's road may start: at one of so many `squares`, in a dead end, or at the nearest edge."""
         sketch = self._sketch
-        for rim in (
-            rim for rim in sketch.kit.squares if self._squares < squares and sketch.kit.has_mouth(rim, self._way)
-        ):
+        # Bare earth is a square only when there are buildings round it.
+        rims = [rim for rim in sketch.kit.squares if self._squares < squares and (dead_end or rim.terrain != "dirt")]
+        for rim in (rim for rim in rims if sketch.kit.has_mouth(rim, self._way)):
             wanted = np.zeros(sketch.corners.max() + 1)
             wanted[sketch.corners[cell]] = 1
             around = wanted[sketch.corners].any(axis=1)
@@ -149,7 +156,8 @@ class _Net:
 
     def _way_in(self, cell: int) -> list[Start]:
         """The nearest that is well away from the other roads."""
-        free = self._tract & (self._sketch.steps_from(self.cells, _NEAREST + 1) > _NEAREST)
+        roads = self._sketch.having(*self._sketch.kit.roads)
+        free = self._tract & (self._sketch.steps_from(roads, _NEAREST + 1) > _NEAREST)
         return [start for start in ways_in(self._sketch, self._sketch.distances_from(cell)) if free[start.cell]][:1]
 
     def take_up(self, street: Start) -> None:
@@ -173,6 +181,17 @@ class _Net:
     def leave(self, starts: Sequence[Start]) -> bool:
         far = self._sketch.distances_from(starts[0].cell) > self._chances.breadth / 2 if starts else self.cells
         return self._lay(starts, lambda end: end.exit != NO_SIDE and far[end.cell])
+
+    def cross(self) -> bool:
+        """From one edge of the map to another, across the lie of the land, so that it meets the rivers."""
+        across, sketch = self._chances.across, self._sketch
+        starts = ways_in(sketch, across + np.abs(self._chances.inland - 0.45))
+        starts = [start for start in starts if self._tract[start.cell]][:1]
+        if not starts:
+            return False
+        apart = sketch.distances_from(starts[0].cell)
+        far = apart > min(0.9 * self._chances.breadth, 0.9 * apart[self._tract & sketch.edge].max())
+        return self._lay(starts, lambda end: end.exit != NO_SIDE and far[end.cell], np.inf)
 
     def trail(self, cell: int, roads: Bools) -> bool:
         """For a way that cannot join the main `roads`: from beyond the map, until it stops right against one."""

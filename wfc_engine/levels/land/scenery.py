@@ -45,7 +45,7 @@ def add_scenery(sketch: Sketch, chances: Chances, amount: float, villages: Seque
     field = sketch.inside & sketch.each(lambda ring: len(set(ring)) == 1)
     jitter = {terrain: chances.each(terrain) for terrain in (*_SHARES, "village")}
     appeal = {
-        "forest": chances.noise("forest", 3.0) + 0.45 * jitter["forest"] - 0.25 * roadside,
+        "forest": chances.noise("forest", 3.0) + 0.45 * jitter["forest"] + 0.3 * (levels > 0) - 0.25 * roadside,
         "rocks": chances.noise("rocks", 2.0)
         + 1.2 * jitter["rocks"]
         + 0.4 * levels / (levels.max() or 1)

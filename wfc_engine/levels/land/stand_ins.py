@@ -55,6 +55,10 @@ def _inserts(kit: Repertoire, tile: GroundTile) -> Iterator[GroundTile]:
                 flanks = {(top + 1) % 4: Side(rim.outwards), top - 1: Side(partner(rim.outwards))}
                 weight = tile.weight * (_INSERTS * min(rim.weight, 1) if high.socket == kit.ground else 1)
                 yield replace(tile, ring=_with(tile.ring, flanks), weight=weight)
+                if tile.terrain == "cliff" and high.socket == kit.ground and kit.roads and not kit.climbs(kit.roads):
+                    # A path that has no ramp of its own takes the steps.
+                    path = {top: Side(kit.roads[0], high.level), top + 2: Side(kit.roads[0])}
+                    yield replace(tile, ring=_with(tile.ring, flanks | path))
 
 
 def _with(ring: Ring, changes: dict[int, Side]) -> Ring:
