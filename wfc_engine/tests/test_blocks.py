@@ -26,9 +26,15 @@ KITS = ("landscape", "facades", "castle", "modules")
 SIZE = (14, 14, 6)
 
 
+def platformer():
+    small = {"coin": (0.05, 0.3, 0.3), "spikes": (0.7, 0.7, 0.2), "flag": (0.05, 0.3, 0.8), "flowers": (0.3, 0.3, 0.3)}
+    return kits.landscape() | {name: kits.box(*((0, length) for length in size)) for name, size in small.items()}
+
+
 @cache
 def detected(kit, less=()):
-    surfaces = {name: surface for name, surface in getattr(kits, kit)().items() if name not in less}
+    made = platformer() if kit == "platformer" else getattr(kits, kit)()
+    surfaces = {name: surface for name, surface in made.items() if name not in less}
     return surfaces, detect_level(Request([Piece(*each) for each in surfaces.items()], kits.PALETTE))
 
 
@@ -59,6 +65,7 @@ def stacks_of(kit):
     ("kit", "layout", "size"),
     [
         ("landscape", "TERRACES", (1, 1, 1)),
+        ("platformer", "COURSE", (1, 1, 1)),
         ("facades", "STREETS", (1, 1, 0.6)),
         ("castle", "FORTRESS", (10, 10, 10)),
         ("modules", "CITADEL", (2, 2, 2)),
@@ -140,6 +147,37 @@ def test_every_terrace_of_a_landscape_can_be_walked_to():
     assert [note.kind for note in unlinked.notes] == ["no way up"]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_course_has_a_trail_from_its_foot_to_a_goal_at_its_top(seed):
+    level = level_of("platformer")
+    placed = solved(level, seed, Grid((16, 16, 6)))[1]
+    names = np.array(placed.names)[placed.piece]
+    coins, spikes, flags = (placed.cell[names == name] for name in ("coin", "spikes", "flag"))
+    assert flags[:, 2].tolist() == [placed.cell[:, 2].max()]
+    assert coins[:, 2].min() == 0
+    trail = np.concatenate([coins, flags])[:, :2]
+    steps = np.abs(trail[:, None] - trail).sum(axis=2) <= 1
+    assert np.linalg.matrix_power(steps, len(trail)).all()
+    assert len(spikes) >= 3
+    assert (np.abs(spikes[:, None, :2] - trail).sum(axis=2).min(axis=1) == 1).all()
+    bare = level_of("platformer", add_ons=0)
+    assert judged(bare, solved(bare, seed, Grid((16, 16, 6)))[1]).walked() == 1
+
+
+def test_no_turf_is_buried_under_a_ramp():
+    placed = solved(level_of("landscape"))[1]
+    names = np.array(placed.names)[placed.piece]
+    beneath = (placed.cell[:, None] == placed.cell[names == "blockSlope"] - (0, 0, 1)).all(axis=2).any(axis=1)
+    assert set(names[beneath]) == {"blockDirt"}
+
+
+def test_a_deck_has_no_pit():
+    level, filled = level_of("castle"), np.zeros(SIZE, bool)
+    filled[3:8, 3:8, :2] = True
+    structure = judged(level, solved(level, mass=Mass.of_cells(filled))[1])
+    assert np.ptp(seen_from_above(structure.surface, np.argwhere(filled[..., 0]) + 0.01)[0]) < 0.01
+
+
 def test_stairs_lead_up_terraces_of_modules():
     level, filled = level_of("modules"), np.zeros(SIZE, bool)
     filled[3:12, 3:12, :1] = filled[6:11, 6:11, :2] = True
@@ -162,6 +200,8 @@ def test_windows_look_into_the_open_and_have_their_frames():
     structure = judged(level, solved(level)[1])
     frames = structure.boxes[[name == "part_010" for name in structure.names]]
     assert len(frames) > 10
+    # Corner blocks have one front, so their other side gets a frame and a pane on the face of the wall.
+    assert any(name.startswith("#") for name in structure.names)
     for low, high in frames:
         axis, middle = int(np.argmin(high - low)), (low + high) / 2
         *_, depths = all_hits(structure.surface, [np.delete(middle, axis) + 0.001], axis)
@@ -205,7 +245,7 @@ def test_odd_grids_and_every_layout_still_generate(kit):
     mask = np.ones((9, 9, 4), bool)
     mask[:4, :4] = False
     grids = [Grid((1, 1, 1)), Grid((2, 7, 3)), Grid((5, 5, 2)), Grid((9, 9, 4), (True, True, False), mask)]
-    for layout in ("TERRACES", "STREETS", "FORTRESS", "CITADEL"):
+    for layout in ("TERRACES", "STREETS", "FORTRESS", "CITADEL", "COURSE"):
         level = level_of(kit, layout=layout, rotations=4 if layout != "STREETS" else 1)
         for grid in grids:
             cells, placed = solved(level, grid=grid)

@@ -12,6 +12,8 @@ _BRIDGE = {"bridge", "walkway", "catwalk"}
 _RAIL = {"fence", "rail", "railing", "hedge", "balustrade"}
 _HANGING = {"banner", "shield", "awning", "tapestry", "poster", "crest"}
 _FINIAL = {"flag", "pennant", "vane", "antenna"}
+_PICKUP = {"coin", "gem"}
+_HAZARD = {"spike", "spikes", "trap"}
 _SPOILT = {"broken", "damaged", "ruined"}
 
 
@@ -26,6 +28,10 @@ def add_on_of(name: str, form: Form, drawn: Form, storey: float) -> str:
         return "bridge"
     if words & _RAIL and thin < 0.25 and 0.85 < long < 1.1 and height < 0.7:
         return "rail"
+    if words & _PICKUP and long < 0.7:
+        return "pickup"
+    if words & _HAZARD and long < 0.95 and height < 0.6:
+        return "hazard"
     hangs = high[2] < -0.2 * low[2] and height > 0.5
     if thin < 0.4 and long < 1.05 and (words & _HANGING or hangs):
         return "hanging"

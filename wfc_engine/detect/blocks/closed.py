@@ -9,6 +9,7 @@ import numpy as np
 
 from ...base.errors import InputError, listing
 from ...grid.cell_shape import SQUARE
+from ...tiles.piece_tags.blocks import ADD_ONS
 from ...tiles.piece_tags.ground import PLAIN
 from ..detection import Detection
 from ..families import PLAIN_FAMILY, find_families
@@ -24,7 +25,8 @@ from .parts import Reading
 _ROLES = {"roof": "roof", "ramp": "stairs", "ladder": "stairs", "bridge": "stairs"}
 _ON_ROOFS = {"wfc_role": "prop", "wfc_on": "stone", "wfc_density": 0.3, "wfc_facing": "grid"}
 _MOST_AROUND = {"building": 0.025, "prop": 0.4}
-"""To a cell of open ground."""
+_PLANTS, _GARRISON = 0.16, 0.2
+"""All are to a cell of open ground."""
 _DARKER = 0.7
 """A slab with less than this of the lightest one's brightness is for the street."""
 
@@ -52,8 +54,12 @@ def _leftovers(pieces: Sequence[Piece], kit: ClosedKit, cell: KitCell) -> Props:
     measured = (piece.name for piece in pieces if piece.name in kit.forms and not piece.own)
     spares = {name for name in measured if firsts[words_of(name)[:1]] >= 2}
     props = tag_props([piece for piece in pieces if piece.name not in spares], cell, kit.request.palette, "BLOCKS")
-    if kit.layout != "TERRACES":
+    if kit.is_landscape:
+        _tend_plants(props.tags, {str(turf.get("wfc_terrain", "")) for turf in _turfs(kit).values()})
+    else:
         _thin_out(props.tags)
+    if kit.layout == "FORTRESS":
+        _garrison(props.tags)
     on_roofs = {name: dict(_ON_ROOFS) for name in spares if kit.layout == "STREETS" and _is_fitting(kit.forms[name])}
     aside = props.aside | dict.fromkeys(spares - set(on_roofs), "A part that fits no stack")
     aside |= {name: why for name, why in kit.readings.items() if isinstance(why, str) and name in aside}
@@ -69,6 +75,24 @@ def _thin_out(props: Mapping[str, Written]) -> None:
             tags["wfc_density"] = float(f"{tags['wfc_density'] * most / total:.2g}")
 
 
+def _tend_plants(props: Mapping[str, Written], terrains: set[str]) -> None:
+    """Terraces are small, so plants are few and of full size. None grows on snow."""
+    plants = [tags for tags in props.values() if tags.get("wfc_patch") == "meadows" and "wfc_density" in tags]
+    soils = ", ".join(sorted(terrains - {"snow", ""}))
+    for tags in plants:
+        tags |= {"wfc_density": float(f"{_PLANTS / len(plants):.2g}"), "wfc_scale": "1 to 1.2"}
+        if soils and "snow" in terrains:
+            tags["wfc_on"] = soils
+
+
+def _garrison(props: Mapping[str, Written]) -> None:
+    """A fortress has no village for its props to gather in, so they stand about its yard and its walls."""
+    loose = [tags for tags in props.values() if tags.get("wfc_role") == "prop" and "wfc_density" in tags]
+    for tags in (tags for tags in loose if tags.get("wfc_beside") == "building"):
+        del tags["wfc_beside"]
+        tags["wfc_density"] = float(f"{_GARRISON / len(loose):.2g}")
+
+
 def _is_fitting(form: Form) -> bool:
     """Whether it is a small, squat box, such as a vent."""
     *plan, height = np.ptp(form.surface.box, axis=0)
@@ -81,14 +105,14 @@ def _tags(part: Reading) -> Written:
         tags["wfc_terrain"] = "stone"
     if set(part.faces) != {"any"}:
         tags["wfc_faces"] = " ".join(part.faces)
-    if part.stack in ("rail", "hanging", "finial", "inset"):
+    if part.stack in ADD_ONS:
         return tags | {"wfc_role": "prop", "wfc_density": 0}
     return tags | {"wfc_role": _ROLES.get(part.stack, "tile")}
 
 
 def _turfs(kit: ClosedKit) -> dict[str, Written]:
     """What covers each top and ramp of a landscape, by its name or else its material's. A hedge goes with its turf."""
-    turfs = [name for name, part in kit.parts.items() if part.stack in ("top", "ramp") and kit.layout == "TERRACES"]
+    turfs = [name for name, part in kit.parts.items() if part.stack in ("top", "ramp") and kit.is_landscape]
     palette, members, found = kit.request.palette, find_families(kit.pieces), {}
     for name in turfs:
         paint = words_of(palette[kit.forms[name].top_paint].name)

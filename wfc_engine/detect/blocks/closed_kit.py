@@ -61,12 +61,15 @@ class ClosedKit:
             if stack := add_on_of(piece.name, self.forms[piece.name], drawn, self.storey):
                 add_ons[piece.name] = Reading(stack, weight=add_on_weight(piece.name))
         found = sort_parts({name: form for name, form in self.blocks.items() if name not in add_ons}, self.storey)
-        if not any(isinstance(each, Reading) and _is_architecture(each) for each in found.values()):
+        landscape = not any(isinstance(each, Reading) and _is_architecture(each) for each in found.values())
+        if landscape:
             slabs = (name for name, each in found.items() if each[0] in ("cap", "band"))
             found |= dict.fromkeys(slabs, "A slab, in a kit of plain blocks")
         found |= dict.fromkeys(self._insets(found), Reading("inset"))
         spires = any(each[:2] == ("roof", ("eave",) * 4) for each in found.values())
-        return found | {name: each for name, each in add_ons.items() if spires or each[0] != "finial"}
+        course = landscape and any(each[0] == "pickup" for each in add_ons.values())
+        used = {"finial": spires or course, "pickup": course, "hazard": course}
+        return found | {name: each for name, each in add_ons.items() if used.get(each[0], True)}
 
     def _insets(self, found: Mapping[str, Reading | str]) -> list[str]:
         """The thin pieces that are just the size of some opening."""
@@ -85,7 +88,12 @@ class ClosedKit:
     def layout(self) -> str:
         if any(part.stack == "top" and part.faces in _CURTAINS for part in self.parts.values()):
             return "FORTRESS"
-        return "STREETS" if any(part.stack in COVERS for part in self.parts.values()) else "TERRACES"
+        stacks = {part.stack for part in self.parts.values()}
+        return "STREETS" if stacks.intersection(COVERS) else "COURSE" if "pickup" in stacks else "TERRACES"
+
+    @cached_property
+    def is_landscape(self) -> bool:
+        return self.layout in ("TERRACES", "COURSE")
 
 
 def _is_architecture(part: Reading) -> bool:

@@ -17,6 +17,8 @@ _RELIEF = 0.02
 """Of a cell's width: a window is at least this deep."""
 _SLAB = 0.42
 """Of a storey: what is no higher is laid between storeys, or on the last."""
+_FAVOURED = 4.0
+"""The weight of an awning among plain bands, and of a gate among doors."""
 _TURF_WORDS = {"grass", "snow", "moss"}
 _BASE_WORDS, _MIDDLE_WORDS = {"base", "bottom", "ground"}, {"mid", "middle"}
 
@@ -55,8 +57,10 @@ def _part(form: Form, words: set[str], storey: float, turfed: bool) -> Reading |
         return "Not one whole storey high, with a level top"
     if form.height <= _SLAB * storey:
         slab = form.flat and form.covered.mean() > 0.6
-        return Reading("band", _awnings(form)) if slab else Reading("cap", _rims(form))
-    return _battlement(form, storey) if not form.flat and form.height > 1.05 * storey else _storey(form, words)
+        if not slab:
+            return Reading("cap", _rims(form))
+        return Reading("band", awnings := _awnings(form), _FAVOURED if "front" in awnings else 1.0)
+    return _battlement(form, words, storey) if not form.flat and form.height > 1.05 * storey else _storey(form, words)
 
 
 def _storey(form: Form, words: set[str]) -> Reading | str:
@@ -97,7 +101,7 @@ def _roof_side(heights: Floats) -> str:
     return "ridge" if heights.min() > 0.75 else "gable" if heights.max() > heights[[0, -1]].max() + 0.2 else "any"
 
 
-def _battlement(form: Form, storey: float) -> Reading:
+def _battlement(form: Form, words: set[str], storey: float) -> Reading:
     """A storey that brings its own top."""
     if form.pitched > 0.5:
         return Reading("top", ("rim",) * 4, 0.3)
@@ -105,6 +109,8 @@ def _battlement(form: Form, storey: float) -> Reading:
     faces = [front if front in ("open", "door") else rim for front, rim in zip(_fronts(form), rims, strict=True)]
     if rims.count("rim") == 1 and form.climbs(storey):
         return Reading("top", tuple("stairs" if rims[side - 2] == "rim" else rims[side] for side in range(4)))
+    if "door" in faces and "gate" in words:
+        return Reading("top", tuple(faces), _FAVOURED)
     return Reading("top", tuple(faces), 0.15 if "open" in faces else 1)
 
 

@@ -43,7 +43,7 @@ def evidence(request: Request) -> float:
     if ends and storeys >= max(2 * _FEWEST_STOREYS, len(kit.pieces) / 10):
         return 0.8
     # One cube with turf and one without are enough for a landscape.
-    cubes = kit.layout == "TERRACES" and abs(kit.storey - 1) < 0.1 and {"top", "storey"} <= set(stacks)
+    cubes = kit.is_landscape and abs(kit.storey - 1) < 0.1 and {"top", "storey"} <= set(stacks)
     return 0.6 if cubes or storeys >= max(_FEWEST_STOREYS, len(kit.pieces) / 10) else 0.0
 
 

@@ -1,9 +1,10 @@
-"""What is fixed to a structure once it stands: ladders, bridges, rails, banners and flags."""
+"""What is fixed to a structure once it stands: ladders, bridges, rails, banners, windows, flags and coins."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -11,13 +12,16 @@ from ...base.arrays import Floats, Ints
 from ...base.chance import chance, choose, smooth_noise
 from ...geometry.rays import first_hits
 from .choosing import Sight
-from .insets import fits, openings_of
+from .course import Course
+from .insets import Opening, fits, openings_of
 from .links import Link
-from .parts import STEPS, Part, turning
+from .parts import LEVEL, STEPS, Part, turning
 from .structure import Structure
 
 _RAILED, _HUNG, _FLAGGED = 0.3, 0.16, 0.7
 """The shares of the drops, the blank walls and the spires that are dressed, where the option is 1."""
+_HOVER = 0.15
+"""Of a cell's width: how far above the ground a pickup floats."""
 _WALL_SPOTS = np.stack(np.meshgrid(np.linspace(-0.2, 0.2, 3), np.linspace(0.45, 0.95, 8)), axis=-1)
 
 
@@ -38,9 +42,11 @@ def dress_faces(structure: Structure, drawn: Sequence[Part], amount: float) -> N
     if hangings := of("hanging"):
         _hangings(structure, [_facing_north(part) for part in hangings], amount * _HUNG)
     if insets := of("inset"):
-        _insets(structure, insets)
+        _insets(structure, insets, amount * _HUNG * bool(hangings))
     if finials := of("finial"):
         _finials(structure, finials, amount * _FLAGGED)
+    if amount and not structure.grounded and (of("pickup") or of("hazard") or finials):
+        _course(structure, of("pickup"), of("hazard"), finials)
 
 
 def _facing_north(part: Part) -> Part:
@@ -141,23 +147,71 @@ def _hangings(structure: Structure, hangings: Sequence[Part], share: float) -> N
                 structure.setter.put(_towards(hanging, side), (x, y, z), foot, STEPS[side] * _wall(part, side))
 
 
-def _insets(structure: Structure, insets: Sequence[Part]) -> None:
-    """In every opening that one fits. A building keeps to its own choice."""
+def _insets(structure: Structure, insets: Sequence[Part], hung: float) -> None:
+    """In every opening that one fits, and on blank walls but for the share that is `hung`. A building keeps to its
+    own choice."""
+    parts, seed = structure.chooser.parts, structure.seed
     facing = {inset: _facing_north(inset) for inset in insets}
     numbers, cells, heights, sights = map(np.concatenate, zip(*structure.laid, strict=True))
-    for number in np.unique(numbers):
-        part = structure.chooser.parts[number]
-        for side in (side for side, face in enumerate(part.faces) if face in ("front", "door")):
-            rows = np.flatnonzero((numbers == number) & (sights[:, side] >= Sight.AIR))
-            buildings = structure.columns.terraces[cells[rows, 0], cells[rows, 1], None]
-            for opening in openings_of(part.drawn, (side - part.turns) % 4) if len(rows) else ():
-                if suitable := [inset for inset in insets if fits(inset.drawn, opening)]:
-                    *shift, lift = turning(side) @ opening.sill
-                    for pick in np.unique(picks := _pick(suitable, structure.seed, buildings)):
-                        own = rows[picks == pick]
-                        structure.setter.put(
-                            _towards(facing[suitable[pick]], side), cells[own], heights[own] + lift, shift
-                        )
+    buildings = structure.columns.terraces[cells[:, 0], cells[:, 1], None]
+
+    def fill(openings: Sequence[Opening], rows: Ints, side: int) -> None:
+        for opening in openings:
+            if suitable := [inset for inset in insets if fits(inset.drawn, opening)]:
+                *shift, lift = turning(side) @ opening.sill
+                for pick in np.unique(picks := _pick(suitable, seed, buildings[rows])):
+                    own = rows[picks == pick]
+                    structure.setter.put(_towards(facing[suitable[pick]], side), cells[own], heights[own] + lift, shift)
+
+    windows = {part.name: _windows(part, insets) for part in parts if not part.turns}
+    patterns = [windows[part.name] for part in parts if part.weight and not part.turns and windows[part.name]]
+    for number, side in product(np.unique(numbers), range(4)):
+        part, rows = parts[number], np.flatnonzero((numbers == number) & (sights[:, side] >= Sight.AIR))
+        if len(rows) and part.faces[side] in ("front", "door"):
+            fill(openings_of(part.drawn, (side - part.turns) % 4), rows, side)
+        elif len(rows) and patterns and _is_blank(part, side):
+            rows = rows[chance(seed, "hung", np.column_stack([cells[rows], np.full(len(rows), side)])) >= hung]
+            choices = [windows[part.name]] if windows[part.name] else patterns
+            picks = choose(chance(seed, "windows", buildings[rows]), np.ones(len(choices)))
+            for pick in np.unique(picks):
+                fill(choices[pick], own := rows[picks == pick], side)
+                for opening in choices[pick]:
+                    structure.setter.glaze(opening, side, cells[own], heights[own])
+
+
+def _windows(part: Part, insets: Sequence[Part]) -> list[Opening]:
+    """Those of its front that an inset fits, brought forward to the face of the wall."""
+    if "front" not in part.faces or part.cuts.any():
+        return []
+    openings = openings_of(part.drawn, (part.faces.index("front") - part.turns) % 4)
+    fitted = (opening for opening in openings if any(fits(inset.drawn, opening) for inset in insets))
+    return [opening._replace(sill=(opening.sill[0], 0.5, opening.sill[2])) for opening in fitted]
+
+
+def _is_blank(part: Part, side: int) -> bool:
+    """Whether a side is a whole, plain wall at the edge of its cell."""
+    plain = part.stack in ("base", "storey", "middle") and part.faces[side] == "any"
+    return plain and not part.cuts[[side - 1, side]].any() and abs(_wall(part, side) - 0.5) < LEVEL
+
+
+def _course(structure: Structure, pickups: Sequence[Part], hazards: Sequence[Part], flags: Sequence[Part]) -> None:
+    """A trail of pickups that leads past hazards to a flag. Each terrace has one kind of each."""
+    course, columns = Course(structure), structure.columns
+    hovering = [_facing_north(part) for part in pickups]
+    for parts, places, lift in (
+        (hovering, course.trail, _HOVER),
+        (hazards, course.traps, 0),
+        (flags, [course.goal], 0),
+    ):
+        for place in places if parts else ():
+            part = parts[int(_pick(parts, structure.seed, (columns.terraces[place],)))]
+            cell = (*place, max(columns.heights[place] - 1, 0))
+            structure.setter.put(_centred(part), cell, course.levels[place] + lift)
+
+
+def _centred(part: Part) -> Part:
+    low, high = part.drawn.box
+    return replace(part, seat=part.seat + np.append((low + high)[:2] / 2, low[2]))
 
 
 def _finials(structure: Structure, finials: Sequence[Part], share: float) -> None:

@@ -69,6 +69,11 @@ class Columns:
         return np.bincount(self.terraces.ravel())[self.terraces]
 
     @cached_property
+    def styles(self) -> Ints:
+        """`[x, y]`: one number for the columns that are built alike: a terrace, or all lone towers of one height."""
+        return np.where(self.areas == 1, self.heights.size + self.heights, self.terraces)
+
+    @cached_property
     def yards(self) -> Bools:
         """`[x, y]`: open ground that is closed in all round."""
         open_ground = patches(np.pad(self.heights > 0, 1))

@@ -27,6 +27,8 @@ class Opening(NamedTuple):
     width: float
     height: float
     arched: bool
+    paint: int
+    """The pane's."""
 
 
 @lru_cache(maxsize=512)
@@ -35,7 +37,7 @@ def openings_of(surface: Surface, side: int) -> list[Opening]:
     triangles = surface.triangles @ turning(-side).T
     near = triangles[:, :, 1].max(axis=1) > 0.5 - _DEPTHS[1]
     turned = Surface(triangles[near], surface.paints[near])
-    reach = first_hits(turned, np.stack(np.meshgrid(_ACROSS, up, indexing="ij"), axis=-1), 1, 1)[0]
+    reach, hit = first_hits(turned, np.stack(np.meshgrid(_ACROSS, up, indexing="ij"), axis=-1), 1, 1)
     sunk = (reach < 0.5 - _DEPTHS[0]) & (reach > 0.5 - _DEPTHS[1])
     panes, found = patches(sunk), []
     for pane in (panes == number for number in np.unique(panes[sunk])):
@@ -43,7 +45,8 @@ def openings_of(surface: Surface, side: int) -> list[Opening]:
         if np.ptp(reach[pane]) < _PLAY:
             sill = ((_ACROSS[left] + _ACROSS[right]) / 2, float(np.median(reach[pane])), up[low] - _PITCH / 2)
             arched = not pane[min(left + 1, right), high]
-            found.append(Opening(sill, (right - left + 1) * _PITCH, (high - low + 1) * _PITCH, arched))
+            paint = int(turned.paints[hit[pane][pane.sum() // 2]])
+            found.append(Opening(sill, (right - left + 1) * _PITCH, (high - low + 1) * _PITCH, arched, paint))
     return found
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import count, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +40,8 @@ _PILES = (
 _TRIES = 50
 """For each box that is wanted."""
 _LARGE_WARD = 20
+_PLATFORM_PITCH, _COURSE_STOREYS = 5, 4
+"""Gaps stay short enough for a bridge, and cliffs low enough to see past."""
 
 
 class Site:
@@ -109,6 +111,40 @@ def _cut_chasm(site: Site, heights: Ints) -> None:
         heights[x] = 0
 
 
+def course(site: Site) -> Ints:
+    """Platforms in a line that winds to and fro, and climbs as it goes."""
+    heights = site.heights if site.draw() < 0.5 else site.heights.T[:, ::-1]
+    across, along = (_platform_spans(length) for length in heights.shape)
+    first = site.between(0, 1)
+    plots = [(x, y) for row, y in enumerate(along) for x in across[:: 1 if (row + first) % 2 else -1]]
+    storeys = 1 + ((np.arange(len(plots)) + site.draw()) * min(site.top, _COURSE_STOREYS) / len(plots)).astype(int)
+    storeys = np.minimum(storeys, 1 + np.arange(len(plots)))
+    middles = np.array([[(part.start + part.stop) // 2 for part in plot] for plot in plots])
+    for plot, middle, height in zip(plots, middles, storeys, strict=True):
+        platform = heights[tuple(_trimmed(site, *each) for each in zip(plot, middle, strict=True))]
+        platform[:] = height
+        if min(platform.shape) > 3:
+            platform[-site.between(0, 1), -site.between(0, 1)] -= 1  # a ledge, which breaks up the cliff
+    bridged = site.fits(site.heights)
+    for start, end, low, high in zip(middles, middles[1:], storeys, storeys[1:], strict=False):
+        if high > low or not bridged:
+            neck = heights[tuple(map(slice, np.minimum(start, end), np.maximum(start, end) + 1))]
+            neck[neck == 0] = low
+    return site.heights
+
+
+def _platform_spans(length: int) -> list[slice]:
+    """With a gap of one between each two."""
+    edges = np.linspace(0, length + 1, max((length + 1) // _PLATFORM_PITCH, 1) + 1).round().astype(int).tolist()
+    return [slice(start, stop - 1) for start, stop in pairwise(edges)]
+
+
+def _trimmed(site: Site, span: slice, middle: int) -> slice:
+    """Each end may lose a column, but not the middle one or those beside it."""
+    start = span.start + (site.draw() < site.open_share and span.start < middle - 1)
+    return slice(start, span.stop - (site.draw() < site.open_share and span.stop > middle + 2))
+
+
 def streets(site: Site) -> Ints:
     """Blocks of houses two deep between streets, with squares, and towers in the middle of the town."""
     downtown = site.noise(6, 0.45)
@@ -145,22 +181,23 @@ def _ward(site: Site, box: Box) -> None:
     """A large one holds another, and the innermost the keep."""
     ward = np.zeros(site.heights.shape, np.bool_)
     ward[box] = True
-    for flips in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
-        if min(_size(box)) >= 10 and site.draw() < 0.4:
-            x, y = (site.between(2, length // (3 if length < _LARGE_WARD else 6)) for length in _size(box))
+    large = min(_size(box)) >= _LARGE_WARD
+    # A small ward has one notch at most, and at the back, so that its gate is not crowded by towers.
+    for flips in product((1, -1), repeat=2) if large else [(1 if site.draw() < 0.5 else -1, -1)]:
+        if min(_size(box)) >= 10 and site.draw() < 0.5:
+            x, y = (site.between(2, length // (6 if large else 4)) for length in _size(box))
             ward[box][:: flips[0], :: flips[1]][:x, :y] = False
     yard = _shrunk(ward)
     wall = ward & ~yard
     runs = beside(wall, False)
     straight = wall & ((runs[..., 0] & runs[..., 2]) | (runs[..., 1] & runs[..., 3]))
     site.heights[wall] = 1
-    for x, y in np.argwhere(wall & ~straight & (beside(ward, False).sum(axis=2) < 4)):
-        site.heights[x, y] = site.between(2, 3)
+    site.heights[wall & ~straight & (beside(ward, False).sum(axis=2) < 4)] = site.between(2, 3)
     _gatehouse(site, straight, box)
-    if min(_size(box)) < _LARGE_WARD:
-        _keep(site, _shrunk(yard))
-    else:
+    if large:
         _ward(site, (_middle_half(box[0]), _middle_half(box[1])))
+    else:
+        _keep(site, _shrunk(yard))
 
 
 def _middle_half(part: slice) -> slice:
@@ -189,18 +226,23 @@ def _keep(site: Site, room: Bools) -> None:
         if len(spots):
             x, y = spots[np.argsort(-spots[:, 1], kind="stable")[site.between(0, len(spots) // 2)]]
             keep = site.heights[x : x + size, y : y + size]
-            keep[:] = 2
-            for corner in ((0, 0), (0, -1), (-1, 0), (-1, -1)):
-                keep[corner] = site.between(3, 4)
-            keep[size // 2, size // 2] = max(3, site.top - site.between(1, 2))
+            # It rises ring by ring, since a kit of walls has no piece for the middle of a deck.
+            for ring in range((size + 1) // 2):
+                keep[ring : size - ring, ring : size - ring] = 2 + ring
+            keep[:: max(size - 1, 1), :: max(size - 1, 1)] = 3
+            core = slice((size - 1) // 2, size // 2 + 1)
+            keep[core, core] = max(keep.max() + 1, site.between(4, 5))
             return
 
 
 def _pavilions(site: Site, yard: Bools) -> None:
-    """Small buildings about the yard, each with a walk all round."""
-    for _ in range(round((1 - site.open_share) * yard.sum() / 22)):
-        if len(spots := np.argwhere(_shrunk(yard & (site.heights == 0)))):
-            site.heights[tuple(spots[site.between(0, len(spots) - 1)])] = 1
+    """Small buildings in pairs, to either hand of the way from the gate, each with a walk all round."""
+    aside = np.abs(np.arange(len(yard)) - (len(yard) - 1) / 2)[:, None] > 2
+    for _ in range(round((1 - site.open_share) * yard.sum() / 60)):
+        free = _shrunk(yard & (site.heights == 0)) & aside
+        if len(spots := np.argwhere(free & free[::-1])):
+            x, y = spots[site.between(0, len(spots) - 1)]
+            site.heights[[x, -1 - x], y] = 1
 
 
 def citadel(site: Site) -> Ints:
@@ -241,6 +283,9 @@ def _size(box: Box) -> tuple[int, int]:
     return box[0].stop - box[0].start, box[1].stop - box[1].start
 
 
+_LAYOUTS = {"TERRACES": terraces, "STREETS": streets, "FORTRESS": fortress, "CITADEL": citadel, "COURSE": course}
+
+
 class Layout(NamedTuple):
     kind: str
     open_share: float
@@ -249,4 +294,4 @@ class Layout(NamedTuple):
     def heights(self, width: int, depth: int, top: int, fits: Fits, posts: int = 0) -> Ints:
         """`[x, y]`, none above `top`."""
         site = Site(width, depth, top, self.seed, self.open_share, fits, posts)
-        return {"TERRACES": terraces, "STREETS": streets, "FORTRESS": fortress, "CITADEL": citadel}[self.kind](site)
+        return _LAYOUTS[self.kind](site)

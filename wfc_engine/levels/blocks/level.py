@@ -23,6 +23,7 @@ _LAYOUT_TEXTS = {
     "STREETS": "Blocks of buildings between streets",
     "FORTRESS": "A wall with towers and a gate, round a keep",
     "CITADEL": "Boxes piled on one another",
+    "COURSE": "A winding line of platforms that climbs to a goal",
 }
 
 

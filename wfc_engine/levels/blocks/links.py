@@ -38,7 +38,7 @@ def find_links(columns: Columns, kinds: Collection[str], grounded: bool, seed: i
     # Both have a margin of one column, as `terraces` has, for the ground outside the grid.
     terraces, needed, ramps = np.pad(terraces, 1, constant_values=-1), *np.zeros((2, *np.add(heights.shape, 2)), bool)
     for link in _candidates(columns, kinds, grounded, seed):
-        way = tuple((np.array([link.x, link.y]) + 1 + STEPS[link.side] * np.array(_reach(link))[:, None]).T)
+        way = tuple((np.array([link.x, link.y]) + 1 + STEPS[link.side] * np.array(reach(link))[:, None]).T)
         ends = frozenset(terraces[way][[0, -1]].tolist())
         if len(ends) == 1 or ends in pairs or (ramps if link.kind == "ladder" else needed)[way].any():
             continue
@@ -52,7 +52,7 @@ def find_links(columns: Columns, kinds: Collection[str], grounded: bool, seed: i
     return links
 
 
-def _reach(link: Link) -> range:
+def reach(link: Link) -> range:
     """The columns that it takes up or needs free, in steps from its own."""
     return range(-1 if link.kind in ("ramp", "gate") else 0, link.length + 1 + (link.kind == "bridge"))
 

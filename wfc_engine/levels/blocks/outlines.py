@@ -22,7 +22,7 @@ def cut_outlines(chooser: Chooser, columns: Columns, grounded: bool, linked: Boo
     """
     heights, cuts = columns.heights, np.zeros((*columns.heights.shape, 4))
     start, best = np.full(heights.shape, heights.max() + 1), np.zeros(heights.shape)
-    keys = columns.terraces[..., None] if grounded else columns.places
+    keys = columns.styles[..., None] if grounded else columns.places
     wanted = chance(seed, "shaped", keys) < np.where(grounded & (columns.areas > 1), *_SHAPED)
     wanted &= ~linked | (grounded & (heights > 1))
     usable = np.array([part.weight > 0 for part in chooser.parts]) & chooser.cuts.any(axis=1)

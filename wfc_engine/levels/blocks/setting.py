@@ -8,13 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...base.arrays import Bools, Floats
+from ...base.colours import name_of
 from ...pieces.piece_set import PieceSet
 from ...pieces.placements import Placements
 from .columns import Columns, beside, patches
+from .insets import Opening
 from .parts import Part, seat_of, turning
 
 _LAWN, _YARD, _LAWN_DEPTH = "#86b45f", "#b3a27c", 0.2
 _SHORTEST_STREET = 3
+_PANE, _FRAME = 0.01, 0.03
+"""Of a cell's width: how thick a pane is, and how much narrower than its frame."""
 
 
 class Setter:
@@ -36,6 +40,21 @@ class Setter:
     def put(self, part: Part, cells: ArrayLike, heights: ArrayLike, shift: ArrayLike = (0, 0)) -> None:
         """Its seat goes to each cell's column, at a height."""
         self._put(part.name, self.pieces.tags[part.name].role, self.matrix(part), cells, heights, shift)
+
+    def glaze(self, opening: Opening, side: int, cells: ArrayLike, heights: ArrayLike) -> None:
+        """A pane of flat colour, for a frame that is fixed to a blank wall. An arch takes a narrower one on top."""
+        palette, (x, y, sill), width = self.pieces.palette, opening.sill, opening.width - _FRAME
+        if not 0 <= opening.paint < len(palette) or palette[opening.paint].texture is not None:
+            return
+        red, green, blue = (round(255 * min(share, 1)) for share in palette[opening.paint].colour)
+        colour = name_of((red, green, blue, 255))
+        top = opening.height - _FRAME / 2
+        spans = [(1, 0, top - 0.3 * width), (0.65, top - 0.3 * width, top - 0.05 * width)]
+        for share, low, high in spans if opening.arched else [(1, 0, top)]:
+            matrix = np.eye(4)
+            matrix[:3, :3] = turning(side) * (share * width, _PANE, high - low) * self.width
+            matrix[:3, 3] = turning(side) @ (x, y + _PANE / 2, sill + low) * self.width + (0, 0, self.space.floor)
+            self._put(colour, "prop", matrix, cells, heights)
 
     def lay_ground(self, parts: Sequence[Part], columns: Columns, where: Bools) -> None:
         """Paving from the kit's plain cap, with its floor slab down the streets. A kit with neither gets colours."""

@@ -18,8 +18,9 @@ from .setting import Setter
 
 _AT_FOOT = {"base": 0.0, "storey": 0.0, "middle": 12.0, "top": 40.0}
 _ABOVE = {"middle": 0.0, "storey": 0.0, "base": 9.0, "top": 40.0}
-_AT_TOP = {"top": 0.0, "storey": 3.0, "middle": 3.0, "base": 3.0}
-"""What each kind of storey costs in each place, on the scale of the sides' costs."""
+_AT_TOP = {"top": 0.0, "storey": 5.0, "middle": 5.0, "base": 5.0}
+"""What each kind of storey costs in each place, on the scale of the sides' costs. A top with a rim too many is
+better than a bare storey, which would leave a pit in a deck."""
 _PITCHED, _SPIRED = 0.5, 0.85
 """The shares of the narrow buildings and of the lone towers that get a pitched roof, where that is a choice."""
 _LOFTY = 4
@@ -53,6 +54,10 @@ class Structure:
         for link in self.links:
             for x, y in np.array([link.x, link.y]) + STEPS[link.side] * np.arange(-1, link.length + 2)[:, None]:
                 self.linked[max(x, 0) : x + 1, max(y, 0) : y + 1] = True
+        self.ramped = np.zeros_like(self.linked)
+        """`[x, y]`: the columns that a ramp stands on."""
+        for link in self.links:
+            self.ramped[link.x, link.y] |= link.kind == "ramp"
         shares = np.arange(columns.solid.shape[2] + 1) / max(int(columns.heights.max()), 3)
         self.family = np.ceil(shares.clip(0, 1) ** 2 * len(self.families) - 1.2).clip(0, None).astype(np.intp)
         """For each height of a top. Later families lie higher, as snow does. The first has most of the range."""
@@ -84,8 +89,11 @@ class Structure:
                 (Sight.LEVEL, Sight.DOOR, Sight.STAIRS) if z else (Sight.LEVEL, Sight.DOOR, Sight.STAIRS, Sight.WALL),
             ).any(axis=2)
             topped &= ~lone & (self.cut_from > z)
-        # Turf shows where the block above has a corner cut off.
-        topped |= solid & (self.cut_from == z + 1) & (not self.grounded)
+        else:
+            # Turf shows where the block above has a corner cut off. But beneath a block or a ramp, its lip would
+            # stick out of a cliff.
+            topped |= solid & (self.cut_from == z + 1) & (self.columns.around.min(axis=2) > z)
+            topped &= ~self.ramped
         # Storeys that are taller than their cell would leave the plan behind.
         due = solid & ((self.levels < (z + 0.65) * storey) | (self.named[:, :, z] >= 0))
         picks = np.full(solid.shape, -1)
@@ -108,7 +116,7 @@ class Structure:
         caps = self._picks(where, z, sights, "cap")[0]
         unsuited = np.isin(terraces, terraces[where & (costs > 1)])
         share = np.where(self.columns.areas == 1, _SPIRED, _PITCHED if z < _LOFTY else 0)
-        wanted = chance(self.seed, "pitched", terraces[..., None]) < share
+        wanted = chance(self.seed, "pitched", self.columns.styles[..., None]) < share
         self._lay(np.where((wanted & ~unsuited) | (caps < 0), roofs, caps), z, sights)
 
     def _sights(self, z: int, solid: Bools, last: Bools) -> Ints:
@@ -135,11 +143,12 @@ class Structure:
             sights[tuple(spots[first].T)] = Sight.DOOR
 
     def _spots(self, where: Bools, z: int, sights: Ints, own: bool = False) -> Spots:
-        """With `own`, each cell has its own taste. Else a building has one, and a lone tower one for each storey."""
-        columns = self.columns
-        keys = np.stack([columns.terraces, np.where(columns.areas == 1, z, -1), np.full_like(columns.terraces, -1)], -1)
+        """With `own`, each cell has its own taste. Else a building has one, and like towers one for each storey."""
+        columns, lone = self.columns, self.columns.areas == 1
+        keys = np.stack([columns.styles, np.where(lone, z, -1), np.full_like(columns.styles, -1)], -1)
         if own:
-            keys = np.concatenate([columns.places, np.full((*where.shape, 1), z)], axis=2)
+            cells = np.concatenate([columns.places, np.full((*where.shape, 1), z)], axis=2)
+            keys = np.where(lone[..., None] & self.grounded, keys, cells)
         cuts = self.cuts * (self.cut_from <= z)[..., None]
         return Spots(sights[where], cuts[where], np.full(where.sum(), self.family[z + 1]), keys[where])
 
