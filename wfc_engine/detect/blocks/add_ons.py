@@ -18,7 +18,7 @@ _SPOILT = {"broken", "damaged", "ruined"}
 
 
 def add_on_of(name: str, form: Form, drawn: Form, storey: float) -> str:
-    """Its `wfc_stack`, or nothing. `form` is seated, and `drawn` lies about its origin."""
+    """Its `wfc_stack` or its patch of a course, or nothing. `form` is seated, and `drawn` lies about its origin."""
     words, (low, high) = set(words_of(name)), drawn.surface.box
     thin, long = np.sort(high[:2] - low[:2])
     height = (high[2] - low[2]) / storey

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...base.errors import InputError, listing
 from ...grid.cell_shape import SQUARE
+from ...levels.blocks.parts import COURSE_PATCHES
 from ...tiles.piece_tags.blocks import ADD_ONS
 from ...tiles.piece_tags.ground import PLAIN
 from ..detection import Detection
@@ -42,7 +43,7 @@ def detect_closed(kit: ClosedKit) -> Detection:
     tags |= {name: {"wfc_role": "floor", "wfc_terrain": "road"} for name in _street_slabs(kit)}
     tags |= {piece.name: {} for piece in kit.pieces if "wfc_stack" in piece.own and piece.name not in tags}
     left = _leftovers([piece for piece in request.pieces if piece.name not in tags], kit, cell)
-    counts = Counter(part.stack for part in kit.parts.values()).most_common()
+    counts = Counter(part.stack for part in kit.parts.values() if part.stack not in COURSE_PATCHES).most_common()
     notes = [f"By wfc_stack: {listing((f'{count} {stack}' for stack, count in counts), most=len(counts))}."]
     settings = {"level.blocks.layout": kit.layout}
     return Detection(cell, "outline", tags | left.tags, set(), left.aside, {}, notes, "BLOCKS", settings)
@@ -100,6 +101,8 @@ def _is_fitting(form: Form) -> bool:
 
 
 def _tags(part: Reading) -> Written:
+    if part.stack in COURSE_PATCHES:
+        return {"wfc_role": "prop", "wfc_patch": part.stack, "wfc_density": 0, "wfc_weight": part.weight}
     tags: Written = {"wfc_stack": part.stack, "wfc_weight": part.weight}
     if part.stack == "cap" and "rim" in part.faces:
         tags["wfc_terrain"] = "stone"

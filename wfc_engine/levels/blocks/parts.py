@@ -20,6 +20,8 @@ CUT = 0.12
 """Of a cell's width: a corner that lacks less is whole, and outlines that differ by less are one."""
 STEPS = np.array([(0, 1), (1, 0), (0, -1), (-1, 0)])
 """Through each side."""
+COURSE_PATCHES = ("pickup", "hazard")
+"""The values of `wfc_patch` whose props the level lays along its course. Each serves as their `stack`."""
 _DIAGONALS = STEPS + np.roll(STEPS, -1, axis=0)
 """Corner n lies between sides n and n + 1."""
 _SPOTS = np.stack(np.meshgrid(*[np.linspace(-0.46, 0.46, 12)] * 2), axis=-1)
@@ -62,12 +64,14 @@ def turning(turns: int) -> Floats:
 
 
 def read_parts(pieces: PieceSet) -> list[Part]:
-    """Those with `wfc_stack`, as they are drawn."""
+    """Those with `wfc_stack`, and the props of a course, as they are drawn."""
     width, parts = pieces.space.size[0], []
     for name, tags in pieces.tags.items():
-        if "stack" not in tags.piece or not (surface := pieces.surfaces.get(name)):
+        patch = tags.piece.get("patch")
+        stack = tags.piece.get("stack", patch if patch in COURSE_PATCHES else "")
+        if not stack or not (surface := pieces.surfaces.get(name)):
             continue
-        stack, faces = tags.piece["stack"], tags.piece.get("faces", ("any",) * 4)
+        faces = tags.piece.get("faces", ("any",) * 4)
         seat = np.array(tags.piece["seat"]) if "seat" in tags.piece else seat_of(surface, width)
         drawn = surface.about(seat, width)
         # A wall that is half a cell thick lacks two corners, and still meets its neighbours.
