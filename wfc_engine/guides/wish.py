@@ -119,7 +119,7 @@ class Palette:
 
     @cached_property
     def _lines(self) -> list[str]:
-        """The sockets at the two ends of a straight piece. Its verges lie opposite too, but more plain tiles have them."""
+        """The sockets at the ends of a straight piece. Its verges lie opposite too, but more plain tiles have those."""
         half, sockets = self.tiles.cell_shape.sides // 2, self._sockets
         plainness = {label: ((on & self._alike_all_round[:, None]).sum(), on.sum()) for label, on in sockets.items()}
 

@@ -65,7 +65,8 @@ class WishedProblem:
         for tries in count():
             cells = before.copy()
             wave = self._wave.over(cells)
-            changed = [slot for slot in wishes if 0 != cells[slot] & wishes[slot] != cells[slot] and slot not in put_off]
+            due = (slot for slot in wishes if slot not in put_off)
+            changed = [slot for slot in due if 0 != cells[slot] & wishes[slot] != cells[slot]]
             for slot in changed:
                 cells[slot] &= wishes[slot]
             imposed = set(changed)

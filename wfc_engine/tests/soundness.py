@@ -1,4 +1,4 @@
-"""Judges a structure by its triangles alone: whether it floats, shows its inside, or has places that cannot be reached."""
+"""Judges a structure by its triangles alone: whether it floats, shows its inside, or has places out of reach."""
 
 from __future__ import annotations
 

@@ -69,7 +69,8 @@ class FloorPlan:
             self.use[cell], self.use[well] = STAIRS, WELL
 
     def entrances(self) -> Bools:
-        outward: Bools = np.any([(self.door == side) & (beside(self.use, side) == OUTSIDE) for side in range(4)], axis=0)
+        by_side = [(self.door == side) & (beside(self.use, side) == OUTSIDE) for side in range(4)]
+        outward: Bools = np.any(by_side, axis=0)
         return outward
 
     def ways(self) -> Ints:
