@@ -16,9 +16,18 @@ import bpy
 from bpy.types import Object
 
 from wfc_engine import Unsatisfiable
-from wfc_engine.cli.batches import add_seed_arguments, require_file_names, run_many, run_one
-from wfc_engine.cli.streams import run_command
-from wfc_engine.cli.values import EXIT_STATUSES, assignment, file_ending, positive, seconds
+from wfc_engine.interface import (
+    EXIT_STATUSES,
+    add_seed_arguments,
+    assignment,
+    file_ending,
+    positive,
+    require_file_names,
+    run_command,
+    run_many,
+    run_one,
+    seconds,
+)
 
 from .editing import renames
 from .exporting import files, models

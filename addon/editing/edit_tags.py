@@ -10,12 +10,22 @@ from typing import Any
 from bpy.types import Object, Scene
 
 from wfc_engine import InputError, TileSet
-from wfc_engine.grid.cell_shape import SQUARE, cell_shape
-from wfc_engine.problem.sockets import read_one_socket, socket_text
-from wfc_engine.tiles.editing.pairs import Pair, never_entries, read_face, read_variant
-from wfc_engine.tiles.editing.sockets import Edits, painted, renamed, renamer
-from wfc_engine.tiles.names import Names
-from wfc_engine.tiles.tags import read_tags
+from wfc_engine.interface import (
+    SQUARE,
+    Edits,
+    Names,
+    Pair,
+    cell_shape,
+    never_entries,
+    painted,
+    read_face,
+    read_one_socket,
+    read_tags,
+    read_variant,
+    renamed,
+    renamer,
+    socket_text,
+)
 
 from ..generator.objects import generators_in, was_made
 from ..generator.settings import BORDERS, settings_of

@@ -15,13 +15,19 @@ from bpy.types import Object, Scene
 
 from wfc_engine import InputError, TileSet
 from wfc_engine.base.arrays import Floats, Ints
-from wfc_engine.grid.cell_shape import cell_shape
-from wfc_engine.grid.cell_space import CellSpace
-from wfc_engine.problem.sockets import AIR, Socket, socket_text
-from wfc_engine.tiles.editing.sockets import drawn_sockets
-from wfc_engine.tiles.names import quoted
-from wfc_engine.tiles.spans import ORIGIN, CellFace, Span
-from wfc_engine.tiles.tags import tag_name
+from wfc_engine.interface import (
+    AIR,
+    ORIGIN,
+    CellFace,
+    CellSpace,
+    Socket,
+    Span,
+    cell_shape,
+    drawn_sockets,
+    quoted,
+    socket_text,
+    tag_name,
+)
 
 from ..generator.cell_space import space_of
 from ..generator.settings import settings_of

@@ -7,9 +7,7 @@ from typing import NamedTuple
 from bpy.types import Object, Scene
 
 from wfc_engine import AdjacentModel, InputError
-from wfc_engine.grid.cell_shape import CellShape
-from wfc_engine.tiles.names import Mention
-from wfc_engine.tiles.tags import read_face_lists
+from wfc_engine.interface import CellShape, Mention, read_face_lists
 
 from ..reading.source import read_source
 from ..tags.properties import get_tag, set_tag

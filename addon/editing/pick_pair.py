@@ -10,8 +10,7 @@ from bpy.types import Object
 
 from wfc_engine import Grid, InputError
 from wfc_engine.base.arrays import Cell
-from wfc_engine.grid.cell_space import transformed
-from wfc_engine.tiles.editing.pairs import Pair, read_variant
+from wfc_engine.interface import Pair, read_variant, transformed
 
 from ..generator import stored
 from ..generator.cell_space import space_of

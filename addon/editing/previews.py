@@ -13,12 +13,18 @@ from mathutils import Matrix
 
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Floats
-from wfc_engine.grid.cell_space import CellSpace
-from wfc_engine.pieces.forms import Form
-from wfc_engine.pieces.placements import pose_matrix
-from wfc_engine.tiles.editing.pairs import Pair, exact_name, fitting, is_allowed, read_variant
-from wfc_engine.tiles.names import Mention
-from wfc_engine.tiles.phrases import face_word
+from wfc_engine.interface import (
+    CellSpace,
+    Form,
+    Mention,
+    Pair,
+    exact_name,
+    face_word,
+    fitting,
+    is_allowed,
+    pose_matrix,
+    read_variant,
+)
 
 from ..generator.cell_space import space_of, world_corners
 from ..generator.objects import generators_in

@@ -11,10 +11,7 @@ from typing import Any
 import bpy
 from bpy.types import Depsgraph, Object, Scene
 
-from wfc_engine.grid.cell_shape import SQUARE
-from wfc_engine.tiles.editing.rename import TAGS_THAT_NAME_TILES, NewName, renamed_in_list, renamed_in_tag
-from wfc_engine.tiles.names import Names
-from wfc_engine.tiles.tags import tag_name
+from wfc_engine.interface import SQUARE, TAGS_THAT_NAME_TILES, Names, NewName, renamed_in_list, renamed_in_tag, tag_name
 
 from ..generator import stored
 from ..generator.objects import is_generator, was_made

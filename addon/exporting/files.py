@@ -12,10 +12,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Ints
-from wfc_engine.formats.files import whole
-from wfc_engine.formats.results import MOST_PLACEMENTS, result_json, variant_colours
-from wfc_engine.formats.vox import write_vox
-from wfc_engine.pieces.placements import Placements
+from wfc_engine.interface import MOST_PLACEMENTS, Placements, result_json, variant_colours, whole, write_vox
 
 from ..generator import stored
 from ..generator.cell_space import world_corners

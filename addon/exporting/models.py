@@ -14,10 +14,7 @@ from bpy.types import ID, Mesh, Object, Scene
 
 from wfc_engine import InputError
 from wfc_engine.base.limits import require_at_most
-from wfc_engine.detect.attachments import detail_level
-from wfc_engine.formats.files import whole_with_companions
-from wfc_engine.formats.gltf import with_nodes
-from wfc_engine.pieces.nodes import Namer, Nodes, split_hint
+from wfc_engine.interface import Namer, Nodes, detail_level, split_hint, whole_with_companions, with_nodes
 
 from ..host.meshes.transfer import read_mesh, write_mesh
 from ..host.types import the_context

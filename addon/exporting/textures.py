@@ -14,7 +14,7 @@ import bpy
 from bpy.types import Object
 
 from wfc_engine import InputError
-from wfc_engine.formats.files import free_name
+from wfc_engine.interface import free_name
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Cell
-from wfc_engine.tiles.names import Mention, quoted
+from wfc_engine.interface import Mention, quoted
 
 from ..generator.cell_space import space_of
 from ..generator.settings import settings_of

@@ -8,7 +8,7 @@ import bpy
 from bpy.types import ID, Object, Scene
 from mathutils import Matrix
 
-from wfc_engine.pieces.nodes import EXTRAS, Namer
+from wfc_engine.interface import EXTRAS, Namer
 
 from ..generator.objects import was_made
 from ..placing import ownership

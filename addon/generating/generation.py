@@ -9,9 +9,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import Finding, GaveUp, InputError, OverlappingModel, Result, WfcError
 from wfc_engine.base.arrays import Bools, Ints
-from wfc_engine.formats.files import blamed_on, read_text
-from wfc_engine.formats.results import MOST_PLACEMENTS, read_saved
-from wfc_engine.pieces.placements import Placements
+from wfc_engine.interface import MOST_PLACEMENTS, Placements, blamed_on, read_saved, read_text
 
 from ..generator import stored
 from ..generator.cell_space import space_of

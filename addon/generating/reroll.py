@@ -10,7 +10,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import InputError, Kept
 from wfc_engine.base.arrays import Bools, Ints
-from wfc_engine.tiles.names import Mention
+from wfc_engine.interface import Mention
 
 from ..generator import stored
 from ..generator.cell_space import space_of

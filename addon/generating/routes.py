@@ -12,10 +12,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import Connected, Grid, InputError, TileSet
 from wfc_engine.base.arrays import Cell, Floats, Ints
-from wfc_engine.constraints.paths.base import PORTS
-from wfc_engine.grid.cell_space import CellSpace
-from wfc_engine.levels.rooms.level import Rooms
-from wfc_engine.levels.rooms.walker import Walker
+from wfc_engine.interface import PORTS, CellSpace, Rooms, Walker
 
 from ..generator import stored
 from ..generator.cell_space import space_of

@@ -7,7 +7,7 @@ from bpy.types import Object
 
 from wfc_engine import Guide, Result
 from wfc_engine.base.arrays import Ints
-from wfc_engine.guides.blockout import MASS
+from wfc_engine.interface import MASS
 
 from ..generator.settings import settings_of
 from ..reading.job import Job

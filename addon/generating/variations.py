@@ -13,7 +13,7 @@ from bpy.types import ID, Object, Scene
 from wfc_engine import GaveUp
 from wfc_engine.base.arrays import Floats, Ints
 from wfc_engine.base.limits import MAX_CELLS, require_at_most
-from wfc_engine.pieces.forms import poses_of
+from wfc_engine.interface import poses_of
 
 from ..placing import ownership
 from ..placing.instances import make_instancer, set_points

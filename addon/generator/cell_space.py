@@ -5,7 +5,7 @@ from __future__ import annotations
 from bpy.types import Object
 
 from wfc_engine.base.arrays import Floats
-from wfc_engine.grid.cell_space import CellSpace, transformed
+from wfc_engine.interface import CellSpace, transformed
 
 from .settings import settings_of
 

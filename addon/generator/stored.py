@@ -13,11 +13,7 @@ from bpy.types import Object
 
 from wfc_engine import Grid, InputError, Rotation, TileSet
 from wfc_engine.base.arrays import Cell, Ints, variants_in
-from wfc_engine.formats.results import variant_number
-from wfc_engine.pieces.placements import Placements
-from wfc_engine.tiles.editing.rename import NewName
-from wfc_engine.tiles.piece_tags.roles import ROLES
-from wfc_engine.tiles.spans import ORIGIN
+from wfc_engine.interface import ORIGIN, ROLES, NewName, Placements, variant_number
 
 from .settings import settings_of
 

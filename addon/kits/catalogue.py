@@ -11,10 +11,7 @@ from bpy.types import Object, Scene
 from wfc_engine import InputError
 from wfc_engine.base.errors import did_you_mean
 from wfc_engine.base.text import folded
-from wfc_engine.grid.cell_shape import SQUARE
-from wfc_engine.tiles.names import Names
-from wfc_engine.tiles.piece_tags.roles import ROLES
-from wfc_engine.tiles.tags import is_switched_off, tag_name
+from wfc_engine.interface import ROLES, SQUARE, Names, is_switched_off, tag_name
 
 from ..generator.objects import is_generator, was_made
 from ..generator.settings import settings_of

@@ -15,11 +15,19 @@ from bpy.types import Object, PropertyGroup, Scene
 
 from wfc_engine import InputError
 from wfc_engine.base.errors import did_you_mean
-from wfc_engine.formats.files import blamed_on, read_text, require_writable, whole
-from wfc_engine.formats.kits import KitFile, read_kit
-from wfc_engine.geometry.surface import Paint, Surface
-from wfc_engine.tiles.editing.rename import TAGS_THAT_NAME_TILES, renamed_in_tag
-from wfc_engine.tiles.tags import tag_name
+from wfc_engine.interface import (
+    TAGS_THAT_NAME_TILES,
+    KitFile,
+    Paint,
+    Surface,
+    blamed_on,
+    read_kit,
+    read_text,
+    renamed_in_tag,
+    require_writable,
+    tag_name,
+    whole,
+)
 
 from ..editing.renames import rename_in_settings
 from ..generator.settings import settings_of

@@ -14,11 +14,18 @@ from wfc_engine import Border, InputError, read_samples
 from wfc_engine.base.arrays import Ints
 from wfc_engine.base.colours import AIR, Colour
 from wfc_engine.base.errors import listing
-from wfc_engine.formats.files import blamed_on, read_text, require_writable, whole
-from wfc_engine.formats.tilesets import TileSetFile, read_tile_set
-from wfc_engine.samples.voxel_tiles import VoxelKit, tag_voxel_tiles
-from wfc_engine.tiles.names import quoted
-from wfc_engine.tiles.tags import tag_name
+from wfc_engine.interface import (
+    TileSetFile,
+    VoxelKit,
+    blamed_on,
+    quoted,
+    read_text,
+    read_tile_set,
+    require_writable,
+    tag_name,
+    tag_voxel_tiles,
+    whole,
+)
 
 from ..generator.objects import was_made
 from ..generator.settings import get_borders, set_borders, settings_of

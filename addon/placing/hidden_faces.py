@@ -11,8 +11,7 @@ from mathutils.geometry import tessellate_polygon
 
 from wfc_engine import Grid, Rules
 from wfc_engine.base.arrays import Bools, Floats, Ints
-from wfc_engine.geometry.covered_faces import covered
-from wfc_engine.grid.cell_space import CellSpace
+from wfc_engine.interface import CellSpace, covered
 
 from ..host.meshes.arrays import MeshArrays
 

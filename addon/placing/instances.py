@@ -12,8 +12,7 @@ from mathutils import Matrix
 
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Floats, Ints
-from wfc_engine.pieces.forms import Form, Poses, angles_and_scales, grouped, matrices_from
-from wfc_engine.pieces.placements import Placements
+from wfc_engine.interface import Form, Placements, Poses, angles_and_scales, grouped, matrices_from
 
 from ..reading.looks import set_look
 from .ownership import Batch, instancer_tree

@@ -15,10 +15,7 @@ from mathutils import Matrix
 
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Floats, Ints
-from wfc_engine.pieces.forms import MIRROR_X, grouped
-from wfc_engine.pieces.nodes import Namer, Nodes, split_hint
-from wfc_engine.pieces.placements import Placements
-from wfc_engine.tiles.piece_tags.roles import ROLES
+from wfc_engine.interface import MIRROR_X, ROLES, Namer, Nodes, Placements, grouped, split_hint
 
 from ..host.meshes.arrays import joined
 from ..host.meshes.transfer import write_mesh

@@ -12,9 +12,7 @@ from bpy.types import Collection, Light, Mesh, NodesModifier, NodeTree, Object, 
 from mathutils import Matrix
 
 from wfc_engine.base.limits import require_at_most
-from wfc_engine.pieces.forms import grouped, is_sheared, poses_of
-from wfc_engine.pieces.placements import Placements
-from wfc_engine.tiles.piece_tags.roles import ROLES
+from wfc_engine.interface import ROLES, Placements, grouped, is_sheared, poses_of
 
 from ..generator.objects import unmark
 from ..reading.looks import USUAL_LOOK, Look, look_of, set_look

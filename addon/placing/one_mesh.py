@@ -12,11 +12,7 @@ from wfc_engine import Rules
 from wfc_engine.base.arrays import Cell, Ints, tally
 from wfc_engine.base.colours import Colour
 from wfc_engine.base.limits import MAX_MEMORY, require_at_most
-from wfc_engine.geometry.welding import meeting_points
-from wfc_engine.grid.cell_space import CellSpace
-from wfc_engine.pieces.forms import grouped, poses_of, turn_starts
-from wfc_engine.pieces.placements import Placed, Placements
-from wfc_engine.tiles.piece_tags.roles import ROLES
+from wfc_engine.interface import ROLES, CellSpace, Placed, Placements, grouped, meeting_points, poses_of, turn_starts
 
 from ..host.meshes.arrays import MeshArrays, joined
 from ..host.meshes.tidying import tidied

@@ -11,9 +11,7 @@ import numpy as np
 from bpy.types import Mesh, Object, Scene
 
 from wfc_engine.base.arrays import Cell, Ints
-from wfc_engine.pieces.forms import Form, poses_of
-from wfc_engine.pieces.placements import Placements
-from wfc_engine.tiles.piece_tags.roles import ROLES
+from wfc_engine.interface import ROLES, Form, Placements, poses_of
 
 from ..generator.settings import settings_of
 from ..host.meshes.arrays import MeshArrays

@@ -11,11 +11,7 @@ from bpy.types import ID, Object
 
 from wfc_engine import Grid, InputError, TileSet
 from wfc_engine.base.arrays import Cell, Floats, Ints
-from wfc_engine.levels.level import Level
-from wfc_engine.pieces.forms import MIRROR_X
-from wfc_engine.pieces.placements import pose_matrix
-from wfc_engine.problem.big_tiles import stepped
-from wfc_engine.tiles.names import Mention
+from wfc_engine.interface import MIRROR_X, Level, Mention, pose_matrix, stepped
 
 from ..generator import stored
 from ..generator.cell_space import space_of

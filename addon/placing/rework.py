@@ -11,8 +11,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import Grid, InputError
 from wfc_engine.base.arrays import Bools, Ints
-from wfc_engine.pieces.changes import Changes
-from wfc_engine.pieces.placements import Placements
+from wfc_engine.interface import Changes, Placements
 
 from ..generator import stored
 from ..generator.settings import settings_of

@@ -10,12 +10,7 @@ from bpy.types import Light, Mesh, Object, Scene
 
 from wfc_engine.base.arrays import Floats
 from wfc_engine.base.colours import colour_of
-from wfc_engine.detect.attachments import ATTACHED
-from wfc_engine.grid.cell_space import CellSpace
-from wfc_engine.pieces.forms import Form
-from wfc_engine.pieces.nodes import split_hint
-from wfc_engine.pieces.placements import Placed, Placements
-from wfc_engine.tiles.piece_tags.roles import ROLES
+from wfc_engine.interface import ATTACHED, ROLES, CellSpace, Form, Placed, Placements, split_hint
 
 from ..generator.settings import settings_of
 from ..host.meshes.arrays import MeshArrays, joined

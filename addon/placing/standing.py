@@ -12,9 +12,7 @@ import numpy as np
 from bpy.types import Object
 
 from wfc_engine.base.arrays import Bools, Ints
-from wfc_engine.pieces.placements import Placements
-from wfc_engine.tiles.editing.rename import NewName
-from wfc_engine.tiles.piece_tags.roles import ROLES
+from wfc_engine.interface import ROLES, NewName, Placements
 
 from ..generator import stored
 from ..generator.settings import settings_of

@@ -10,7 +10,7 @@ import numpy as np
 
 from wfc_engine.base.arrays import Floats, Ints
 from wfc_engine.base.colours import Colour, name_of, to_linear
-from wfc_engine.geometry.voxel_mesh import WHOLE, Window, mesh_voxels
+from wfc_engine.interface import WHOLE, Window, mesh_voxels
 
 from ..generator.objects import was_made
 from ..host.meshes.arrays import Layer, MeshArrays

@@ -11,12 +11,7 @@ from bpy.types import Object
 
 from wfc_engine import Grid, InputError, Sample, TileSet
 from wfc_engine.base.errors import tag_error
-from wfc_engine.detect.example.arrangement import Copy, Seated, arrange
-from wfc_engine.grid.cell_shape import cell_shape
-from wfc_engine.grid.cell_space import CellSpace
-from wfc_engine.tiles.names import Mention
-from wfc_engine.tiles.spans import ONE_CELL
-from wfc_engine.tiles.tags import is_tile
+from wfc_engine.interface import ONE_CELL, CellSpace, Copy, Mention, Seated, arrange, cell_shape, is_tile
 
 from ..tags.properties import RawTags
 from .copies import likenesses, pieces_among, stem, turn_in, undo_stance

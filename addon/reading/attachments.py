@@ -11,9 +11,7 @@ from bpy.types import Object
 
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Floats
-from wfc_engine.detect.attachments import ATTACHED
-from wfc_engine.grid.cell_shape import SQUARE
-from wfc_engine.tiles.names import Names
+from wfc_engine.interface import ATTACHED, SQUARE, Names
 
 from ..tags.properties import get_tag
 from .geometry import Part, TileGeometry

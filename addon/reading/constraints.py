@@ -12,7 +12,7 @@ from bpy.types import Object
 
 from wfc_engine import Constraint, InputError
 from wfc_engine.base.limits import is_whole_number
-from wfc_engine.formats.constraints import TYPES, entry_of, read_entry
+from wfc_engine.interface import TYPES, entry_of, read_entry
 
 from ..generator.settings import settings_of
 

@@ -14,7 +14,7 @@ from bpy.types import ID, Object
 
 from wfc_engine import Rotation
 from wfc_engine.base.arrays import Floats
-from wfc_engine.rotation.group import allowed_group
+from wfc_engine.interface import allowed_group
 
 from ..generator.objects import is_generator, was_made
 from ..generator.settings import settings_of

@@ -11,8 +11,7 @@ from bpy.types import Light, Mesh, Object, Scene
 
 from wfc_engine.base.arrays import Floats
 from wfc_engine.base.errors import tag_error
-from wfc_engine.detect.attachments import ATTACHED
-from wfc_engine.pieces.nodes import split_hint
+from wfc_engine.interface import ATTACHED, split_hint
 
 from ..host.meshes.arrays import MeshArrays
 from ..host.meshes.transfer import read_mesh

@@ -9,9 +9,7 @@ from bpy.types import Collection, Object
 
 from wfc_engine import Demand, Entrance, Grid, TileSet
 from wfc_engine import sealed_border as seal
-from wfc_engine.grid.cell_shape import SQUARE
-from wfc_engine.tiles.geomorph_codes import code_in_name
-from wfc_engine.tiles.tags import tag_name
+from wfc_engine.interface import SQUARE, code_in_name, tag_name
 
 from ..generator.settings import BORDERS, settings_of
 

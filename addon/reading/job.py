@@ -21,10 +21,7 @@ from wfc_engine import (
     borders,
 )
 from wfc_engine.base.colours import Colour
-from wfc_engine.grid.cell_space import CellSpace
-from wfc_engine.problem.requirements import Requirement
-from wfc_engine.task import Task
-from wfc_engine.tiles.names import quoted
+from wfc_engine.interface import CellSpace, Requirement, Task, quoted
 
 from ..generator.cell_space import space_of
 from ..generator.settings import get_borders, settings_of

@@ -9,10 +9,7 @@ from typing import Any
 import numpy as np
 from bpy.types import Object, Scene
 
-from wfc_engine.levels.kinds import LEVELS
-from wfc_engine.levels.level import Level
-from wfc_engine.pieces.piece_set import PieceSet
-from wfc_engine.tiles.tags import is_tile
+from wfc_engine.interface import LEVELS, Level, PieceSet, is_tile
 
 from ..generator.cell_space import space_of
 from ..generator.settings import settings_of

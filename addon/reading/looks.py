@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from bpy.types import Object
 
-from wfc_engine.tiles.tags import tag_name
+from wfc_engine.interface import tag_name
 
 _USUAL = {
     "color": (1.0, 1.0, 1.0, 1.0),

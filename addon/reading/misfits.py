@@ -7,9 +7,7 @@ from bpy.types import Object
 
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Floats
-from wfc_engine.grid.cell_shape import SQUARE
-from wfc_engine.grid.cell_space import CellSpace, transformed
-from wfc_engine.tiles.spans import ONE_CELL, Span, read_span
+from wfc_engine.interface import ONE_CELL, SQUARE, CellSpace, Span, read_span, transformed
 
 from ..tags.detect_record import was_measured_for
 from ..tags.properties import get_tag

@@ -9,9 +9,7 @@ import bpy
 from bpy.types import Collection, Object
 
 from wfc_engine.base.text import folded
-from wfc_engine.detect.attachments import ATTACHED, detail_level, is_collider, is_marker, moving_role
-from wfc_engine.detect.words import words_of
-from wfc_engine.pieces.nodes import split_hint
+from wfc_engine.interface import ATTACHED, detail_level, is_collider, is_marker, moving_role, split_hint, words_of
 
 from ..tags.properties import get_tag
 from .looks import game_properties, look_of

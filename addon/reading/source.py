@@ -10,10 +10,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import AdjacentModel, InputError, OverlappingModel, Sample, TileRotation, TileSet
 from wfc_engine.base.colours import AIR, Colour
-from wfc_engine.detect.example.props import prop_tags
-from wfc_engine.levels.level import Level
-from wfc_engine.samples.model import SampleModel
-from wfc_engine.tiles.tags import is_tile, tag_name
+from wfc_engine.interface import Level, SampleModel, is_tile, prop_tags, tag_name
 
 from ..generator.cell_space import space_of
 from ..generator.settings import settings_of

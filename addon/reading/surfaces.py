@@ -11,8 +11,7 @@ from bpy.types import Image, Material, Object, Scene
 
 from wfc_engine.base.arrays import Floats, Ints
 from wfc_engine.base.colours import to_srgb
-from wfc_engine.geometry.surface import Paint, Surface
-from wfc_engine.grid.cell_space import transformed
+from wfc_engine.interface import Paint, Surface, transformed
 
 from .evaluation import triangles_of
 from .geometry import each_part

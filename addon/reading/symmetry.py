@@ -8,8 +8,7 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine import Rotation
-from wfc_engine.detect.mesh_symmetry import mesh_symmetry
-from wfc_engine.grid.cell_shape import cell_shape
+from wfc_engine.interface import cell_shape, mesh_symmetry
 
 from ..generator.cell_space import space_of
 from .misfits import span_of

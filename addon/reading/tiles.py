@@ -11,9 +11,7 @@ from bpy.types import Object, Scene
 from wfc_engine import InputError, TileSet
 from wfc_engine.base.colours import AIR
 from wfc_engine.base.errors import did_you_mean, tag_error
-from wfc_engine.grid.cell_shape import cell_shape
-from wfc_engine.tiles.names import Names
-from wfc_engine.tiles.tags import is_switched_off, is_tile, read_tags, tag_name
+from wfc_engine.interface import Names, cell_shape, is_switched_off, is_tile, read_tags, tag_name
 
 from ..generator.objects import is_generator, was_made
 from ..generator.settings import settings_of

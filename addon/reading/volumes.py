@@ -7,8 +7,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Bools
-from wfc_engine.geometry.inside import inside_surface
-from wfc_engine.grid.cell_space import transformed
+from wfc_engine.interface import inside_surface, transformed
 
 from ..generator.cell_space import space_of
 from .evaluation import evaluated, triangles_of

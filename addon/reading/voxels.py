@@ -14,9 +14,7 @@ from wfc_engine import InputError, Sample, read_samples
 from wfc_engine.base.arrays import Ints
 from wfc_engine.base.colours import AIR, Colour, to_srgb
 from wfc_engine.base.limits import MAX_CELLS, require_at_most
-from wfc_engine.formats.files import blamed_on
-from wfc_engine.geometry.voxelise import voxelise
-from wfc_engine.grid.cell_space import transformed
+from wfc_engine.interface import blamed_on, transformed, voxelise
 
 from .evaluation import triangles_of
 from .geometry import each_part

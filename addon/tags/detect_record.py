@@ -9,8 +9,7 @@ from typing import Any
 from bpy.types import Object
 from mathutils import Vector
 
-from wfc_engine.grid.cell_space import CellSpace
-from wfc_engine.tiles.tags import tag_name
+from wfc_engine.interface import CellSpace, tag_name
 
 from .properties import raw_tags
 

@@ -7,8 +7,7 @@ from typing import Any
 
 from bpy.types import Object
 
-from wfc_engine.problem.sockets import socket_words
-from wfc_engine.tiles.tags import is_switched_off, tag_name
+from wfc_engine.interface import is_switched_off, socket_words, tag_name
 
 from ..generator.objects import is_generator, was_made
 from ..host.hierarchy import ancestors

@@ -15,7 +15,7 @@ from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
 from wfc_engine.base.arrays import Floats, Ints
-from wfc_engine.grid.cell_space import CellSpace
+from wfc_engine.interface import CellSpace
 
 from ..host.types import the_context
 

@@ -8,7 +8,7 @@ from bpy.types import Event, Object, UILayout
 
 from wfc_engine import InputError
 from wfc_engine.base.errors import listing
-from wfc_engine.formats.files import require_writable
+from wfc_engine.interface import require_writable
 
 from ..exporting.files import RESULT_SUFFIXES, save_as_it_stands
 from ..generating import baking, reports

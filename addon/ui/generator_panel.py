@@ -2,7 +2,7 @@
 
 from bpy.types import Object, UILayout
 
-from wfc_engine.tiles.tags import is_tile
+from wfc_engine.interface import is_tile
 
 from ..generating import reports
 from ..generating.live import runs

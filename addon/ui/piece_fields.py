@@ -7,12 +7,16 @@ from bpy.props import EnumProperty, FloatProperty, StringProperty
 from bpy.types import Object, PropertyGroup, UILayout
 
 from wfc_engine import InputError
-from wfc_engine.dressing.props import DRESSED_ROLES, dressing_tags
-from wfc_engine.grid.cell_shape import SQUARE
-from wfc_engine.tiles.piece_tags import dressing
-from wfc_engine.tiles.piece_tags.ground import TERRAINS
-from wfc_engine.tiles.piece_tags.roles import ROLES
-from wfc_engine.tiles.tags import PIECE_READERS, read_tags
+from wfc_engine.interface import (
+    DRESSED_ROLES,
+    PIECE_READERS,
+    ROLES,
+    SQUARE,
+    TERRAINS,
+    dressing,
+    dressing_tags,
+    read_tags,
+)
 
 from ..host.types import the_context
 from ..tags.properties import get_tag, raw_tags, set_tag

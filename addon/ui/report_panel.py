@@ -5,7 +5,7 @@ from bpy.props import IntVectorProperty, StringProperty
 from bpy.types import Object, UILayout
 
 from wfc_engine import GaveUp
-from wfc_engine.grid.cell_space import transformed
+from wfc_engine.interface import transformed
 
 from ..generating import reports
 from ..generating.live import runs

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, CollectionProperty, IntProperty, StringPrope
 from bpy.types import Object, PropertyGroup, UILayout, UIList
 
 from wfc_engine import InputError
-from wfc_engine.grid.cell_shape import cell_shape
+from wfc_engine.interface import cell_shape
 
 from ..editing import learned_pairs
 from ..generator.objects import current_generator

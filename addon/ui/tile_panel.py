@@ -6,10 +6,7 @@ from bpy.props import BoolProperty, FloatProperty, StringProperty
 from bpy.types import Object, PropertyGroup, UILayout
 
 from wfc_engine import InputError, TileSet
-from wfc_engine.grid.cell_shape import SQUARE, CellShape, cell_shape
-from wfc_engine.tiles.editing.describe import meaning
-from wfc_engine.tiles.spans import ONE_CELL
-from wfc_engine.tiles.tags import is_tile, read_tags
+from wfc_engine.interface import ONE_CELL, SQUARE, CellShape, cell_shape, is_tile, meaning, read_tags
 
 from ..editing import previews
 from ..editing.edit_tags import generator_with

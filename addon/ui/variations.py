@@ -7,7 +7,7 @@ from bpy.props import IntProperty
 from bpy.types import Object, UILayout
 
 from wfc_engine import InputError, Result, Solver
-from wfc_engine.grid.cell_space import transformed
+from wfc_engine.interface import transformed
 
 from ..generating import generation, reports, variations
 from ..generating.reports import Report

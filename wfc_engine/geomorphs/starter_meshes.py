@@ -18,7 +18,7 @@ Profile = tuple[tuple[float, float], ...]
 """Half-widths and heights, from the floor up."""
 
 
-class Surface(IntEnum):
+class Finish(IntEnum):
     ROCK = 0
     WALL = 1
     COPING = 2
@@ -36,7 +36,7 @@ class Surface(IntEnum):
     MARBLE = 14
 
 
-Parts = list[tuple[Surface, int, Profile]]
+Parts = list[tuple[Finish, int, Profile]]
 """Each part of a piece of furniture: its surface, its number of sides, and its profile."""
 
 
@@ -47,39 +47,39 @@ class StarterMesh:
     quads: Ints
     """`[m, 4]`, anticlockwise from outside."""
     surfaces: Ints
-    """`[m]`: a `Surface` for each quad."""
+    """`[m]`: a `Finish` for each quad."""
 
 
 # Lengths are in squares of the plan.
 _FLOOR, _WATER, _KERB, _ROCK, _WALL, _TALLEST = 0.4, 0.5, 0.65, 1.1, 1.4, 2.0
 _FLOORS = {
-    Square.CORRIDOR: Surface.CORRIDOR,
-    Square.CARPET: Surface.CARPET,
-    Square.HEM: Surface.HEM,
-    Square.WATER: Surface.WATER,
-    Square.KERB: Surface.MARBLE,
+    Square.CORRIDOR: Finish.CORRIDOR,
+    Square.CARPET: Finish.CARPET,
+    Square.HEM: Finish.HEM,
+    Square.WATER: Finish.WATER,
+    Square.KERB: Finish.MARBLE,
 }
 _FURNITURE: dict[int, Parts] = {
-    Square.PILLAR: [(Surface.COPING, 8, ((0.5, 0), (0.5, 0.2), (0.34, 0.3), (0.34, 1.3), (0.5, 1.45), (0.5, 1.6)))],
-    Square.CRATE: [(Surface.WOOD, 4, ((0.4, 0), (0.4, 0.8)))],
+    Square.PILLAR: [(Finish.COPING, 8, ((0.5, 0), (0.5, 0.2), (0.34, 0.3), (0.34, 1.3), (0.5, 1.45), (0.5, 1.6)))],
+    Square.CRATE: [(Finish.WOOD, 4, ((0.4, 0), (0.4, 0.8)))],
     Square.BARREL: [
-        (Surface.WOOD, 8, ((0.3, 0), (0.4, 0.45), (0.32, 0.95))),
-        (Surface.IRON, 8, ((0.41, 0.38), (0.41, 0.55))),
+        (Finish.WOOD, 8, ((0.3, 0), (0.4, 0.45), (0.32, 0.95))),
+        (Finish.IRON, 8, ((0.41, 0.38), (0.41, 0.55))),
     ],
-    Square.CHEST: [(Surface.WOOD, 4, ((0.42, 0), (0.42, 0.5))), (Surface.GOLD, 4, ((0.42, 0.5), (0.3, 0.75)))],
+    Square.CHEST: [(Finish.WOOD, 4, ((0.42, 0), (0.42, 0.5))), (Finish.GOLD, 4, ((0.42, 0.5), (0.3, 0.75)))],
     Square.BRAZIER: [
-        (Surface.IRON, 6, ((0.25, 0), (0.1, 0.5), (0.4, 0.85))),
-        (Surface.FLAME, 4, ((0.2, 0.85), (0.24, 1.05), (0.02, 1.6))),
+        (Finish.IRON, 6, ((0.25, 0), (0.1, 0.5), (0.4, 0.85))),
+        (Finish.FLAME, 4, ((0.2, 0.85), (0.24, 1.05), (0.02, 1.6))),
     ],
 }
 _CENTREPIECES: dict[int, Parts] = {
     Square.WATER: [
-        (Surface.MARBLE, 8, ((0.4, 0), (0.25, 0.6), (0.8, 0.95))),
-        (Surface.WATER, 8, ((0.65, 0.95), (0.62, 0.98), (0.14, 1.0), (0.05, 1.6))),
+        (Finish.MARBLE, 8, ((0.4, 0), (0.25, 0.6), (0.8, 0.95))),
+        (Finish.WATER, 8, ((0.65, 0.95), (0.62, 0.98), (0.14, 1.0), (0.05, 1.6))),
     ],
     Square.CARPET: [
-        (Surface.MARBLE, 4, ((0.9, 0), (0.9, 0.25), (0.6, 0.25), (0.6, 0.7))),
-        (Surface.GOLD, 6, ((0.15, 0.7), (0.4, 1.1), (0.02, 1.6))),
+        (Finish.MARBLE, 4, ((0.9, 0), (0.9, 0.25), (0.6, 0.25), (0.6, 0.7))),
+        (Finish.GOLD, 6, ((0.15, 0.7), (0.4, 1.1), (0.02, 1.6))),
     ],
 }
 
@@ -89,7 +89,7 @@ def starter_mesh(geomorph: Geomorph, size: tuple[float, float, float] = (2, 2, 2
     plan = floor_plan(geomorph, variety)
     heights, tops = _relief(plan)
     builder = _Builder()
-    builder.add([(0, 0, 0), (0, SQUARES, 0), (SQUARES, SQUARES, 0), (SQUARES, 0, 0)], Surface.ROCK)
+    builder.add([(0, 0, 0), (0, SQUARES, 0), (SQUARES, SQUARES, 0), (SQUARES, 0, 0)], Finish.ROCK)
     builder.add_tops(heights, tops)
     builder.add_walls(heights)
     for x, y in np.argwhere(np.isin(plan, list(_FURNITURE))).tolist():
@@ -113,12 +113,12 @@ def _relief(plan: Ints) -> tuple[Floats, Ints]:
     )
     tops = np.select(
         [*(plan == square for square in _FLOORS), dug, near_floor],
-        [*_FLOORS.values(), Surface.ROOM, Surface.COPING],
-        Surface.ROCK,
+        [*_FLOORS.values(), Finish.ROOM, Finish.COPING],
+        Finish.ROCK,
     )
     dark = np.indices(plan.shape).sum(axis=0) % 2 == 1
-    tops[dark & (tops == Surface.CORRIDOR)] = Surface.CORRIDOR_DARK
-    tops[dark & (tops == Surface.ROOM)] = Surface.ROOM_DARK
+    tops[dark & (tops == Finish.CORRIDOR)] = Finish.CORRIDOR_DARK
+    tops[dark & (tops == Finish.ROOM)] = Finish.ROOM_DARK
     return heights, tops
 
 
@@ -145,13 +145,13 @@ class _Builder:
                     if z0 != z1:
                         corners = [(at, start, z1), (at, end, z1), (at, end, z0), (at, start, z0)]
                         turned = [(y, x, z) for x, y, z in reversed(corners)]
-                        self.add(list(turned if swapped else corners), Surface.WALL if z0 and z1 else Surface.ROCK)
+                        self.add(list(turned if swapped else corners), Finish.WALL if z0 and z1 else Finish.ROCK)
 
     def add_furniture(self, x: float, y: float, parts: Parts) -> None:
         for surface, sides, profile in parts:
             self._add_post(x, y, sides, profile, surface)
 
-    def _add_post(self, x: float, y: float, sides: int, profile: Profile, surface: Surface) -> None:
+    def _add_post(self, x: float, y: float, sides: int, profile: Profile, surface: Finish) -> None:
         reach = 1 / math.cos(math.pi / sides)
         angles = [math.pi * (2 * corner + 1) / sides for corner in range(sides)]
         rings = [

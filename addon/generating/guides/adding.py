@@ -11,9 +11,7 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine import Grid, InputError
-from wfc_engine.formats.files import blamed_on
-from wfc_engine.grid.cell_space import CellSpace
-from wfc_engine.guides.wish import Palette
+from wfc_engine.interface import CellSpace, Palette, blamed_on
 
 from ...generator.cell_space import space_of
 from ...generator.objects import generators_in, is_generator, select_only, was_made

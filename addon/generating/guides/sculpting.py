@@ -10,7 +10,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import InputError, Result, TileSet, WfcError
 from wfc_engine.base.arrays import Bools, Cell, Ints
-from wfc_engine.guides.blockout import BUILT
+from wfc_engine.interface import BUILT
 
 from ...generator import stored
 from ...generator.cell_space import space_of

@@ -10,11 +10,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import Result, Solver, Unsatisfiable
 from wfc_engine.base.arrays import Bools, Ints
-from wfc_engine.guides.editing import edit, solve_cropped
-from wfc_engine.guides.keeping import keep_guide, outdated
-from wfc_engine.problem.requirements import Requirement
-from wfc_engine.problem.validation import read_guides
-from wfc_engine.solver.wishes import unmet_wishes
+from wfc_engine.interface import Requirement, edit, keep_guide, outdated, read_guides, solve_cropped, unmet_wishes
 
 from ...generator import stored
 from ...generator.settings import settings_of

@@ -12,7 +12,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import GaveUp, Kept, Solver, Unsatisfiable, WfcError
 from wfc_engine.base.arrays import Cell, Ints
-from wfc_engine.solver.resolve import keep_what_fits
+from wfc_engine.interface import keep_what_fits
 
 from ...generator import stored
 from ...placing.output import Preview

@@ -16,8 +16,7 @@ from bpy.props import (
     StringProperty,
 )
 
-from wfc_engine.grid.cell_shape import cell_shape
-from wfc_engine.tiles.tags import tag_name
+from wfc_engine.interface import cell_shape, tag_name
 
 from .constraints import ConstraintSettings, PathSettings
 from .detect import DetectSettings

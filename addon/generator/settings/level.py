@@ -8,8 +8,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
-from wfc_engine.dressing.dress import DressingOptions
-from wfc_engine.levels.kinds import LEVELS
+from wfc_engine.interface import LEVELS, DressingOptions
 
 LEVEL_ITEMS = [(kind, label, text, number) for number, (kind, (_, label, text)) in enumerate(LEVELS.items())]
 OPTIONS = {kind.lower(): level.Options for kind, (level, _, _) in LEVELS.items() if fields(level.Options)}

@@ -11,7 +11,7 @@ from bpy.types import Object
 
 from wfc_engine import InputError
 from wfc_engine.base.errors import did_you_mean, listing
-from wfc_engine.cli import values
+from wfc_engine.interface import values
 
 from . import settings_of
 

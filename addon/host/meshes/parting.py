@@ -11,8 +11,7 @@ import numpy as np
 from mathutils.geometry import delaunay_2d_cdt
 
 from wfc_engine.base.arrays import Bools, Floats, Ints
-from wfc_engine.geometry.doubled_faces import steps_apart
-from wfc_engine.geometry.welding import first_equal_rows
+from wfc_engine.interface import first_equal_rows, steps_apart
 
 from .arrays import MeshArrays, joined
 from .tidying import tidied

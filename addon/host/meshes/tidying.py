@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from wfc_engine.base.arrays import Bools, Ints
-from wfc_engine.geometry.welding import first_equal_rows
+from wfc_engine.interface import first_equal_rows
 
 from .arrays import MeshArrays
 

@@ -9,10 +9,7 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine.base.arrays import Floats
-from wfc_engine.detect.attachments import ATTACHED
-from wfc_engine.detect.words import words_of
-from wfc_engine.grid.cell_space import transformed
-from wfc_engine.tiles.tags import is_switched_off
+from wfc_engine.interface import ATTACHED, is_switched_off, transformed, words_of
 
 from ...generator.objects import generators_in, is_generator, was_made
 from ...generator.settings import settings_of

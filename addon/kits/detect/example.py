@@ -11,14 +11,21 @@ from bpy.types import Collection, Object, Scene
 
 from wfc_engine import InputError, TileSet
 from wfc_engine.base.errors import listing
-from wfc_engine.detect.example.arrangement import Copy, arrange
-from wfc_engine.detect.example.layout import Layout
-from wfc_engine.detect.example.lesson import Example, Lesson, learn
-from wfc_engine.detect.example.sightings import Sightings, sightings
-from wfc_engine.grid.cell_shape import cell_shape
-from wfc_engine.pieces.piece_set import PieceSet
-from wfc_engine.tiles.socket_tags import SOCKET_TAGS
-from wfc_engine.tiles.tags import is_switched_off, tag_name
+from wfc_engine.interface import (
+    SOCKET_TAGS,
+    Copy,
+    Example,
+    Layout,
+    Lesson,
+    PieceSet,
+    Sightings,
+    arrange,
+    cell_shape,
+    is_switched_off,
+    learn,
+    sightings,
+    tag_name,
+)
 
 from ...generator.cell_space import space_of
 from ...generator.settings import BORDERS, settings_of

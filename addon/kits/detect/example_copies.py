@@ -12,9 +12,7 @@ from bpy.types import Collection, Object
 
 from wfc_engine.base.arrays import Floats
 from wfc_engine.base.text import folded
-from wfc_engine.detect.example.arrangement import Copy
-from wfc_engine.grid.cell_space import transformed
-from wfc_engine.pieces.forms import MIRROR_X
+from wfc_engine.interface import MIRROR_X, Copy, transformed
 
 from ...placing.stamps import BAKED_FROM, BAKED_MIRRORED
 from ...reading.copies import children_by_parent, likenesses, stem, turn_in, undo_stance

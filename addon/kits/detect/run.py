@@ -12,13 +12,17 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine import InputError
-from wfc_engine.detect.detection import Detection, Request
-from wfc_engine.detect.levels import detect_level
-from wfc_engine.detect.measure.cell_plan import KitCell
-from wfc_engine.detect.measure.pieces import Piece
-from wfc_engine.geometry.surface import Surface
-from wfc_engine.grid.cell_shape import SQUARE, cell_shape
-from wfc_engine.tiles.tags import is_switched_off
+from wfc_engine.interface import (
+    SQUARE,
+    Detection,
+    KitCell,
+    Piece,
+    Request,
+    Surface,
+    cell_shape,
+    detect_level,
+    is_switched_off,
+)
 
 from ...generator.cell_space import space_of
 from ...generator.settings import get_borders, settings_of

@@ -8,9 +8,7 @@ from dataclasses import replace
 import numpy as np
 from bpy.types import Object
 
-from wfc_engine.detect.detection import Detection, Request
-from wfc_engine.detect.levels import detect_level
-from wfc_engine.detect.measure.cell_plan import KitCell
+from wfc_engine.interface import Detection, KitCell, Request, detect_level
 
 from ...generator.cell_space import space_of
 from ...generator.settings import settings_of

@@ -8,10 +8,7 @@ from typing import Any
 
 from wfc_engine.base.errors import listing
 from wfc_engine.base.text import folded
-from wfc_engine.detect.detection import Detection
-from wfc_engine.grid.cell_shape import SQUARE
-from wfc_engine.levels.kinds import LEVELS
-from wfc_engine.tiles.piece_tags.roles import ROLES
+from wfc_engine.interface import LEVELS, ROLES, SQUARE, Detection
 
 _METHODS = {"outline": "outline", "height": "edge height"}
 _NOUNS = {"stairs": "staircase", "lod": "LOD"}

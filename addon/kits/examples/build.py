@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import bpy
 
-from wfc_engine.tiles.editing.rename import TAGS_THAT_NAME_TILES, renamed_in_tag
+from wfc_engine.interface import TAGS_THAT_NAME_TILES, renamed_in_tag
 
 from ...placing.voxel_mesh import flat_material
 from .kit import Example, Model, Paint

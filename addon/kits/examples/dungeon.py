@@ -3,30 +3,28 @@
 from __future__ import annotations
 
 from wfc_engine import Connected, Count, Geomorph, Separation
-from wfc_engine.geomorphs.kinds import starter_codes
-from wfc_engine.geomorphs.starter_meshes import StarterMesh, Surface, starter_mesh
-from wfc_engine.geomorphs.starter_plans import SQUARES
+from wfc_engine.interface import SQUARES, Finish, StarterMesh, starter_codes, starter_mesh
 
 from . import dungeon_rooms
 from .kit import Example, Model, Piece, Point, Tags
 from .shapes import paint, scaled
 
 _PAINTS = {
-    Surface.ROCK: paint("Dungeon Rock", "2a2740", roughness=1.0),
-    Surface.WALL: paint("Dungeon Wall", "77707f"),
-    Surface.COPING: paint("Dungeon Coping", "8583a3"),
-    Surface.CORRIDOR: paint("Dungeon Corridor", "e0b877"),
-    Surface.CORRIDOR_DARK: paint("Dungeon Corridor Dark", "d2a866"),
-    Surface.ROOM: paint("Dungeon Floor", "ecd9b0"),
-    Surface.ROOM_DARK: paint("Dungeon Floor Dark", "dcc596"),
-    Surface.CARPET: paint("Dungeon Carpet", "b3303a"),
-    Surface.HEM: paint("Dungeon Hem", "7e1f2e"),
-    Surface.MARBLE: paint("Dungeon Marble", "cfd3dc"),
-    Surface.WATER: paint("Dungeon Water", "27b3c8", roughness=0.3),
-    Surface.WOOD: paint("Dungeon Wood", "8f5628"),
-    Surface.IRON: paint("Dungeon Iron", "33343c", roughness=0.5),
-    Surface.GOLD: paint("Dungeon Gold", "ffc629", roughness=0.4),
-    Surface.FLAME: paint("Dungeon Flame", "ff7a14"),
+    Finish.ROCK: paint("Dungeon Rock", "2a2740", roughness=1.0),
+    Finish.WALL: paint("Dungeon Wall", "77707f"),
+    Finish.COPING: paint("Dungeon Coping", "8583a3"),
+    Finish.CORRIDOR: paint("Dungeon Corridor", "e0b877"),
+    Finish.CORRIDOR_DARK: paint("Dungeon Corridor Dark", "d2a866"),
+    Finish.ROOM: paint("Dungeon Floor", "ecd9b0"),
+    Finish.ROOM_DARK: paint("Dungeon Floor Dark", "dcc596"),
+    Finish.CARPET: paint("Dungeon Carpet", "b3303a"),
+    Finish.HEM: paint("Dungeon Hem", "7e1f2e"),
+    Finish.MARBLE: paint("Dungeon Marble", "cfd3dc"),
+    Finish.WATER: paint("Dungeon Water", "27b3c8", roughness=0.3),
+    Finish.WOOD: paint("Dungeon Wood", "8f5628"),
+    Finish.IRON: paint("Dungeon Iron", "33343c", roughness=0.5),
+    Finish.GOLD: paint("Dungeon Gold", "ffc629", roughness=0.4),
+    Finish.FLAME: paint("Dungeon Flame", "ff7a14"),
 }
 _CELL = (4.0, 4.0, 0.4)
 

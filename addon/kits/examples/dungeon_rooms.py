@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from itertools import product
 
-from wfc_engine.geomorphs.starter_meshes import Surface
+from wfc_engine.interface import Finish
 
 from .kit import Model, Paint
 from .shapes import block, both_sides, box, join, lathe, moved, paint, prism
 
 CODE = "0030"
 """Both ports of the -Y side are open."""
-Paints = Mapping[Surface, Paint]
+Paints = Mapping[Finish, Paint]
 
 _FLOOR, _ROCK, _WALL = 0.4, 1.1, 1.4
 _GRASS, _MOSS = paint("Dungeon Grass", "58b947"), paint("Dungeon Moss", "479a3c")
@@ -23,7 +23,7 @@ _GEMS = [paint("Dungeon Ruby", "ff2848", roughness=0.2), paint("Dungeon Emerald"
 
 def entrance(paints: Paints) -> Model:
     """A wide stair comes down from the daylight, between two rows of torches."""
-    marble, iron, flame = (paints[each] for each in (Surface.MARBLE, Surface.IRON, Surface.FLAME))
+    marble, iron, flame = (paints[each] for each in (Finish.MARBLE, Finish.IRON, Finish.FLAME))
     steps = [box((-3.5, 3.5), (1.3 * n - 1, 6.8), (_FLOOR, 0.6 + 0.2 * n), each) for n, each in enumerate(_STEPS)]
     landing = box((-3.5, 3.5), (6.8, 8), (_FLOOR, 1.8), marble)
     torch = lathe([(0.35, _FLOOR), (0.15, 0.9), (0.55, 1.2), (0.4, 1.25), (0.02, 2)], 6, [iron, iron, flame, flame])
@@ -35,7 +35,7 @@ def entrance(paints: Paints) -> Model:
 
 def treasure_room(paints: Paints) -> Model:
     """A great open chest, among heaps of gold."""
-    gold, wood, iron = (paints[each] for each in (Surface.GOLD, Surface.WOOD, Surface.IRON))
+    gold, wood, iron = (paints[each] for each in (Finish.GOLD, Finish.WOOD, Finish.IRON))
 
     def heap(x: float, y: float, radius: float, floor: float = _FLOOR, height: float = 1.1) -> Model:
         return moved(lathe([(radius, 0), (0.55 * radius, 0.6 * height), (0.1, height)], 7, gold), x, y, floor)
@@ -58,7 +58,7 @@ def treasure_room(paints: Paints) -> Model:
 
 
 def _hall(paints: Paints, light: Paint, dark: Paint) -> Model:
-    rock, coping = paints[Surface.ROCK], paints[Surface.COPING]
+    rock, coping = paints[Finish.ROCK], paints[Finish.COPING]
     squares = [
         box((x, x + 2), (y, y + 2), (0, _FLOOR), dark if (x + y) % 4 else light)
         for x, y in product(range(-8, 8, 2), repeat=2)
@@ -67,5 +67,5 @@ def _hall(paints: Paints, light: Paint, dark: Paint) -> Model:
     walls = [((8, 9), (-9, 9)), ((0, 8), (8, 9)), ((7, 8), (-9, -8)), ((0, 3), (-9, -8))]
     walls += [((3, 4), (-10, -8)), ((6, 7), (-10, -8))]
     half = [box(x, y, (0, _ROCK), rock) for x, y in outside] + [box(x, y, (0, _WALL), coping) for x, y in walls]
-    port = box((4, 6), (-10, -8), (0, _FLOOR), paints[Surface.CORRIDOR])
+    port = box((4, 6), (-10, -8), (0, _FLOOR), paints[Finish.CORRIDOR])
     return join(*squares, both_sides(join(*half, port)))

@@ -7,7 +7,7 @@ import numpy as np
 from wfc_engine import Border
 from wfc_engine.base.arrays import Ints
 from wfc_engine.base.colours import colour_of, to_linear
-from wfc_engine.geometry.voxel_mesh import mesh_voxels
+from wfc_engine.interface import mesh_voxels
 
 from .kit import Example, Model, Paint, Piece
 

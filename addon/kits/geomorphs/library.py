@@ -10,7 +10,7 @@ import bpy
 from bpy.types import Object, Scene
 
 from wfc_engine import Finding, Geomorph, InputError
-from wfc_engine.tiles.geomorph_codes import code_in_name, read_code
+from wfc_engine.interface import code_in_name, read_code
 
 from ...generating.reports import Report
 from ...generator.settings import settings_of

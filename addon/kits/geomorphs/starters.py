@@ -5,9 +5,7 @@ from __future__ import annotations
 from bpy.types import Object, Scene
 
 from wfc_engine import Geomorph, InputError, TileSet, coverage
-from wfc_engine.geomorphs.coverage import missing_codes
-from wfc_engine.geomorphs.kinds import starter_codes
-from wfc_engine.geomorphs.starter_meshes import starter_mesh
+from wfc_engine.interface import missing_codes, starter_codes, starter_mesh
 
 from ...generating.reports import Report
 from ...generator.settings import settings_of

@@ -10,13 +10,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Floats
-from wfc_engine.guides.blockout import points_of
-from wfc_engine.guides.looks import Looks
-from wfc_engine.guides.pictures import guess_wish, main_colours
-from wfc_engine.guides.wish import Palette
-from wfc_engine.levels.rooms.level import Rooms
-from wfc_engine.pieces.piece_set import PieceSet
-from wfc_engine.pieces.placements import own_piece
+from wfc_engine.interface import Looks, Palette, PieceSet, Rooms, guess_wish, main_colours, own_piece, points_of
 
 from ...generator.cell_space import space_of
 from ..source import Source

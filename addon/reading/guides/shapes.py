@@ -11,7 +11,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Floats
-from wfc_engine.grid.cell_space import transformed
+from wfc_engine.interface import transformed
 
 from ..evaluation import evaluated, triangles_of
 from ..voxels import read_pixels

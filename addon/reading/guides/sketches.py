@@ -13,16 +13,23 @@ from bpy.types import Object, Scene
 from wfc_engine import Grid, Guide, InputError
 from wfc_engine.base.arrays import Bools, Floats
 from wfc_engine.base.text import folded
-from wfc_engine.formats.files import blamed_on
-from wfc_engine.guides.blockout import match_mass, solid_inside, solid_under
-from wfc_engine.guides.curves import curve_guide, trace
-from wfc_engine.guides.mass import LATTICE, Mass
-from wfc_engine.guides.noise import regions
-from wfc_engine.guides.pictures import colour_of_each_cell
-from wfc_engine.guides.regions import map_guide, patches_guide
-from wfc_engine.guides.wish import Palette
-from wfc_engine.problem.requirements import Requirement
-from wfc_engine.solver.wishes import innermost
+from wfc_engine.interface import (
+    LATTICE,
+    Mass,
+    Palette,
+    Requirement,
+    blamed_on,
+    colour_of_each_cell,
+    curve_guide,
+    innermost,
+    map_guide,
+    match_mass,
+    patches_guide,
+    regions,
+    solid_inside,
+    solid_under,
+    trace,
+)
 
 from ...generator.cell_space import space_of
 from ...generator.settings import settings_of

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty
 from bpy.types import Event, Object
 
 from wfc_engine.base.errors import listing
-from wfc_engine.tiles.piece_tags.roles import ROLES
+from wfc_engine.interface import ROLES
 
 from ...generating import reports
 from ...generating.live import runs

@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, CollectionProperty, IntProperty, StringPrope
 from bpy.types import Event, Object, PropertyGroup
 
 from wfc_engine import InputError
-from wfc_engine.tiles.editing.lists import listed_in, with_listed
+from wfc_engine.interface import listed_in, with_listed
 
 from ...host.types import Context, Operator
 from ...kits.catalogue import ASIDE, OFF, Entry, catalogue

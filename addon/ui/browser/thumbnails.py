@@ -10,7 +10,7 @@ import bpy.utils.previews
 import numpy as np
 from bpy.types import Object, UILayout
 
-from wfc_engine.geometry.thumbnail import thumbnail
+from wfc_engine.interface import thumbnail
 
 from ...generating.live.runs import redraw
 from ...host.types import the_context

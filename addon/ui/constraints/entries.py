@@ -8,8 +8,7 @@ from bpy.props import EnumProperty, IntProperty
 from bpy.types import Object, UILayout
 
 from wfc_engine import InputError
-from wfc_engine.constraints.paths.base import PORTS
-from wfc_engine.tiles.names import quoted
+from wfc_engine.interface import PORTS, quoted
 
 from ...generator.settings import settings_of
 from ...generator.settings.constraints import KIND_ITEMS

@@ -16,7 +16,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import WfcError
 from wfc_engine.base.arrays import Cell, Ints
-from wfc_engine.grid.cell_space import CellSpace
+from wfc_engine.interface import CellSpace
 
 from ...generating import routes
 from ...generating.live.fingerprint import values_of

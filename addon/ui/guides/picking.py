@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Object
 
 from wfc_engine.base.arrays import Bools, Cell, Floats
-from wfc_engine.grid.cell_space import CellSpace
+from wfc_engine.interface import CellSpace
 
 from ...generating.guides.sculpting import built_cells
 from ...generator.cell_space import space_of

@@ -9,8 +9,7 @@ import numpy as np
 from bpy.types import Object
 
 from wfc_engine.base.arrays import Floats, Ints
-from wfc_engine.grid.cell_space import CellSpace
-from wfc_engine.tiles.phrases import variant_words
+from wfc_engine.interface import CellSpace, variant_words
 
 from ...generating.anchors import anchored_name, brush_tile
 from ...generating.live import runs

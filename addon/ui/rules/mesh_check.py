@@ -9,7 +9,7 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine import Rotation, TileSet
-from wfc_engine.tiles.editing.describe import false_symmetry
+from wfc_engine.interface import false_symmetry
 
 from ...editing.edit_tags import generator_with
 from ...generating.live.runs import redraw

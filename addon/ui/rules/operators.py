@@ -8,11 +8,7 @@ from bpy.types import Event, Object
 
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Floats
-from wfc_engine.tiles.editing.describe import meaning
-from wfc_engine.tiles.editing.pairs import Pair, is_allowed, why
-from wfc_engine.tiles.names import quoted
-from wfc_engine.tiles.phrases import face_word
-from wfc_engine.tiles.tags import TAG_NAMES
+from wfc_engine.interface import TAG_NAMES, Pair, face_word, is_allowed, meaning, quoted, why
 
 from ...editing import previews
 from ...editing.edit_tags import Kit, apply_tag, chosen_tiles

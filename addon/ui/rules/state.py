@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Object, PropertyGroup
 
 from wfc_engine import InputError
-from wfc_engine.tiles.editing.sockets import label_names
+from wfc_engine.interface import label_names
 
 from ...editing import previews
 from ...editing.edit_tags import generator_with
