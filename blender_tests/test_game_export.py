@@ -138,6 +138,21 @@ def test_detect_gives_a_piece_the_colliders_that_share_its_name(tmp_path):
         assert re.fullmatch(f"UCX_{tile['name']}_00" if "Step" in tile["name"] else r".*-colonly", node["name"])
 
 
+def test_a_collider_is_not_drawn_and_never_hangs_beside_its_piece(tmp_path):
+    add_box("Post", (-0.5, -0.5, 0), (0.5, 0.5, 1), wfc_tile=1)
+    add_box("Hull", (2, 2, 4), (3, 3, 5), wfc_role="collider", wfc_part_of="Post").location.y = 30
+    add_generator(size=(1, 1, 1))
+    bpy.ops.wfc.generate()
+    nodes = exported_nodes(tmp_path / "level.glb")
+    (collider,), (tile,) = with_role(nodes, "collider"), with_role(nodes, "tile")
+    np.testing.assert_allclose(collider["box"], tile["box"], atol=1e-4)
+    document = glb_document(tmp_path / "level.glb")
+    (hidden,), (seen,) = (document["meshes"][node["mesh"]]["primitives"] for node in (collider, tile))
+    material = document["materials"][hidden["material"]]
+    assert (material["alphaMode"], material["pbrMetallicRoughness"]["baseColorFactor"][3]) == ("MASK", 0)
+    assert seen.get("material") != hidden["material"]
+
+
 def test_an_export_that_is_imported_again_is_no_part_of_the_kit(tmp_path):
     add_doorway()
     generator = add_generator(size=(2, 2, 1), output="MESH")

@@ -35,16 +35,21 @@ class Attachments:
         return hung + [part for part in apart if part.geometry.pieces or part.role == "marker"]
 
     def _placed_on(self, piece: str, obj: Object) -> Part:
-        """It may have been modelled on its piece, or elsewhere about an origin of its own: whichever fits better."""
         geometry, role = self._geometry(obj.name), stated_role(obj)
         at = np.array(obj.matrix_world) if role == "marker" else np.eye(4)
         offset = np.array(obj.matrix_world.translation - self._pieces[piece].matrix_world.translation)
-        gap = _middle(geometry) - _middle(self._geometry(piece))
-        at[:3, 3] = offset if role == "marker" or np.linalg.norm(gap + offset) < np.linalg.norm(gap) else 0
+        at[:3, 3] = offset if role == "marker" else _fitted(_box(geometry), _box(self._geometry(piece)), offset)
         return Part(role, at.astype(np.float64), geometry)
 
 
-def _middle(geometry: TileGeometry) -> Floats:
+def _fitted(box: Floats, on: Floats, offset: Floats) -> Floats:
+    """A shape may have been modelled on its piece, or elsewhere about an origin of its own: whichever fits better.
+    One that misses its piece both ways was to be placed in the game engine, and is centred on it."""
+    gap: Floats = on.mean(axis=0) - box.mean(axis=0)
+    move = min(0 * offset, offset, key=lambda each: float(np.linalg.norm(gap - each)))
+    return move if (np.abs(gap - move) <= (np.ptp(box, axis=0) + np.ptp(on, axis=0)) / 2.5).all() else gap
+
+
+def _box(geometry: TileGeometry) -> Floats:
     points = np.concatenate([mesh.points for mesh in geometry.pieces] or [np.zeros((1, 3))])
-    middle: Floats = (points.min(axis=0) + points.max(axis=0)) / 2
-    return middle
+    return np.array([points.min(axis=0), points.max(axis=0)])

@@ -17,6 +17,7 @@ _JSON_BEGINS = 20
 _LIGHTS = "KHR_lights_punctual"
 _LAMP = np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
 """A lamp shines down in Blender, and forwards in glTF."""
+_UNSEEN = {"name": "Collider", "alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorFactor": [0, 1, 0, 0]}}
 
 Json = dict[str, Any]
 
@@ -37,12 +38,22 @@ def with_nodes(data: bytes, root: Nodes, models: Mapping[Any, str], is_flat: Cal
     for primitive in (each for mesh in document.get("meshes", ()) for each in mesh["primitives"]):
         if "material" in primitive and is_flat(document["materials"][primitive["material"]].get("name", "")):
             primitive["attributes"].pop("COLOR_0", None)
+    _hide_colliders(document)
     text = json.dumps(document, separators=(",", ":")).encode()
     if not binary:
         return text
     text += b" " * (-len(text) % 4)
     size = _JSON_BEGINS + len(text) + len(data) - end
     return struct.pack("<4sIII4s", b"glTF", 2, size, len(text), b"JSON") + text + data[end:]
+
+
+def _hide_colliders(document: Json) -> None:
+    """glTF has no hidden nodes, so a viewer that does not know the names would draw them."""
+    colliders = (node for node in document["nodes"] if node.get("extras", {}).get("wfc_role") == "collider")
+    if meshes := {node["mesh"] for node in colliders if "mesh" in node}:
+        document.setdefault("materials", []).append(_UNSEEN)
+        for primitive in (each for mesh in meshes for each in document["meshes"][mesh]["primitives"]):
+            primitive["material"] = len(document["materials"]) - 1
 
 
 def _shown_by(node: Json, nodes: Sequence[Json]) -> Json:
