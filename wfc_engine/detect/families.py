@@ -14,7 +14,9 @@ from .words import words_of
 PLAIN_FAMILY = "plain"
 """That of `tile` beside `snow_tile`."""
 COLOURS = frozenset(["red", "green", "blue", "yellow", "purple", "orange", "pink", "white", "black", "brown", "teal"])
-_CLIMATES = frozenset(["snow", "snowy", "winter", "ice", "autumn", "fall", "summer", "spring", "desert", "swamp"])
+WINTRY = frozenset(["snow", "snowy", "winter", "ice"])
+"""The families that belong on the heights of another."""
+_CLIMATES = WINTRY | frozenset(["autumn", "fall", "summer", "spring", "desert", "swamp"])
 _MATERIALS = frozenset(["grass", "sand", "dirt", "stone", "rock", "wood", "brick", "metal", "lava", "dark", "light"])
 _FEWEST_TWINS = 3
 """Two pairs of names may well be chance."""

@@ -51,7 +51,7 @@ def level_of(kit, tags=None, **options):
     cell = found.cell
     space = CellSpace((1, 1, 1), cell.shape.name, cell.size, cell.origin)
     pieces = PieceSet(tags or found.tags, space, cell.shape.sides, surfaces=surfaces, palette=NAMED)
-    return Land(pieces, LandOptions(**{"families": found.settings["level.land.families"], **options}))
+    return Land(pieces, LandOptions(**options))
 
 
 class Landscape:
@@ -161,12 +161,23 @@ def test_with_no_buildings_a_road_crosses_the_map():
         assert np.hypot(*np.ptp(ends, axis=0)) > 0.75 * SIZE
 
 
-def test_detect_picks_one_family_and_a_marked_end_for_the_road():
+def test_detect_puts_snow_on_the_heights_and_one_route_between_marked_ends():
     surfaces, plain = detected("seasons")
     found = detect(surfaces | {"road spawn": surfaces["road rooo"]})
-    assert plain.settings["level.land.families"] == "plain"
+    assert plain.settings["level.land.families"] == "plain, snow"
     assert found.tags["road spawn"]["wfc_weight"] > 10 * found.tags["road rooo"]["wfc_weight"]
-    assert found.settings["level.land.roads"] < plain.settings.get("level.land.roads", LandOptions.roads)
+    assert found.settings["level.land.one_route"]
+    assert "level.land.one_route" not in plain.settings
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_route_winds_from_one_dead_end_to_another(seed):
+    land = Landscape(level_of("seasons", one_route=True), seed)
+    land.assert_sound()
+    (route,) = land.nets(DIRT)
+    ways_out = [(land.paints[cell][:, 1] == DIRT).sum() for cell in route]
+    assert ways_out.count(1) == 2
+    assert len(route) > 1.3 * SIZE
 
 
 def test_sockets_are_plain_words_from_names_or_from_colours():

@@ -10,7 +10,7 @@ from ...base.errors import InputError, listing
 from ...tiles.piece_tags.ground import split_label
 from ...tiles.tags import read_tags
 from ..detection import Detection, Request
-from ..families import PLAIN_FAMILY, is_lack
+from ..families import PLAIN_FAMILY, WINTRY, is_lack
 from ..props.tagging import tag_props
 from ..tagging import Written
 from ..words import words_of
@@ -23,7 +23,7 @@ from .terrains import is_marked
 _BARE_HILLS = 0.7
 """Where there are no buildings to make room for, the shape of the land is what there is to see.
 Cliffs would leave the roads no room."""
-_COURSE = {"level.land.roads": 0.2, "level.land.hills": 0.35}
+_COURSE = {"level.land.one_route": True, "level.land.hills": 0.35, "level.land.scenery": 0.35}
 """A kit that marks where its road starts and ends is about that one route, which must be easy to follow."""
 _FEWEST_TILES = 12
 """With plain ground at a side. A handful makes no landscape, and does better by its sockets alone."""
@@ -72,7 +72,10 @@ def detect(request: Request) -> Detection:
     notes = []
     if len(families) > 1:
         notes.append(f"The ground comes in the families {listing(families)}. List those that you want under Families.")
-    settings: dict[str, Any] = {"level.land.families": ", ".join(used[:1]), "size[2]": 1}
+    settings: dict[str, Any] = {
+        "level.land.families": ", ".join(used[:1] + [each for each in used[1:] if each in WINTRY][:1]),
+        "size[2]": 1,
+    }
     if not any(each.get("wfc_role") == "building" for each in props.tags.values()) and terrains.isdisjoint(
         {"village", "cliff"}
     ):

@@ -28,7 +28,7 @@ from .quarter import add_parks, add_quarter
 from .relief import add_hills, add_lakes, add_sea
 from .repertoire import Repertoire
 from .rivers import add_rivers, find_valleys
-from .roads import add_roads
+from .roads import add_roads, add_route
 from .scenery import add_fields, add_scenery, family_regions
 from .sketch import Sketch
 from .stacks import Stacker
@@ -74,12 +74,14 @@ class Land(Level):
         asks = read_asks(grid, given, mass, self._wishes.ground)
         add_sea(sketch, chances, options, asks)
         valleys = find_valleys(chances, options.rivers)
-        streets = add_quarter(sketch, chances, valleys, asks) if options.roads else []
+        streets = add_quarter(sketch, chances, valleys, asks) if options.roads and not options.one_route else []
         clear = replace(asks, dry=asks.dry | np.isin(np.arange(len(asks.dry)), [street.cell for street in streets]))
         add_lakes(sketch, chances, options.water, clear)
         add_hills(sketch, chances, options, valleys, clear, self._stacker.is_solid)
         add_rivers(sketch, chances, valleys, clear)
-        villages = add_roads(sketch, chances, options.roads, asks, self._settled, streets)
+        if options.one_route and options.roads:
+            add_route(sketch, chances, asks)
+        villages = [] if options.one_route else add_roads(sketch, chances, options.roads, asks, self._settled, streets)
         add_parks(sketch)
         add_fields(sketch, chances, self._varied)
         add_scenery(sketch, chances, options.scenery, villages)

@@ -73,6 +73,8 @@ def add_hills(
     height = chances.noise("hills", min(chances.breadth / 3, _WIDEST)) + 0.25 * from_water
     for astray in valleys if kit.rivers and not kit.climbs(kit.rivers) else ():
         height -= np.exp(-((astray / 2) ** 2))
+    for astray in valleys[:1] if kit.climbs(kit.rivers) and not solid else ():
+        height += np.exp(-((astray / 3) ** 2)) * (chances.inland > 0.55)  # for a waterfall
     height = ranks(height + (0 if options.island else 0.8 * chances.inland), land) - (from_water < 2)
     margin = sketch.edge & (not solid) & np.isnan(asks.height)
     amount = _HILLS * (options.hills if kit.climbs(kit.roads) or not kit.roads else options.hills**1.35)

@@ -162,7 +162,7 @@ class Repertoire:
         """A slope that a river can come down is the more wanted."""
         high, left, _, right = rim.ring([corner < 2 for corner in range(4)], self.ground)
         falls = any(self.has((Side(way, high.level), left, Side(way), right)) for way in self.rivers)
-        return rim._replace(weight=rim.weight * (1 + 2 * falls))
+        return rim._replace(weight=rim.weight * (1 + 8 * falls))
 
     def _closes(self, rim: Rim) -> bool:
         """Whether there are tiles for its straight runs and its outer corners."""

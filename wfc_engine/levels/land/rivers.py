@@ -22,6 +22,8 @@ _MEANDER, _WAVE = 2.0, 10.0
 _WIDEST_VALLEY = 7.0
 _ONE_BAY = 3.5
 _BEND = 0.3
+_LONGEST_HEADWATER = 18.0
+"""As a cost: that of about 10 cells."""
 _TRIES = 5
 
 
@@ -41,12 +43,19 @@ def add_rivers(sketch: Sketch, chances: Chances, valleys: Sequence[Floats], asks
         return
     Router(sketch, sketch.kit.rivers[0], _BEND).follow(asks.river)
     for number, astray in enumerate(valleys[int(asks.river.any()) :]):
-        _add_river(sketch, chances, number, astray, asks)
+        source = _add_river(sketch, chances, number, astray, asks)
+        if source is not None and _wet(sketch)[source]:
+            _add_headwater(sketch, chances, source, asks)
 
 
-def _add_river(sketch: Sketch, chances: Chances, number: int, astray: Floats, asks: Asks) -> None:
-    kit, levels, breadth = sketch.kit, sketch.levels, chances.breadth
-    wet = sketch.having(*kit.open_water, *(each for rim in kit.shores for each in (rim.inner.socket, rim.outwards)))
+def _wet(sketch: Sketch) -> Bools:
+    kit = sketch.kit
+    return sketch.having(*kit.open_water, *(each for rim in kit.shores for each in (rim.inner.socket, rim.outwards)))
+
+
+def _add_river(sketch: Sketch, chances: Chances, number: int, astray: Floats, asks: Asks) -> int | None:
+    """Returns the cell in which it rises."""
+    kit, levels, breadth, wet = sketch.kit, sketch.levels, chances.breadth, _wet(sketch)
     taken = sketch.grown(sketch.having(*kit.rivers))
     costs = 0.3 + 3 * chances.noise(f"river {number}", 1.5) + (0.8 * astray**1.5).clip(0, 6)
     costs += (
@@ -72,7 +81,22 @@ def _add_river(sketch: Sketch, chances: Chances, number: int, astray: Floats, as
         ends = [*lakes[:1], *(end for end in ends if not (wet[end.cell] or taken[end.cell]))]
         ends.sort(key=lambda end: -upstream[end.cell] - _as_a_source(sketch, end, wet))
         paths = (router.path_to(end) for end in ends[:_TRIES])
-        if any(len(path) >= shortest and router.lay(path) for path in paths):
+        if laid := next((path for path in paths if len(path) >= shortest and router.lay(path)), None):
+            return laid[-1].cell
+    return None
+
+
+def _add_headwater(sketch: Sketch, chances: Chances, lake: int, asks: Asks) -> None:
+    """A stream that falls from the hills into the lake that a river leaves."""
+    wet, taken, levels = _wet(sketch), sketch.grown(sketch.having(*sketch.kit.rivers)), sketch.levels
+    costs = 0.5 + 2 * chances.noise("headwater", 1.5) + 3 * sketch.edge + np.where(asks.level | taken, np.inf, 0)
+    water = _water_at(sketch, wet, lake)
+    for way in sketch.kit.rivers:
+        router = Router(sketch, way, _BEND, uphill=True)
+        starts = [mouth for mouth in _mouths(sketch, router, wet) if water[mouth.cell] and not taken[mouth.cell]]
+        ends = [end for end in router.ends(starts, costs, _LONGEST_HEADWATER) if levels[end.cell] > 0]
+        ends.sort(key=lambda end: -levels[end.cell] - sketch.distances_from(lake)[end.cell] / chances.breadth)
+        if any(router.lay(router.path_to(end)) for end in ends[:_TRIES]):
             return
 
 

@@ -63,8 +63,9 @@ def add_scenery(sketch: Sketch, chances: Chances, amount: float, villages: Seque
 def family_regions(sketch: Sketch, chances: Chances, count: int) -> Ints:
     """For each cell, the number of its family. The later ones lie higher and further inland, as snow would."""
     field = chances.inland + 0.3 * chances.noise("families", max(chances.breadth / 4, 3))
-    field = sketch.at_corners(field)[sketch.corners].mean(axis=1)  # or lone cells would stand out
-    field += (0.13 if sketch.kit.stepped else 0.05) * sketch.levels
+    field += 0.04 * sketch.levels
+    for _ in range(3):  # or lone cells would stand out
+        field = sketch.at_corners(field)[sketch.corners].mean(axis=1)
     bounds = np.cumsum([_FIRST_FAMILY, *[1] * (count - 1)])
     regions: Ints = (bounds[:-1] / bounds[-1]).searchsorted(ranks(field, sketch.inside))
     return regions

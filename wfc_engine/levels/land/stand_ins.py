@@ -24,6 +24,8 @@ def find_stand_ins(kit: Repertoire, tiles: Sequence[GroundTile]) -> Iterator[Gro
             yield from _footbridges(kit, tile, *ends)
         if kit.shape.sides == 4 and tile.under is None:
             yield from _inserts(kit, tile)
+        elif kit.shape.sides == 4 and any(each.ring == tile.ring and each.weight > tile.weight for each in tiles):
+            yield from _features(kit, tile)
 
 
 def _mouths(kit: Repertoire, tile: GroundTile, first: int, last: int) -> Iterator[GroundTile]:
@@ -59,6 +61,16 @@ def _inserts(kit: Repertoire, tile: GroundTile) -> Iterator[GroundTile]:
                     # A path that has no ramp of its own takes the steps.
                     path = {top: Side(kit.roads[0], high.level), top + 2: Side(kit.roads[0])}
                     yield replace(tile, ring=_with(tile.ring, flanks | path))
+
+
+def _features(kit: Repertoire, tile: GroundTile) -> Iterator[GroundTile]:
+    """A rare stretch of cliff, such as one with a cave, is set into the other cliffs of its height too."""
+    runs = {rim: rim.ring([True, True, False, False], kit.ground) for rim in kit.hills}
+    for turn in range(4):
+        if (own := tile.ring[turn:] + tile.ring[:turn]) in runs.values():
+            for rim, run in runs.items():
+                if run != own and run[0] == own[0]:
+                    yield replace(tile, ring=run[-turn:] + run[:-turn], weight=_INSERTS * min(rim.weight, 1))
 
 
 def _with(ring: Ring, changes: dict[int, Side]) -> Ring:
