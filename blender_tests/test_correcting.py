@@ -77,14 +77,16 @@ def test_picked_pieces_change_together(addon):
     assert not any("_" in name for name in names_placed(addon, generator))
 
 
-def test_lay_out_kit_parts_every_piece():
+def test_lay_out_kit_parts_every_piece(addon):
     pieces, _ = detected()
     wfc.switch_pieces(pieces="tower")
     kerb = add_slab("kerb", bpy.data.collections["Kit"])
     del kerb["wfc_tile"]
     kerb["wfc_part_of"] = "bend"
+    assert addon("kits.lay_out").is_piled(pieces.values())
     wfc.lay_out_kit()
     bpy.context.view_layer.update()
+    assert not addon("kits.lay_out").is_piled(pieces.values())
     assert kerb.location == pieces["bend"].location
     corners = [
         np.array([obj.matrix_world @ vertex.co for vertex in obj.data.vertices])[:, :2] for obj in pieces.values()

@@ -70,12 +70,14 @@ def test_one_run_writes_the_same_result_in_every_format(tmp_path):
     assert not {node["name"] for node in document["nodes"]} & set(RUNGS)
 
 
-def test_the_source_tiles_stay_out_of_a_render(tmp_path, addon):
+@pytest.mark.parametrize("unused", [{}, {"wfc_tile": 0}])
+def test_the_source_tiles_stay_out_of_a_render(tmp_path, addon, unused):
     for name, colour, weight in (("lawn", (0, 1, 0, 1), 1), ("source only", (1, 0, 0, 1), 0)):
         tile = add_slab(name, wfc_weight=weight)
         material = tile.data.materials[0]
         material.use_nodes, tile.location = True, (1, 1, 1 - weight)
         material.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = colour
+    tile.id_properties_ensure().update(unused)
     add_generator(size=(2, 2, 1))
     assert addon("cli").main(["--render", str(tmp_path / "picture.png")]) == 0
     pixels = np.array(bpy.data.images.load(str(tmp_path / "picture.png")).pixels[:]).reshape(-1, 4)

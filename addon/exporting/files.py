@@ -19,11 +19,12 @@ from ..generator.cell_space import world_corners
 from ..generator.objects import generators_in, was_made
 from ..generator.settings import settings_of
 from ..host.types import the_context
+from ..kits.catalogue import catalogue
 from ..placing.stamps import Stamps
 from ..placing.standing import grid_now
 from ..reading.copies import arranged_objects
 from ..reading.job import Job, read_job
-from ..reading.tiles import tagged_objects, with_children
+from ..reading.tiles import with_children
 from .models import EXPORTERS, as_os_errors, save_model
 from .staging import render_picture
 
@@ -79,11 +80,11 @@ def save_render(path: Path, scene: Scene, generator: Object, top_view: bool = Fa
 
 
 def _behind_the_scenes(scene: Scene) -> set[Object]:
-    """Every generator's tiles, the meshes that lie unused in its kit, and its samples, shape and zones."""
-    found: set[Object] = set()
+    """Every generator's pieces, whether they are in use or not, and its samples, shape and zones."""
+    found = {obj for obj in scene.objects if obj.get("wfc_part_of") and not was_made(obj)}
     for generator in generators_in(scene):
         settings = settings_of(generator)
-        found.update(*with_children(list(tagged_objects(scene, generator))).values())
+        found.update(*with_children([each.obj for each in catalogue(scene, generator)]).values())
         kit = settings.tiles.all_objects if settings.tiles else ()
         found.update(obj for obj in kit if obj.type not in {"LIGHT", "CAMERA"} and not was_made(obj))
         meshes = [each.object for each in settings.samples if each.object and settings.source == "MESH"]

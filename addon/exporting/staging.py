@@ -152,7 +152,7 @@ def _light(undo: ExitStack, scene: bpy.types.Scene) -> None:
     if not any(each.type == "LIGHT" and not each.hide_render for each in scene.objects):
         sun: Any = bpy.data.lights.new("WFC Sun", "SUN")
         undo.callback(bpy.data.lights.remove, sun)
-        sun.energy, sun.color, sun.angle = 3.0, (1.0, 0.92, 0.78), math.radians(4)
+        sun.energy, sun.color, sun.angle = 2.6, (1.0, 0.92, 0.78), math.radians(4)
         _add_object(undo, scene, sun, _SUN_DIRECTION)
     world: Any = bpy.data.worlds.new("WFC Sky")
     undo.callback(bpy.data.worlds.remove, world)
@@ -162,7 +162,7 @@ def _light(undo: ExitStack, scene: bpy.types.Scene) -> None:
     nodes.clear()
     rays, mix, output = map(nodes.new, ("ShaderNodeLightPath", "ShaderNodeMixShader", "ShaderNodeOutputWorld"))
     links.new(rays.outputs["Is Camera Ray"], mix.inputs[0])
-    for slot, colour, strength in ((1, _SKY_LIGHT, 0.75), (2, _BACKDROP, 1.0)):
+    for slot, colour, strength in ((1, _SKY_LIGHT, 0.6), (2, _BACKDROP, 1.0)):
         glow = nodes.new("ShaderNodeBackground")
         glow.inputs[0].default_value, glow.inputs[1].default_value = colour, strength
         links.new(glow.outputs[0], mix.inputs[slot])

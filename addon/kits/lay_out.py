@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from bpy.types import Object, Scene
@@ -85,6 +86,12 @@ def lay_out(scene: Scene, generator: Object) -> int:
             place = (obj.parent.matrix_world @ obj.matrix_parent_inverse).inverted_safe() @ place
         obj.location = place.translation - obj.delta_location
     return len(groups)
+
+
+def is_piled(pieces: Collection[Object]) -> bool:
+    """Whether most stand in one place, as they do when each is imported from a file of its own."""
+    places = Counter(obj.matrix_world.translation.to_tuple(3) for obj in pieces if obj.visible_get())
+    return max(places.values(), default=0) > max(len(pieces) / 2, 2)
 
 
 def _places(generator: Object, groups: Mapping[Object, str]) -> dict[Object, tuple[float, float, float]]:

@@ -12,6 +12,7 @@ from ..generator.objects import current_generator, generators_in
 from ..generator.settings import BORDERS, settings_of
 from ..host.libraries import MAKE_LOCAL, why_not_local
 from ..host.types import Context, Panel, button
+from ..kits.lay_out import is_piled
 from ..placing.standing import hand_edit_warning
 from ..reading.misfits import misfits
 from ..reading.source import has_colours
@@ -49,6 +50,8 @@ class WFC_PT_generator(SidebarPanel, Panel):
             if pieces:
                 draw_level(layout, generator, len(tiles) < len(pieces))
         _draw_buttons(layout, generator)
+        if is_piled(pieces):
+            paragraph(context, layout.box(), "The kit lies in a pile. Lay Out Kit moves it clear of the grid.", "INFO")
         for warning in misfits(tiles, space_of(generator)):
             paragraph(context, layout.box(), warning, "ERROR")
         if warning := hand_edit_warning(generator):
