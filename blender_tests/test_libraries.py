@@ -17,10 +17,12 @@ def brought_in(folder, name, how):
     with bpy.data.libraries.load(str(folder / "library.blend"), link=True) as (_, wanted):
         wanted.collections = [name]
     collection, scene = wanted.collections[0], bpy.context.scene
+    scene.collection.children.link(collection)
     if how == "linked":
-        scene.collection.children.link(collection)
         return collection
-    collection = collection.override_hierarchy_create(scene, bpy.context.view_layer)
+    linked, collection = collection, collection.override_hierarchy_create(scene, bpy.context.view_layer)
+    if linked in scene.collection.children[:]:
+        scene.collection.children.unlink(linked)
     assert all(obj.override_library for obj in collection.all_objects)
     return collection
 
