@@ -229,3 +229,14 @@ def test_a_run_depends_on_settings_that_nobody_listed(ladder, addon):
     assert addon("generating.live.runs").current(bpy.context.scene, ladder)
     ladder.wfc.guides.add().strength = 0
     assert not addon("generating.live.runs").current(bpy.context.scene, ladder)
+
+
+@pytest.mark.parametrize("kit", ["HEX_ISLAND", "CRYPT"])
+def test_the_brush_holds_only_what_can_be_pinned(addon, kit):
+    bpy.ops.wfc.add_example(kit=kit)
+    generator, anchors, held = bpy.context.object, addon("generating.anchors"), set()
+    for _ in range(len(generator.wfc.tiles.objects)):
+        anchors.next_brush_tile(bpy.context.scene, generator, 1)
+        anchors.set_anchors(bpy.context.scene, generator, [((2, 2, 0), anchors.brush_tile(generator))])
+        held.add(anchors.brush_tile(generator))
+    assert 1 < len(held) < len(generator.wfc.tiles.objects)

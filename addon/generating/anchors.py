@@ -57,7 +57,7 @@ def brush_tile(generator: Object) -> str:
     settings = settings_of(generator)
     if has_colours(generator):
         return quoted(settings.brush_color)
-    name = quoted(settings.brush_tile.name) if settings.brush_tile else ""
+    name = quoted(held) if (held := _held(generator)) else ""
     free = settings.brush_turn in {"ANY", ""}
     return name if free else f"{name}!{'x' * settings.brush_mirror}{settings.brush_turn}"
 
@@ -65,9 +65,15 @@ def brush_tile(generator: Object) -> str:
 def next_brush_tile(scene: Scene, generator: Object, step: int) -> None:
     """A step of 0 only makes sure that the brush holds one of the generator's tiles."""
     settings, source = settings_of(generator), read_source(scene, generator)
-    field = "brush_color" if has_colours(generator) else "brush_tile"
-    choices: list[object] = [*source.kit.tags] if has_colours(generator) else [*source.objects.values()]
-    setattr(settings, field, next_among(choices, getattr(settings, field), step))
+    # A prop is no tile. Colours have no objects, nor have the tiles of some levels' plans.
+    names = [name for name in source.objects if name in source.kit.tags] or [*source.kit.tags]
+    name = str(next_among(names, _held(generator), step))
+    settings.brush_tile, settings.brush_color = (source.objects[name], "") if name in source.objects else (None, name)
+
+
+def _held(generator: Object) -> str:
+    settings = settings_of(generator)
+    return str(settings.brush_tile.name if settings.brush_tile and not has_colours(generator) else settings.brush_color)
 
 
 def next_among(items: Sequence[object], item: object, step: int) -> object:

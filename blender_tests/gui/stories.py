@@ -257,7 +257,7 @@ def story_learning_from_a_sample(window, addon):
 
 
 def story_disabling_in_mid_run(window, addon):
-    generator = yield from add_example(window, "LADDER")
+    generator = yield from add_example(window, "LADDER", delay=2)
     runs, module = addon("generating.live.runs"), addon().__name__
     with sections("Live View", "Anchors"):
         yield from window.press("wfc.auto")

@@ -301,7 +301,7 @@ class GeneratorSettings(bpy.types.PropertyGroup):
         options=_PANEL_ONLY,
     )
     brush_color: StringProperty(
-        name="Color", description="What the brush paints, where tiles are colors", options=_PANEL_ONLY
+        name="Color", description="What the brush paints, where tiles are not objects", options=_PANEL_ONLY
     )
     brush_turn: EnumProperty(
         name="Turn",

@@ -223,6 +223,8 @@ class WFC_PT_anchors(GeneratorSubPanel, Panel):
         column = layout.column()
         for name in ("brush_color",) if has_colours(generator) else ("brush_tile", "brush_turn"):
             column.prop(settings, name)
+        if settings.brush_color and not (settings.brush_tile or has_colours(generator)):
+            column.prop(settings, "brush_color", text="Or Name")
         if settings.mirror and settings.brush_turn != "ANY":
             column.prop(settings, "brush_mirror")
         column.prop(settings, "brush_ban")
