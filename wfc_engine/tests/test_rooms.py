@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
@@ -265,6 +266,31 @@ def test_ceilings_and_doors_can_be_switched():
     (usual, _), (closed, area) = counts(), counts(ceilings=True, doors="NONE")
     assert (usual["ceiling"], usual["door"]) == (0, usual["doorway"])
     assert (closed["ceiling"], closed["door"]) == (area, 0)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_gap_has_rooms_all_round_it(seed):
+    level = rooms("edge")
+    floors = {cell[:2] for _, role, cell, _ in built(level, solved(level, (16, 16, 1), seed)) if role == "floor"}
+    gaps, open_air = set(product(range(-1, 17), repeat=2)) - floors, [(-1, -1)]
+    for x, y in open_air:
+        open_air += (found := gaps & set(product((x - 1, x, x + 1), (y - 1, y, y + 1))))
+        gaps -= found
+    assert not gaps
+
+
+def test_characters_stand_in_the_rooms_that_suit_them():
+    figure = box_kits.box((-0.3, 0.3), (-0.15, 0.15), (0, 1.4))
+    kit = KITS["edge"]() | {"character_orc": figure, "character_human": figure}
+    assert "vault" in detected(kit).tags["character_orc"]["wfc_rooms"]
+    level = level_of(kit)
+    cells = solved(level, (16, 16, 1))
+    numbers, met = level.floor_plan(cells).rooms(), {}
+    for name, _, cell, _ in built(level, cells):
+        if "character" in name:
+            met.setdefault(numbers[cell], []).append(name)
+    assert {frozenset(names) for names in met.values()} == {frozenset([name]) for name in list(kit)[-2:]}
+    assert max(map(len, met.values())) <= 3
 
 
 def test_a_half_solved_plan_can_be_shown():

@@ -17,8 +17,9 @@ def tag_furniture(piece: Piece, module: Module) -> Written | str:
     """Its tags, or why it is set aside."""
     long, short, height = size_of(piece) / module.height
     foot = piece.surface.box[0, 2] / module.height
-    if says(piece.name, words.NOT_SCENERY):
-        return "A character, which is no part of the scenery"
+    if says(piece.name, words.FRIENDS | words.FOES) and height < 1:
+        rooms = "store, shrine, ruin, vault" if says(piece.name, words.FOES) else "dining, quarters, workshop"
+        return {"wfc_role": "prop", "wfc_density": 0, "wfc_stands": "figure", "wfc_rooms": rooms}
     if says(piece.name, ("barrier", "fence", "railing", "rail")) or (says(piece.name, words.PILLAR) and height < 0.9):
         return "A railing or a part of one"
     if long > 1.3 * max(1, module.length / module.height) or height > 1.05:
@@ -26,7 +27,9 @@ def tag_furniture(piece: Piece, module: Module) -> Written | str:
     stands = _stands(piece.name, long, short, height, foot)
     if not stands:
         return "It is meant to be held, or to hang from a ceiling"
-    uses = [use for use, found in words.USES.items() if says(piece.name, found)]
+    uses = [
+        use for use, found in words.USES.items() if says(piece.name, found - words.SMALL if stands == "hung" else found)
+    ]
     uses = ["ruin"] if says(piece.name, ["broken"]) else ["vault"] if says(piece.name, ["gold"]) else uses
     uses = [use for use in uses if use != "shrine" or not says(piece.name, ["decorated"])]
     if stands == "against" and _spans_a_corridor(piece, module):

@@ -19,6 +19,8 @@ from .structure import Structure, weigh_accents
 from .vocabulary import says
 
 _TILE_TAGS = ("wfc_sides", "wfc_top", "wfc_bottom", "wfc_geomorph", "wfc_neighbors")
+_AMONG_BLOCKS = {"level.rooms.room_size": 5, "level.rooms.corridors": 0.1}
+"""Where each wall takes a cell, small rooms would be more wall than floor."""
 
 
 def evidence(request: Request) -> float:
@@ -72,6 +74,7 @@ def detect(request: Request) -> Detection:
         origins={},
         notes=[text for role, text in LACKS.items() if not roles[role] and role != "ceiling"],
         level="ROOMS",
+        settings=_AMONG_BLOCKS if module.blocks else {},
     )
 
 

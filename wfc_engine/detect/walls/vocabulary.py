@@ -28,7 +28,8 @@ MATERIALS = _set(
 )
 PREFIXES = _set("sm sk prop props piece object mesh model root node")
 """They say nothing of what a thing is."""
-NOT_SCENERY = _set("character player enemy npc hero human orc skeleton zombie monster")
+FRIENDS = _set("character player npc hero human")
+FOES = _set("enemy orc skeleton zombie monster")
 OUTDOORS = _set("road grass tree river water hill")
 
 HUNG = _set("banner flag tapestry painting picture poster mounted sconce hanging mirror clock sign curtain upper hood")

@@ -38,7 +38,7 @@ def has_sill(doorway: Wall) -> bool:
 def hang_door(storeys: Storeys, doorway: Wall, cell: Cell, side: int, covered: bool = False) -> None:
     """It swings into a room rather than a corridor, and in a hollow wall it slides.
 
-    In a block it is raised like a portcullis, or left out if the block is `covered`.
+    In a block, an open one is left out. Only the entrance's is raised like a portcullis, unless the block is `covered`.
     """
     kit, hole, shut = storeys.kit, doorway.opening, storeys.options.doors == "SHUT"
     leaves = _leaves(storeys, doorway) if storeys.options.doors != "NONE" else []
@@ -56,7 +56,7 @@ def hang_door(storeys: Storeys, doorway: Wall, cell: Cell, side: int, covered: b
         width = leaf.size[0]
         along = middle + hinge * width / 2 * (len(leaves) - 1)
         if kit.blocks:
-            if shut or not covered:
+            if shut or not (covered or {ahead, step(cell, side, -1)} <= storeys.room_at.keys()):
                 add(leaf, along, _slot(doorway), 0 if shut else hole.top)
         elif shut or kit.skins:
             add(leaf, along + (0 if shut else hinge * _SLID * width), 0)

@@ -34,21 +34,24 @@ class Furnisher:
 
     def furnish(self) -> None:
         props = self._few("against", 6) + self._few("loose", 2) + self._few("table", self.habit.clutter)
-        props += props[:1] * 2
+        props += props[:1] * 3
         hangings, frames = self._few("hung", 3), self._few("across", 1)
         if self.room.use == "corridor":
             self._frames(frames)
         else:
             self._colonnade()
             self._rows()
+            self._scatter(self._few("figure", 2), tries=30, most=self._count(0.9 + len(self.room.cells) / 24))
             for wall in self.space.walls if props else ():
                 self._corner(wall, props)
         for wall in self.space.walls if props else ():
             self._line(wall, props)
         if self.room.use != "corridor":
             self._heaps(props)
-            self._litter()
-        for face in self.room.faces if hangings else ():
+            self._scatter(self._few("loose", 3), self._count(self.habit.litter * len(self.room.cells)))
+        # One banner on every wall would be wallpaper.
+        is_hung = self.storeys.dice("hung", self.room.use)() < 0.4 + 0.15 * len(self.stocks["hung"])
+        for face in self.room.faces if hangings and is_hung else ():
             self._start_afresh(face)
             for prop, along in self._hangings(face, hangings):
                 if spot := spot_on_wall(self.kit, prop, face, along, self.by_walls):
@@ -153,18 +156,27 @@ class Furnisher:
                 return
 
     def _centrepiece(self, props: list[Prop], turn: int) -> None:
-        """One large thing, with up to four of a smaller one round it."""
-        (x, width), (y, depth) = self.space.span(0), self.space.span(1)
-        largest_first = sorted(props[:2], key=lambda prop: -prop.width * prop.depth * prop.height)
-        for prop in largest_first:
-            if self.space.take_middle(x, y, *(prop.width, prop.depth)[:: -1 if turn else 1]):
-                self._stand(prop, x, y, turn, 0.75)
-                break
-        prop = largest_first[-1]
-        for i, j in product((-1, 1), repeat=2) if len(self.room.cells) >= 12 else ():
-            at = x + i * 0.26 * width, y + j * 0.26 * depth
-            if self.space.take_middle(*at, *(prop.width, prop.depth)[:: -1 if turn else 1]):
-                self._stand(prop, *at, turn, 0.75)
+        """One large thing, with rows of a smaller one round it. What is low and flat is a plinth for the others."""
+        kit = self.kit
+        plinth = next((prop for prop in props if prop.height < min(0.1 * kit.height, prop.width / 4)), None)
+        props = [prop for prop in props if prop is not plinth][:2]
+        props.sort(key=lambda prop: -prop.width * prop.depth * prop.height)
+
+        def stand(prop: Prop, x: float, y: float) -> bool:
+            under = plinth if plinth and plinth.width > prop.width and plinth.depth > prop.depth else prop
+            if not self.space.take_middle(x, y, *(under.width, under.depth)[:: -1 if turn else 1]):
+                return False
+            self._stand(under, x, y, turn, 0.75 * (under is prop))
+            if under is not prop:
+                self._put(prop.piece, x, y, self.room.floor.top + under.height, turn)
+            return True
+
+        any(stand(prop, self.space.span(0)[0], self.space.span(1)[0]) for prop in props or filter(None, [plinth]))
+        for prop in props[-1:]:
+            if (size := max(prop.width, prop.depth)) < 0.6 * kit.cell:
+                gap = max(1.5 * kit.lane, 0.9 * kit.cell - size) / min(self.amount, 1)
+                for x, y in product(*(self._spread(axis, size, gap, 1.2 * kit.lane) for axis in (0, 1))):
+                    stand(prop, x, y)
 
     def _seat_round(self, table: Prop, seat: Prop, middle: Face) -> None:
         count = max(1, int(table.width / (1.3 * seat.width)))
@@ -177,7 +189,8 @@ class Furnisher:
     def _lean(self, prop: Prop, wall: Face, along: float, beside: Sequence[Plot] = ()) -> Plot | None:
         kit = self.kit
         back = (kit.reach if prop.height > 0.7 * kit.height else kit.foot) + 0.005 * kit.cell
-        if abs(along) + prop.width / 2 > wall.length / 2 - kit.foot or self.copies[prop] >= self.most_copies:
+        most = self.most_copies * max(1, 0.45 * kit.cell / prop.width)
+        if abs(along) + prop.width / 2 > wall.length / 2 - kit.foot or self.copies[prop] >= most:
             return None
         if plot := self.space.take_by_wall(wall, along, prop.width, back + prop.depth, beside):
             self.by_walls.append((plot, prop.height))
@@ -240,12 +253,12 @@ class Furnisher:
                         self._stand(prop, *Face(*spine, side, 0).point(along + prop.width / 2, prop.depth / 2), side)
                         along += prop.width
 
-    def _litter(self) -> None:
-        props = self._few("loose", 3)
-        for _ in range(self._count(0.6 * len(self.room.cells)) if props else 0):
-            prop, (x, y) = self._one(props), self._anywhere()
-            if self.space.take_middle(x, y, *[1.1 * max(prop.width, prop.depth)] * 2):
-                self._put(prop.piece, x, y, self.room.floor.top, 4 * self.draw())
+    def _scatter(self, props: list[Prop], tries: int, most: float = math.inf) -> None:
+        for _ in range(tries if props else 0):
+            prop, (x, y), turn = self._one(props), self._anywhere(), 4 * self.draw()
+            if most and self.space.take_middle(x, y, *_footprint(prop, turn)):
+                most -= 1
+                self._put(prop.piece, x, y, self.room.floor.top, turn)
 
     def _frames(self, props: list[Prop]) -> None:
         """Across a corridor, at every third cell that has a wall on both sides."""
@@ -267,3 +280,8 @@ class Furnisher:
             return [(self.stocks["hung"].pick(self.draw()), along * face.length) for along in places]
         is_hung = (prop.width < 0.58 * face.length or not place % 2) and self.draw() < 0.85 * self.amount
         return [(prop, 0.0)] * is_hung
+
+
+def _footprint(prop: Prop, turn: float) -> tuple[float, float]:
+    cos, sin = abs(math.cos(turn * math.pi / 2)), abs(math.sin(turn * math.pi / 2))
+    return prop.width * cos + prop.depth * sin, prop.width * sin + prop.depth * cos

@@ -16,6 +16,8 @@ class Habit(NamedTuple):
     """Even if it is no great hall."""
     clutter: int = 0
     """How many sorts of small thing stand on the floor too."""
+    litter: float = 0.6
+    """For each cell, the loose things that are tried."""
 
 
 HABITS = {
@@ -24,9 +26,9 @@ HABITS = {
     "quarters": Habit(0.9, 0.3),
     "workshop": Habit(0.9, 1, lanes=1.3),
     "shrine": Habit(0.7, 0, has_pillars=True, clutter=4),
-    "ruin": Habit(0.85, 1.5),
-    "vault": Habit(0.9, 2),
-    "corridor": Habit(0.05, 0),
+    "ruin": Habit(0.85, 1.5, litter=1.5),
+    "vault": Habit(0.9, 2, litter=1.5),
+    "corridor": Habit(0.12, 0),
 }
 GREAT_HALL = 25
 """In cells."""

@@ -43,6 +43,7 @@ LACKS = {
     "ceiling": "The kit has no ceiling, so its floor is used, upside down.",
 }
 _ON_THE_FLOOR = ("against", "middle", "loose")
+_WITH_A_MIDDLE = ("ruin", "dining", "vault", "workshop")
 _FEWEST_SORTS = 3
 
 
@@ -133,9 +134,9 @@ class Rooms(Level):
             for number in range(_FEWEST_SORTS if spare else 0):
                 prop, tags = spare[(ROOM_USES.index(use) + number * max(1, len(spare) // 3)) % len(spare)]
                 stocks[tags.stands].items.append((prop, tags._replace(weight=1)))
-        middles = self.furniture["middle"].items
-        if use in ("dining", "ruin", "vault", "workshop") and not stocks["middle"]:
-            stocks["middle"] = Stock(middles[ROOM_USES.index(use) % 2 :: 2])
+        middles = self.furniture["middle"].where(lambda _, tags: tags.rooms != ("quarters",)).items
+        if use in _WITH_A_MIDDLE and not stocks["middle"]:
+            stocks["middle"] = Stock(middles[_WITH_A_MIDDLE.index(use) :: len(_WITH_A_MIDDLE)])
         return stocks | {"hung": stocks["hung"] or self.furniture["hung"]}
 
 

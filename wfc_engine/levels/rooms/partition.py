@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.arrays import Bools, Ints
-from .masks import patches, wide
+from .masks import grown, patches, wide
 
 HALLWAY = 1
 """The label of every corridor. Rooms count on from it, and 0 is nothing."""
@@ -53,7 +53,20 @@ class Partition:
             # A box that the user drew is one room, unless it is far too large for one.
             self._split(self._whole, slack=1 if self.ragged else 1.7)
             labels[xs, ys] = self._labels[xs, ys]
-        return np.where((labels == HALLWAY) | wide(labels), labels, 0)
+        labels = np.where((labels == HALLWAY) | wide(labels), labels, 0)
+        if self.ragged and not self.gap:
+            self._fill_shafts(labels, area)
+        return labels
+
+    def _fill_shafts(self, labels: Ints, area: Bools) -> None:
+        """A gap with rooms all round it would look like a hole in the floor. It becomes a room, or part of one."""
+        gaps, rim = patches(labels == 0), grown(~area, beyond=True)
+        for number in np.setdiff1d(gaps[gaps >= 0], gaps[rim]):
+            shaft = gaps == number
+            self._count += 1
+            labels[shaft] = (
+                self._count if wide(shaft)[shaft].all() else np.bincount(labels[grown(shaft)])[1:].argmax() + 1
+            )
 
     def _dice(self, purpose: str, box: Box) -> Callable[[], float]:
         """Keyed by the box, so that a change to one part of a blockout leaves the others as they were."""
@@ -86,7 +99,7 @@ class Partition:
     def _room(self, box: Box) -> None:
         ragged, draw = 0 if self._needed[_slices(box)].any() else self.ragged, self._dice("room", box)
         outer = [(axis, end) for axis in (0, 1) for end in (0, 1) if box[axis][end] == self._whole[axis][end]]
-        if len(outer) < 3 and draw() < ragged * (0.25 + 0.15 * len(outer)):
+        if 0 < len(outer) < 3 and draw() < ragged * (0.3 + 0.15 * len(outer)):
             return
         for axis, end in outer:
             low, high = box[axis]

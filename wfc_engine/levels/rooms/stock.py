@@ -13,8 +13,8 @@ from ...pieces.piece_set import PieceSet
 from ..walls.seats import Seated, frames
 
 Shape = TypeVar("Shape")
-_SUITS = 4
-"""How much likelier a piece is in a room that it is tagged for than one that is tagged for none."""
+_SUITS = 6
+"""How much likelier a piece is in the one kind of room that it is tagged for than one that is tagged for none."""
 _QUADS = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 
 
@@ -55,7 +55,8 @@ class Stock(Generic[Shape]):
     def for_use(self, use: str) -> Stock[Shape]:
         suited = self.where(lambda _, tags: not tags.rooms or use in tags.rooms).items
         return Stock(
-            (shape, tags._replace(weight=tags.weight * (_SUITS if tags.rooms else 1))) for shape, tags in suited
+            (shape, tags._replace(weight=tags.weight * (_SUITS / len(tags.rooms) ** 0.7 if tags.rooms else 1)))
+            for shape, tags in suited
         )
 
     def main(self) -> Stock[Shape]:

@@ -6,7 +6,7 @@ from .values import Readers, name_list, one_of
 
 ROOM_USES = ("dining", "store", "quarters", "workshop", "shrine", "ruin", "vault")
 """Seven are enough for each room to differ from all its neighbours."""
-STANDS = ("against", "middle", "seat", "table", "hung", "loose", "across")
+STANDS = ("against", "middle", "seat", "table", "hung", "loose", "across", "figure")
 TRIMS = ("side", "corner", "inner", "end")
 
 
