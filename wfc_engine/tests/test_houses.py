@@ -170,3 +170,29 @@ def test_the_slider_an_anchor_and_a_reroll_steer_it():
     again = task.solver(5, [Kept("the rest", kept)]).run().cells
     assert (again[9:] == cells[9:]).all()
     assert (again[:9] != cells[:9]).any() and indoors[again[:9]].any()
+
+
+def test_a_mill_stands_clear_and_outside_stairs_lead_to_a_shut_door():
+    extras = {
+        "Windmill": box((-3, 3), (-0.2, 0.2), (0, 6)),
+        "Water_Wheel": box((-1.9, 1.9), (-0.4, 0.4), (0, 3.8)),
+        "Stairs": joined(*(box((0, 0.9), (n / 2, WIDTH), (0, (n + 1) * HEIGHT / 4)) for n in range(4))),
+        "Floor": box((0, WIDTH), (0, WIDTH), (0, 0.1)),
+    }
+    surfaces = pieces(False) | extras
+    found = detect_level(Request([Piece(name, each) for name, each in surfaces.items()], PALETTE))
+    space = CellSpace((1, 1, 1), "square", found.cell.size, found.cell.origin)
+    level, outside = Houses(PieceSet(found.tags, space, surfaces=surfaces, palette=PALETTE)), set()
+    for seed in range(3):
+        task = Task(level.tiles, None, Grid((18, 18, 3)), level=level)
+        cells = task.solver(seed).run().cells
+        placed, indoors = task.place(cells, space, seed), task.tiles.select("house, door")[cells]
+        names = np.array(placed.names)[placed.piece]
+        middles = {name: placed.matrix[names == name] @ (*surfaces[name].box.mean(axis=0), 1) for name in extras}
+        (hub,) = middles["Windmill"]
+        assert hub[2] - 3 > HEIGHT
+        assert (np.linalg.norm(np.argwhere(indoors[..., 1]) * WIDTH - hub[:2], axis=1) < 2 * WIDTH).sum() == 4
+        for name in ("Water_Wheel", "Stairs"):
+            outside |= {name for x, y in np.rint(middles[name][:, :2] / WIDTH).astype(int) if not indoors[x, y, 0]}
+        assert not leaks(task, cells)
+    assert outside == {"Water_Wheel", "Stairs"}

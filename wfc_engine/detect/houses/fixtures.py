@@ -54,6 +54,7 @@ def _tags(piece: Piece, cell: KitCell) -> dict[str, Any]:
         and panel_of(piece.surface, cell.size[0]),
         "chimney": "chimney" in words and broad < 0.6,
         "sails": words & {"windmill", "sails"} and narrow < 0.3 * broad,
+        "wheel": (words & {"watermill", "waterwheel"} or {"water", "wheel"} <= words) and narrow < 1 < broad < 2.1,
         "hanging": words & {"banner", "sign", "shield"} and narrow < 0.15 and height < 1,
         "centrepiece": words & {"fountain", "well", "statue"} and abs(broad - 1) > 0.05 and narrow > 0.8 * broad,
         "stall": words & {"stall", "market"} and broad < 1.2 and height > 0.8,

@@ -61,8 +61,11 @@ def detect(request: Request) -> Detection:
     for each in props.tags.values():
         if each.get("wfc_clump") and each["wfc_role"] == "prop" and "wfc_density" in each and "wfc_beside" not in each:
             each["wfc_density"] = round(_LUSHNESS * float(each["wfc_density"]), 4)
+            each.setdefault("wfc_on", "soil")
         elif "wfc_beside" in each and "wfc_density" in each:  # lanes are short, and lamps would crowd them
             each["wfc_density"] = round(float(each["wfc_density"]) / 2.5, 4)
+        elif each["wfc_role"] == "building" and "wfc_density" in each:  # a cart, which would be stranded in the woods
+            each |= {"wfc_beside": "road", "wfc_density": 0.05}
     aside = {piece.name: "A part for a shape that Houses does not build" for piece in spare} | props.aside
     return Detection(cell, "outline", props.tags | tags, set(), aside, {}, [], "HOUSES", {"size[2]": 3})
 

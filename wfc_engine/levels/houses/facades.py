@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from itertools import product
 
+from .features import Features
 from .house import House
 from .kit import HouseKit, WallFamily
 from .site import Column, Seated, Site, beside, stance
 
 _GLASS = "#4f7396"
-_WINDOWS, _HANGINGS, _SAILS = 0.6, 0.15, 0.85
-"""The shares of bays with a window, of blank upper walls with a banner, and of towers that are windmills."""
+_WINDOWS, _HANGINGS = 0.7, 0.3
+"""The shares of bays with a window, and of blank upper walls with a banner."""
 
 
 def wall_families(site: Site, kit: HouseKit, house: House) -> tuple[WallFamily, WallFamily]:
@@ -20,27 +21,24 @@ def wall_families(site: Site, kit: HouseKit, house: House) -> tuple[WallFamily, 
     return (upper, lower) if "wood" in lower.name else (lower, upper)
 
 
-def build_walls(site: Site, kit: HouseKit, house: House, doors: Mapping[Column, int]) -> None:
+def build_walls(site: Site, kit: HouseKit, house: House, doors: Mapping[Column, int], features: Features) -> None:
     families = wall_families(site, kit, house)
-    sails = _place_for_sails(site, kit, house)
     for storey in range(max(house.heights.values())):
         family = families[storey > 0]
         window = site.pick(family.window or family.wall, "window", *house.key)
-        blank = site.pick(family.wall, "blank wall", *house.key, storey > 0)
+        blank = site.pick(family.wall[storey > 0 :] or family.wall, "blank wall", *house.key, storey > 0)
         for column, side in house.outer_sides(storey):
             cell, below = (*column, storey), house.heights.get(beside(column, side), 0)
-            if not storey and doors.get(column) == side:
+            if (not storey and doors.get(column) == side) or (cell, side) == features.door:
                 _put_door(site, kit, family, cell, side)
-            elif (cell, side) == sails:
+            elif (cell, side) in features.blank:
                 site.put(family.wall[0], cell, side)
-                hub = site.pick(kit.fixtures["sails"], "sails", *house.key)
-                _hang(site, hub, cell, side, 0.5 - hub.size[2] / 2)
             elif not 0 < below == storey and _has_window(site, house, column, side):
                 _put_glazed(site, kit, window, cell, side)
             elif storey > below and "hanging" in kit.fixtures and site.draw("hanging", *cell, side) < _HANGINGS:
                 site.put(family.wall[0], cell, side)
                 hanging = site.pick(kit.fixtures["hanging"], "hanging", *house.key)
-                _hang(site, hanging, cell, side, 0.95 - hanging.size[2])
+                site.put(hanging, cell, side, (0, 0.49 + hanging.size[1] / 2, 0.95 - hanging.size[2]))
             else:
                 site.put(blank, cell, side)
         _put_posts(site, kit, house, storey, family)
@@ -72,22 +70,6 @@ def _put_glazed(site: Site, kit: HouseKit, piece: Seated, cell: tuple[int, int, 
             0, ((left + right) / 2, middle, max(low, 0)), (right - left, 0.002 * middle, high - max(low, 0))
         )
         site.put(Seated(_GLASS, "window", matrix, piece.size), cell, side)
-
-
-def _hang(site: Site, piece: Seated, cell: tuple[int, int, int], side: int, height: float) -> None:
-    site.put(piece, cell, side, (0, 0.49 + piece.size[1] / 2, height))
-
-
-def _place_for_sails(site: Site, kit: HouseKit, house: House) -> tuple[tuple[int, int, int], int] | None:
-    """The top of a tower, on a side where they clear the ground and the rest of the house."""
-    top = max(house.heights.values())
-    tower = [column for column, height in house.heights.items() if height == top]
-    if "sails" not in kit.fixtures or len(tower) > 1 or top < 3 or site.draw("mill", *house.key) > _SAILS:
-        return None
-    for side in (2, 1, 3, 0):
-        if not any(beside(beside(tower[0], side), side + 1, n) in house.heights for n in range(-2, 3)):
-            return (*tower[0], top - 1), side
-    return None
 
 
 def _put_posts(site: Site, kit: HouseKit, house: House, storey: int, family: WallFamily) -> None:

@@ -7,19 +7,22 @@ import numpy as np
 from ...base.arrays import Ints
 from .house import patches_in
 from .kit import HouseKit
-from .site import Column, Seated, Site, beside, stance
-from .village import GARDEN, HOUSE, ROAD, SQUARE
+from .site import Column, Site, beside
+from .village import GARDEN, HOUSE, ROAD, SQUARE, use_at
 
 _PLAIN = {"ground": ("#86b566", 0.2), "road": ("#c2a578", 0.015), "paving": ("#a9a49c", 0.02)}
 """For a kit that has none: a colour, and a thickness in cells."""
 _STALLS = 0.7
 
 
-def build_grounds(
-    site: Site, kit: HouseKit, uses: Ints, doorsteps: set[Column], size: tuple[float, float, float]
-) -> None:
+def build_grounds(site: Site, kit: HouseKit, uses: Ints, doorsteps: set[Column]) -> None:
     """`uses[x, y]` is -1 where there is no cell."""
-    found = {use: kit.fixtures.get(use) or [_plain(use, size)] for use in _PLAIN}
+    found = {
+        use: kit.fixtures.get(use) or [site.slab(colour, "tile" if use == "ground" else "floor", thickness)]
+        for use, (colour, thickness) in _PLAIN.items()
+    }
+    # A slab that is thicker than the rest has a kerb or a corner on it.
+    found["road"] = [each for each in found["road"] if each.size[2] < 1.2 * min(road.size[2] for road in found["road"])]
     found["paving"] = kit.fixtures.get("paving") or kit.fixtures.get("road") or found["paving"]
     for x, y in np.argwhere(uses >= 0).tolist():
         ground = site.pick(found["ground"], "ground", x, y)
@@ -32,16 +35,6 @@ def build_grounds(
         _fence(site, kit, uses, garden)
 
 
-def _plain(use: str, size: tuple[float, float, float]) -> Seated:
-    (colour, thickness), (width, depth, height) = _PLAIN[use], size
-    matrix = stance(scale=(width, depth, thickness * width))
-    return Seated(colour, "tile" if use == "ground" else "floor", matrix, np.array([1, 1, thickness * width / height]))
-
-
-def _use_at(uses: Ints, column: Column) -> int:
-    return int(uses[column]) if all(0 <= at < length for at, length in zip(column, uses.shape, strict=True)) else -1
-
-
 def _furnish_square(
     site: Site, kit: HouseKit, uses: Ints, square: list[Column], doorsteps: set[Column], height: float
 ) -> None:
@@ -50,9 +43,10 @@ def _furnish_square(
     room = (high - low + 1).min() - 1.5 if len(square) == np.prod(high - low + 1) else 0
     if fitting := [piece for piece in kit.fixtures.get("centrepiece", ()) if piece.size[:2].max() <= room]:
         x, y = (low + high) // 2
+        fitting = [piece for piece in fitting if piece.size[2] > 0.8 * max(each.size[2] for each in fitting)]
         site.put(site.pick(fitting, "centrepiece", *square[0]), (x, y, 0), 0, (*(low + high) % 2 / 2, height))
     for column in square if "stall" in kit.fixtures and room >= 2 else ():
-        around = [_use_at(uses, beside(column, side)) for side in range(4)]
+        around = [use_at(uses, beside(column, side)) for side in range(4)]
         if (
             around.count(SQUARE) == 3
             and ROAD not in around
@@ -73,11 +67,11 @@ def _fence(site: Site, kit: HouseKit, uses: Ints, garden: list[Column]) -> None:
         (column, side)
         for column in garden
         for side in range(4)
-        if _use_at(uses, beside(column, side)) not in (GARDEN, HOUSE)
+        if use_at(uses, beside(column, side)) not in (GARDEN, HOUSE)
     ]
     entry = max(
         sides,
-        key=lambda edge: (_use_at(uses, beside(*edge)) == ROAD, site.draw("gate", *edge[0], edge[1])),
+        key=lambda edge: (use_at(uses, beside(*edge)) == ROAD, site.draw("gate", *edge[0], edge[1])),
         default=None,
     )
     gates = [gate for gate in kit.fixtures.get("gate", ()) if abs(gate.size[2] - fence.size[2]) < 0.2 * fence.size[2]]

@@ -17,13 +17,14 @@ from ...problem.requirements import Demand, Guide, Kept, Requirement
 from ...tiles.tileset import TileSet
 from ..level import Level, Plan
 from .facades import build_walls, wall_families
+from .features import build_features
 from .grounds import build_grounds
 from .house import House, houses_in
 from .interiors import build_floors
 from .kit import HouseKit
 from .roofs import build_roofs
 from .site import Column, Site, beside
-from .village import GARDEN, GRASS, HOUSE, ROAD, SQUARE, Village
+from .village import GARDEN, GRASS, HOUSE, MILL_STOREYS, ROAD, SQUARE, Village
 
 _GROUND = {"wfc_symmetry": "X", "wfc_sides": "open|step<|step>", "wfc_bottom": "earth", "wfc_weight": 0}
 _STOREY = {"wfc_top": "air|storey", "wfc_weight": 0}
@@ -74,6 +75,8 @@ class Houses(Level):
             self._raise(village, mass)
         village.lay_roads()
         if mass is None or mass.stated is not None:
+            if "sails" in self._kit.fixtures and self.options.houses and grid.shape[2] >= MILL_STOREYS:
+                village.raise_mill()
             village.raise_houses(self.options.houses, grid.shape[2], self.options.house_size)
         if mass is not None:
             self._raise(village, mass)
@@ -94,11 +97,12 @@ class Houses(Level):
 
     def build(self, grid: Grid, cells: Ints, seed: int) -> Placements:
         site, kit, uses, doors = Site(self.space, seed), self._kit, self._uses[cells[:, :, 0]], self._doors(cells)
-        build_grounds(site, kit, uses, {beside(*door) for door in doors.items()}, self.space.size)
+        build_grounds(site, kit, uses, {beside(*door) for door in doors.items()})
         for house in houses_in(self._heights(cells)):
-            build_walls(site, kit, house, doors if doors.keys() & house.heights else _any_door(house, uses))
+            features = build_features(site, kit, house, uses)
+            build_walls(site, kit, house, doors if doors.keys() & house.heights else _any_door(house, uses), features)
             build_floors(site, kit, house)
-            build_roofs(site, kit, house, wall_families(site, kit, house)[1].wall[0])
+            build_roofs(site, kit, house, wall_families(site, kit, house)[1].wall[0], features.is_windmill)
         return site.placements()
 
     def _stated(self, grid: Grid, given: Sequence[Requirement]) -> Ints:

@@ -26,7 +26,7 @@ class _Part(NamedTuple):
     """The sides on which the roof ends in a wall."""
 
 
-def build_roofs(site: Site, kit: HouseKit, house: House, gable_wall: Seated) -> None:
+def build_roofs(site: Site, kit: HouseKit, house: House, gable_wall: Seated, is_tower: bool) -> None:
     if not kit.roofs:
         return
     family = site.pick(kit.roofs, "roof family", *house.key)
@@ -35,13 +35,17 @@ def build_roofs(site: Site, kit: HouseKit, house: House, gable_wall: Seated) -> 
         higher = {column for column, height in house.heights.items() if height > top}
         parts: dict[Column, list[_Part]] = defaultdict(list)
         for wing in wings_of(columns, higher, lean_tos=family.closed):
-            tower = wing.length == 1 == wing.width and not wing.joined
+            tower = (wing.length == 1 == wing.width and not wing.joined) or (is_tower and not number)
             wants_hips = tower or wing.width > _WIDEST_GABLE or site.draw("hips", *house.key) < _HIPPED
             hipped = "hip" in family.pieces and (wants_hips or not family.closed)
             for column, part in _parts(wing, hipped):
                 parts[column].append(part)
         plain = [column for column, found in parts.items() if [part.form for part in found] == ["slope"]]
-        chimney = site.pick(plain, "chimney", *house.key, top) if plain and len(columns) >= 4 and number < 2 else None
+        chimney = (
+            site.pick(plain, "chimney", *house.key, top)
+            if plain and len(columns) >= 4 and is_tower <= number < 2
+            else None
+        )
         for column, found in parts.items():
             cell = (*column, top - 1)
             for part in _merged(found, family):

@@ -62,6 +62,12 @@ class Site:
         matrix = stance(side, np.multiply(shift, self._space.size), scale) @ piece.matrix
         self._put[piece.name, piece.role].append((matrix, cell))
 
+    def slab(self, colour: str, role: str, thickness: float) -> Seated:
+        """A plain box over one cell. Its thickness is in the cell's widths."""
+        width, depth, height = self._space.size
+        matrix = stance(scale=(width, depth, thickness * width))
+        return Seated(colour, role, matrix, np.array([1, 1, thickness * width / height]))
+
     def draw(self, purpose: str, *keys: int) -> float:
         return float(chance(self._seed, purpose, [keys])[0])
 

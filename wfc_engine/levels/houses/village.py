@@ -16,6 +16,13 @@ GRASS, ROAD, SQUARE, GARDEN, HOUSE = range(5)
 _BLOCK = 8
 """The usual distance between two lanes: two houses back to back, and room between them."""
 _TRIES_AT_A_PLOT = 4
+MILL_STOREYS, ROOM_FOR_SAILS = 3, 2
+"""A windmill's height, and the cells between it and any other house."""
+
+
+def use_at(uses: Ints, column: Column) -> int:
+    """-1 beyond the grid."""
+    return int(uses[column]) if all(0 <= at < length for at, length in zip(column, uses.shape, strict=True)) else -1
 
 
 class Village:
@@ -24,6 +31,7 @@ class Village:
         self.free, self.uses, self.heights = free, uses.copy(), heights.copy()
         self.doors: dict[Column, int] = {}
         self._has_tower = not free.all()
+        self._kept_clear: set[Column] = set()
         self._random = Random(f"village {seed}").random
         self._centre = np.array(free.shape) * [0.42 + 0.16 * self._random() for _ in "xy"]
 
@@ -34,7 +42,7 @@ class Village:
                 self._pave(self._way_to_a_road(patch))
             return
         side = min(self.free.shape)
-        width = 0 if side < 12 else 4 if side < 26 else 6
+        width = 0 if side < 12 else 4 if side < 16 else 5 if side < 26 else 6
         x, y = (int(at - width / 2 + 0.5) for at in self._centre)
         self._pave(((x + i, y + j) for i in range(width) for j in range(width)), SQUARE)
         # The lanes leave the square like the arms of a pinwheel, so that each ends its view on a house.
@@ -43,6 +51,18 @@ class Village:
         )
         for heading in range(4) if width else (0, 2) if self.free.shape[1] > self.free.shape[0] else (1, 3):
             self._lane(beside(starts[heading], heading + 1, width // 4), heading, main=True)
+
+    def raise_mill(self) -> None:
+        """A broad tower with a shed, on open ground at the edge of a village that is planned whole."""
+        reach = range(-ROOM_FOR_SAILS, 2 + ROOM_FOR_SAILS)
+        sites = [(x, y) for x, y in np.argwhere(self.free).tolist()] if self.free.all() else []
+        for x, y in sorted(sites, key=lambda site: abs(self._remoteness(site) - 0.8) + 0.2 * self._random()):
+            heights = {(x + i, y + j): MILL_STOREYS if j < 2 else 1 for i in range(2) for j in range(3)}
+            if min(self.free.shape) >= 14 and all(self._is_open(each, margin=1) for each in [*heights, (x, y - 1)]):
+                for column, height in heights.items():
+                    self.uses[column], self.heights[column] = HOUSE, height
+                self._kept_clear = {(x + i, y + j) for i in reach for j in reach}
+                return
 
     def raise_houses(self, share: float, storeys: int, size: int) -> None:
         """Along the roads and from the middle outwards, on `share` of the plots."""
@@ -96,6 +116,7 @@ class Village:
         random = self._random
         width, length = 3 if size > 3 and random() < 0.15 else 2, max(2, size - 1 + int(3 * random()))
         depth, breadth = (length, width) if random() < 0.35 else (width, length)
+        storeys = min(storeys, MILL_STOREYS - 1) if depth == breadth == 2 else storeys
         parts = {(i, j): storeys for i in range(depth) for j in range(breadth)}
         kind, end = random(), -1 if random() < 0.5 else 1
         if most_storeys > 1 and not self._has_tower and self._remoteness(front) > 0.4:  # a landmark, off the square
@@ -114,7 +135,7 @@ class Village:
             parts[-1, breadth // 2] = storeys if random() < 0.5 else 1
         elif kind < 0.7 and storeys > 1:  # a lean-to
             parts |= {(i, edge + end): storeys - 1 for i in range(min(depth, 3))}
-        elif kind < 0.8 and storeys < most_storeys:
+        elif kind < 0.8 and storeys < most_storeys and (not self._has_tower or kind > 0.77):
             parts[0, edge + end] = min(storeys + 2, most_storeys)
         first = min(i for i, _ in parts)
         doors = [j for i, j in parts if i == first]
@@ -127,6 +148,7 @@ class Village:
         }
         if not (
             self._is_open(front)
+            and self._kept_clear.isdisjoint(heights)
             and all(self._is_open(each, margin=1) and not self._touches(each, HOUSE) for each in heights)
         ):
             return False

@@ -174,6 +174,15 @@ class Draft:
             use[xs, ys] = FIRST_ROOM + costs.argmin()
             counts[costs.argmin()] += 1
 
+    def fill_shafts(self) -> None:
+        """A gap with thin walls all round it would look like a hole in the floor. The rooms beside it grow into it."""
+        plan = self.plan
+        if not (plan.blocks or self.wishes.is_whole):
+            gaps, empty = patches(plan.use == OUTSIDE), plan.use == OUTSIDE
+            over_nothing = np.pad(empty[..., :-1], ((0, 0), (0, 0), (1, 0)))
+            has_to_stay = grown(np.zeros_like(empty), beyond=True) | ~self._is_free() | over_nothing
+            plan.settle(empty & ~np.isin(gaps, gaps[has_to_stay]))
+
     def hide_the_vault(self) -> None:
         """The room that is furthest from the entrance holds the treasure."""
         plan, rooms = self.plan, self.plan.rooms()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.arrays import Bools, Ints
-from .masks import grown, patches, wide
+from .masks import patches, wide
 
 HALLWAY = 1
 """The label of every corridor. Rooms count on from it, and 0 is nothing."""
@@ -53,20 +53,7 @@ class Partition:
             # A box that the user drew is one room, unless it is far too large for one.
             self._split(self._whole, slack=1 if self.ragged else 1.7)
             labels[xs, ys] = self._labels[xs, ys]
-        labels = np.where((labels == HALLWAY) | wide(labels), labels, 0)
-        if self.ragged and not self.gap:
-            self._fill_shafts(labels, area)
-        return labels
-
-    def _fill_shafts(self, labels: Ints, area: Bools) -> None:
-        """A gap with rooms all round it would look like a hole in the floor. It becomes a room, or part of one."""
-        gaps, rim = patches(labels == 0), grown(~area, beyond=True)
-        for number in np.setdiff1d(gaps[gaps >= 0], gaps[rim]):
-            shaft = gaps == number
-            self._count += 1
-            labels[shaft] = (
-                self._count if wide(shaft)[shaft].all() else np.bincount(labels[grown(shaft)])[1:].argmax() + 1
-            )
+        return np.where((labels == HALLWAY) | wide(labels), labels, 0)
 
     def _dice(self, purpose: str, box: Box) -> Callable[[], float]:
         """Keyed by the box, so that a change to one part of a blockout leaves the others as they were."""

@@ -28,6 +28,7 @@ def propose(tiles: PlanTiles, wishes: Wishes, options: RoomsOptions, seed: int, 
         draft = Draft(wishes, tiles.blocks, seed * _DRAFTS[1] + number)
         draft.add_rooms(Partition(draft.seed, options.room_size, wing, int(tiles.blocks), ragged, spine))
         _make_walkable(draft, tiles.run, options.loops)
+        draft.fill_shafts()
         plan = draft.plan
         share = (plan.use == CORRIDOR).sum() / max(1, plan.floor.sum())
         drafts.append(
