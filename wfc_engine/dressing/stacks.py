@@ -77,7 +77,10 @@ def _on_top(prop: Prop, host: Standing, draw: float) -> Standing:
 @lru_cache(maxsize=4096)
 def _deck(host: Surface, rider: Surface) -> float:
     """How far above the host's own ground the rider comes to rest. A weapon goes down between the battlements."""
-    below, foot = footprint_of(host), footprint_of(rider).foot
-    points = below.pivot[:2] + points_within(foot, max(foot.max(), 1e-9) / 4, foot.max() / 2)
+    below, above = footprint_of(host), footprint_of(rider)
+    vertices, foot = rider.triangles.reshape(-1, 3) - above.pivot, above.foot
+    # Its own corners find the posts at the host's, which a lattice would miss.
+    corners = 0.97 * vertices[vertices[:, 2] <= vertices[:, 2].min() + 0.01 * above.height, :2]
+    points = below.pivot[:2] + np.vstack([points_within(foot, max(foot.max(), 1e-9) / 4, foot.max() / 2), corners])
     heights = seen_from_above(host, points)[0]
     return float(heights.max() - below.pivot[2]) if np.isfinite(heights).any() else below.height

@@ -214,6 +214,16 @@ def test_parts_stack_into_whole_towers():
         assert [part[1] for part in parts[:-1]] == pytest.approx([part[0] for part in parts[1:]], abs=1e-4)
 
 
+def test_a_storey_rests_on_the_corner_posts_of_the_one_below():
+    posts = [moved(block(0.06, 0.06, 0.6), (x, y, 0)) for x in (-0.37, 0.37) for y in (-0.37, 0.37)]
+    props = {
+        "base": (joined(block(0.8, 0.8, 0.2), *posts), {"role": "building", "density": 0.3}),
+        "top": (block(0.8, 0.8, 0.2), {"on": "base", "density": 1}),
+    }
+    spans = {name: corners(props[name][0], matrix)[:, 2] for name, matrix in dressed(props)}
+    assert spans["top"][0] == pytest.approx(spans["base"][1], abs=1e-4)
+
+
 def test_twins_are_never_a_random_mix():
     trees = {f"{family} tree": (TREE, {"family": family, "density": 0.5}) for family in ("plain", "snow")}
     assert {(name, under(matrix[:2, 3]) == "s") for name, matrix in dressed(trees)} == {

@@ -23,7 +23,7 @@ from wfc_engine.problem.requirements import Guide, Kept
 from wfc_engine.task import Task
 
 from . import land_kits
-from .box_kits import box, joined
+from .box_kits import box, joined, moved
 from .land_kits import DIRT, GRASS, NAMED, RISE, SNOW, SUNK, TOP, UNNAMED, WATER
 
 KITS = {
@@ -73,11 +73,11 @@ class Landscape:
         seen = {}
         for name, matrix, (x, y, _) in zip(self.names, placed.matrix, placed.cell.tolist(), strict=True):
             offset = matrix[:3, 3] - level.space.pivots(np.array([[x, y, 0]]))[0]
-            if (key := (name, matrix[:2, :2].tobytes(), *offset[:2].round(3))) not in seen:
+            if (key := (name, matrix[:3, :3].tobytes(), *offset[:2].round(3))) not in seen:
                 own = level.pieces.surfaces[name]
                 triangles = (own.triangles @ matrix[:3, :3].T + (*offset[:2], 0))[own.paints != land_kits.LEAVES]
                 tops, triangle = seen_from_above(Surface(triangles, own.paints), probes)
-                seen[key] = tops, own.paints[own.paints != land_kits.LEAVES][triangle], own.box[:, 2]
+                seen[key] = tops, own.paints[own.paints != land_kits.LEAVES][triangle], own.box[:, 2] * matrix[2, 2]
             tops, own_paints, span = seen[key]
             shows = (tops + offset[2]) / width > heights[x, y]
             heights[x, y, shows], paints[x, y, shows] = (tops[shows] + offset[2]) / width, own_paints[shows]
@@ -152,6 +152,29 @@ def test_cliffs_on_bare_sheets_stop_short_of_the_edge_and_a_carved_block_is_not_
     cave = joined(box((-0.5, 0), (-0.5, 0.5), high), box((0, 0.5), (-0.5, 0.5), (TOP + 0.3, high[1])))
     tags = detect(land_kits.sheets_kit() | {"cave": cave}).tags
     assert tags["cave"]["wfc_weight"] == 0 < tags["block"]["wfc_weight"]
+
+
+def test_a_diagonal_cliff_gets_the_wedge_behind_it_and_bare_sheets_get_a_rim():
+    def prism(*outline):
+        low, high = (np.array([(*point, z) for point in outline]) for z in (TOP, TOP + 0.5))
+        triangles = [[high[0], high[n], high[n + 1]] for n in range(1, len(outline) - 1)]
+        for n in range(len(outline)):
+            triangles += [[low[n - 1], low[n], high[n]], [low[n - 1], high[n], high[n - 1]]]
+        return Surface(np.array(triangles), np.full(len(triangles), GRASS))
+
+    skin = prism((-0.5, 0.5), (-0.5, 0.3), (0.3, -0.5), (0.5, -0.5))
+    wedge = moved(prism((-0.5, 0.5), (0.5, -0.5), (0.5, 0.5)), degrees=90)
+    surfaces = land_kits.sheets_kit() | {"cliff diagonal": skin, "block diagonal": wedge}
+    found = detect(surfaces)
+    space = CellSpace((1, 1, 1), "square", found.cell.size, found.cell.origin)
+    land = Landscape(Land(PieceSet(found.tags, space, surfaces=surfaces, palette=NAMED), LandOptions(hills=1)), 1)
+    land.assert_sound(steps=True)
+    skins, wedges = (land.placed.cell[land.names == name].tolist() for name in ("cliff diagonal", "block diagonal"))
+    assert sorted(skins) == sorted(wedges) != []
+    for heights in (land.heights[x, y] for x, y, _ in skins):
+        assert (heights.min(axis=1) > heights.min() + 0.4).sum() == 2
+    depths = {cell: min(bottom for bottom, _ in spans) for cell, spans in land.spans.items()}
+    assert {cell for cell, depth in depths.items() if depth < TOP - 0.3} == {c for c in depths if {0, SIZE - 1} & {*c}}
 
 
 def test_with_no_buildings_a_road_crosses_the_map():

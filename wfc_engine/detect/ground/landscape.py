@@ -15,14 +15,14 @@ from ..props.tagging import tag_props
 from ..tagging import Written
 from ..words import words_of
 from .covers import WATER
+from .diagonals import tag_diagonals
 from .measure import SOILS, Ground, measure_ground
 from .sections import RARE, users_of
 from .tagging import tag_ground
 from .terrains import is_marked
 
 _BARE_HILLS = 0.7
-"""Where there are no buildings to make room for, the shape of the land is what there is to see.
-Cliffs would leave the roads no room."""
+"""Where there are no buildings to make room for, the shape of the land is what there is to see."""
 _COURSE = {"level.land.one_route": True, "level.land.hills": 0.35, "level.land.scenery": 0.35}
 """A kit that marks where its road starts and ends is about that one route, which must be easy to follow."""
 _FEWEST_TILES = 12
@@ -54,6 +54,7 @@ def detect(request: Request) -> Detection:
             "Add one, or set Detect's Level to Auto."
         )
     tags = tag_ground(ground)
+    tags |= tag_diagonals(ground, [piece for piece in request.pieces if piece.name not in tags], tags)
     tags |= _lacking_twins(ground, tags)
     tags |= {p.name: {"wfc_role": "tile"} for p in request.pieces if "wfc_sides" in p.own and p.name not in tags}
     aside = dict.fromkeys(ground.scraps - set(tags), "Part of the ground, but it makes no whole tile")
@@ -61,7 +62,7 @@ def detect(request: Request) -> Detection:
     terrains = {each["wfc_terrain"] for each in tags.values() if "wfc_terrain" in each}
     props = tag_props(left, ground.cell, request.palette, "LAND", terrains)
     labels = {split_label(word.rstrip("<>"))[0] for each in tags.values() for word in each.get("wfc_sides", "").split()}
-    families = Counter(t["wfc_family"] for t in tags.values() if "wfc_family" in t and t["wfc_terrain"] != "bridge")
+    families = Counter(t["wfc_family"] for t in tags.values() if "wfc_family" in t and t.get("wfc_terrain") != "bridge")
     used = [family for family, _ in families.most_common() if not is_lack(family)]
     used.sort(key=lambda family: family != PLAIN_FAMILY)
     for piece in request.pieces:
@@ -76,9 +77,7 @@ def detect(request: Request) -> Detection:
         "level.land.families": ", ".join(used[:1] + [each for each in used[1:] if each in WINTRY][:1]),
         "size[2]": 1,
     }
-    if not any(each.get("wfc_role") == "building" for each in props.tags.values()) and terrains.isdisjoint(
-        {"village", "cliff"}
-    ):
+    if not any(each.get("wfc_role") == "building" for each in props.tags.values()) and "village" not in terrains:
         settings["level.land.hills"] = _BARE_HILLS
     if any(is_marked(survey, ground) for survey in ground.sides):
         settings |= _COURSE

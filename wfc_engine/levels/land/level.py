@@ -8,13 +8,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...base.arrays import Ints
 from ...base.errors import Finding, did_you_mean
 from ...base.limits import require_at_most
 from ...base.text import folded
 from ...grid.cell_shape import cell_shape
 from ...grid.grid import Grid
 from ...guides.mass import Mass
-from ...pieces.placements import Placed
+from ...pieces.placements import Placed, Placements, place_variants
 from ...problem.requirements import Demand, Requirement
 from ...rotation.group import allowed_group
 from ...tiles.piece_tags.ground import SCENERY
@@ -107,6 +108,15 @@ class Land(Level):
                 self._stacker.stack(tile, self.tiles.poses[variant].rotation) if tile and shown else []
             )
         return self._stacks[variant]
+
+    def build(self, grid: Grid, cells: Ints, seed: int) -> Placements:
+        def footing(variant: int) -> Sequence[Placed]:
+            return self._stacker.footing(tile) if (tile := self._wishes.ground[variant]) else ()
+
+        sides = range(grid.cell_shape.sides)
+        within = np.all([grid.across(grid.inside, side, False) for side in sides], axis=0)
+        rim = place_variants(np.where(within, -1, cells), self.space, footing)
+        return Placements.joined([super().build(grid, cells, seed), rim])
 
     def _chosen_families(self, tiles: Sequence[GroundTile]) -> list[str]:
         """One that is not there, perhaps because it has been switched off, is passed over with a note."""

@@ -111,6 +111,9 @@ def _enclose_patches(
     patch = sketch.patches(wanted > 0)
     draws = chances.each(f"rims {rims[0].terrain} {level}", len(patch) + 1)
     chosen = choose(draws, [rim.weight for rim in rims])[patch]
+    if not level and (falls := [number for number, rim in enumerate(rims) if sketch.kit.has_falls(rim)]):
+        # The river is likeliest to come down the largest hill.
+        chosen[patch == np.bincount(patch[wanted > 0]).argmax()] = max(falls, key=lambda number: rims[number].weight)
     for number, rim in enumerate(rims):
         if (own := (chosen == number) & (wanted > 0)).any():
             sketch.enclose(rim, np.where(own, wanted, 0), level)

@@ -38,7 +38,7 @@ class Repertoire:
         self.roads = [way for way, terrain in ways.items() if terrain != "river"]
         """The most complete comes first."""
         rims = [rim for rim in dict.fromkeys(self._rims(set(ways))) if self._closes(rim)]
-        self.hills = [self._favoured(rim) for rim in rims if 0 < rim.inner.level <= top and not sheer]
+        self.hills = [rim for rim in rims if 0 < rim.inner.level <= top and not sheer]
         self.shores = [rim for rim in rims if rim.terrain == "water"]
         self.squares = [rim for rim in rims if rim.terrain != "water" and not rim.inner.level]
         fields = {t.ring[0].socket: t.terrain for t in self._small if t.is_field and t.terrain in (*PLAIN, "water")}
@@ -113,6 +113,13 @@ class Repertoire:
     def climbs(self, ways: Sequence[Socket]) -> bool:
         return any(len({side.level for side in ring if side.socket in ways}) > 1 for ring in self._lowest)
 
+    def has_falls(self, rim: Rim) -> bool:
+        """Whether a river can come down that slope."""
+        high, left, _, right = rim.ring([corner < 2 for corner in range(4)], self.ground)
+        return bool(high.level) and any(
+            self.has((Side(way, high.level), left, Side(way), right)) for way in self.rivers
+        )
+
     def is_fed(self, rim: Rim) -> bool:
         return any(self.has_mouth(rim, river) for river in self.rivers)
 
@@ -157,12 +164,6 @@ class Repertoire:
                     rim = Rim(inner, after.socket, "hill" if inner.level else terrains[inner.socket])
                     best[rim] = max(tile.weight, best.get(rim, 0))
         return (rim._replace(weight=weight) for rim, weight in best.items())
-
-    def _favoured(self, rim: Rim) -> Rim:
-        """A slope that a river can come down is the more wanted."""
-        high, left, _, right = rim.ring([corner < 2 for corner in range(4)], self.ground)
-        falls = any(self.has((Side(way, high.level), left, Side(way), right)) for way in self.rivers)
-        return rim._replace(weight=rim.weight * (1 + 8 * falls))
 
     def _closes(self, rim: Rim) -> bool:
         """Whether there are tiles for its straight runs and its outer corners."""

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...base.arrays import Floats
+from ...geometry.rays import seen_from_above
 from ...grid.cell_shape import cell_shape
 from ...pieces.piece_set import PieceSet
 from ...pieces.placements import Placed
@@ -34,6 +35,12 @@ class Stacker:
         self.fillers = [t for t in solid if pieces.tags[t.piece].piece.get("filler") and np.ptp(self._heights(t)) > 0]
         bottoms = [self._heights(tile) for tile in solid if set(tile.ring) == {Side(ground)}]
         self._bedrock, top = min(map(tuple, bottoms), key=lambda each: each[1], default=(0.0, 0.0))
+        self._top = top
+        self._wedges = [
+            name
+            for name in pieces.of_role("overlay")
+            if pieces.tags[name].piece.get("filler") and not pieces.tags[name].sides and pieces.surfaces.get(name)
+        ]
         self.is_solid = top - self._bedrock >= _SHEET * self._width
         """Whether plain ground has walls at its sides, which a step would show."""
 
@@ -49,9 +56,50 @@ class Stacker:
         if under and (beneath := self._beneath(under, tile.family)):
             lowest, turn = beneath
             placed += [Placed(lowest.piece, self._matrix(lowest, turn.then(rotation), lift, at)) for at in cells]
+        may_be_diagonal = tile.under and self._wedges and tile.span == ONE_CELL and self._shape.sides == 4
+        if may_be_diagonal and (backing := self._backing(tile, rotation, lift)):
+            # Its ends lie over the skins beside it, and would flicker.
+            placed[0].matrix[2, 3] -= _CLEAR * self._width
+            placed += backing
         if lift > 0 and self.fillers and lowest.piece in self._pieces.surfaces:
             placed += [each for at in cells for each in self._fill(lowest, lift, tile.family, at)]
         return placed
+
+    def footing(self, tile: GroundTile) -> list[Placed]:
+        """For the rim of a map of bare sheets, which would look like paper without it."""
+        surface = self._pieces.surfaces.get(tile.piece)
+        if self.is_solid or not (self.fillers and surface) or tile.span != ONE_CELL:
+            return []
+        filler = min(
+            self.fillers, key=lambda t: (self._strangeness(t, ""), abs(np.ptp(self._heights(t)) - self._width / 2))
+        )
+        (low, high), ceiling = (
+            self._heights(filler),
+            min(self._heights(tile)[0] + tile.lift * self._step, self._bedrock),
+        )
+        # All end at one depth, however far their paths and rivers dip.
+        squash = np.diag([1, 1, max(1 + (ceiling - self._bedrock) / (high - low), 0.1), 1])
+        squash[2, 3] = ceiling - _CLEAR * self._width
+        return [Placed(filler.piece, squash @ self._matrix(filler, IDENTITY, -high))]
+
+    def _backing(self, tile: GroundTile, rotation: Rotation, lift: float) -> list[Placed]:
+        """The wedge behind a diagonal skin, which leaves the corner between its two high sides open."""
+        rises = np.array([side.level - tile.base for side in tile.ring]) * self._step
+        corner = sum(np.array(self._shape.normal(side)[:2]) for side in np.flatnonzero(rises).tolist())
+        if np.count_nonzero(corner) < 2 or not (skin := self._pieces.surfaces.get(tile.piece)):
+            return []
+        if np.isfinite(seen_from_above(skin, [self._seat(tile)[:2] + 0.4 * self._width * corner])[0]).all():
+            return []
+        wedge = min(self._wedges, key=lambda name: self._pieces.tags[name].piece.get("family", "") != tile.family)
+        surface = self._pieces.surfaces[wedge]
+        middle = surface.box.mean(axis=0)
+        heavy = (surface.triangles.mean(axis=(0, 1)) - middle)[:2]
+        turn = max(allowed_group(4, False), key=lambda turn: float(turn.matrix() @ heavy @ corner))
+        matrix = np.eye(4)
+        matrix[:2, :2] = turn.then(rotation).matrix()
+        matrix[:2, 3] = matrix[:2, :2] @ -middle[:2]
+        matrix[2, 3] = lift + self._top + rises.max() - surface.box[1, 2]
+        return [Placed(wedge, matrix)]
 
     def _beneath(self, ring: Ring, family: str) -> tuple[GroundTile, Rotation] | None:
         """The commonest tile that has those sides."""

@@ -60,7 +60,9 @@ def _inserts(kit: Repertoire, tile: GroundTile) -> Iterator[GroundTile]:
                 if tile.terrain == "cliff" and high.socket == kit.ground and kit.roads and not kit.climbs(kit.roads):
                     # A path that has no ramp of its own takes the steps.
                     path = {top: Side(kit.roads[0], high.level), top + 2: Side(kit.roads[0])}
-                    yield replace(tile, ring=_with(tile.ring, flanks | path))
+                    # A sunken path would show the void where it met them, so it runs on and ends beneath.
+                    end = _with((Side(kit.ground),) * 4, {top + 2: Side(kit.roads[0])})
+                    yield replace(tile, ring=_with(tile.ring, flanks | path), under=end if kit.has(end) else None)
 
 
 def _features(kit: Repertoire, tile: GroundTile) -> Iterator[GroundTile]:
