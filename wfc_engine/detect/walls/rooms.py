@@ -19,7 +19,7 @@ from .structure import Structure, weigh_accents
 from .vocabulary import says
 
 _TILE_TAGS = ("wfc_sides", "wfc_top", "wfc_bottom", "wfc_geomorph", "wfc_neighbors")
-_AMONG_BLOCKS = {"level.rooms.room_size": 5, "level.rooms.corridors": 0.1}
+_AMONG_BLOCKS = {"level.rooms.room_size": 5, "level.rooms.corridors": 0.07}
 """Where each wall takes a cell, small rooms would be more wall than floor."""
 
 
