@@ -199,7 +199,7 @@ def test_one_route_winds_from_one_dead_end_to_another(seed):
     land.assert_sound()
     (route,) = land.nets(DIRT)
     ways_out = [(land.paints[cell][:, 1] == DIRT).sum() for cell in route]
-    assert ways_out.count(1) == 2
+    assert (ways_out.count(1), max(ways_out)) == (2, 2)
     assert len(route) > 1.3 * SIZE
 
 

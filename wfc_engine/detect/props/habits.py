@@ -49,6 +49,7 @@ _HABITS: dict[str, Habit] = {
     "goods": {"beside": "building", "patch": "village", "density": 0.9},
     "pickup": _WHOLE_CELL | {"clump": 0.5, "density": 0.11},
     "trap": _WHOLE_CELL | {"density": 0.025},
+    "foe": {"spot": "lane", "density": 0.8},
     "weapon": {"spot": "middle", "beside": _ROADS, "density": 0.04},
 }
 _BUILDINGS = {sort for sort, habit in _HABITS.items() if habit.get("role") == "building"}
@@ -69,6 +70,8 @@ def habit_of(sort: str, area: float, sorts: Collection[str], terrains: Collectio
         habit = {"role": "prop"} | _WOOD  # a kit's only tree grows everywhere
     if sort in TREES and "grove" in sorts:
         habit |= {"clump": 0.45, "density": 0.35}
+    if sort == "foe" and "road" not in terrains:
+        habit = {"role": "prop"} | _HABITS["trap"]
     if sort == "lily" and "coast" not in terrains:
         del habit["beside"]
     if habit.get("beside") == "building" and _BUILDINGS.isdisjoint(sorts):

@@ -45,7 +45,8 @@ _NOUNS = {
     "ruin": "ruin ruins destroyed scaffolding scaffold stage",
     "sky": "cloud clouds sun moon sky skybox balloon bird",
     "shot": "projectile bullet ammo ammunition missile cannonball",
-    "actor": "enemy character player npc ufo monster soldier spawn selection cursor",
+    "foe": "enemy ufo monster",
+    "actor": "character player npc soldier spawn selection cursor",
     "indoors": "bed sofa couch desk shelf bookcase cabinet rug",
 }
 _VAGUE_NOUNS = {"plant": "grass", "rock": "stone dirt", "building": "building", "actor": "unit"}

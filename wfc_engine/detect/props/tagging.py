@@ -22,8 +22,8 @@ from .habits import Habit, habit_of
 from .sorts import REASONS, sort_of
 from .stacks import find_stacks
 
-_CAR_WIDTH = 0.3
-"""In cells: the widest that leaves room for two lanes."""
+_WIDTHS = {"car": 0.3, "foe": 0.48}
+"""In cells: the widest that leaves room for two lanes, and that fits a road."""
 _STACK_SHARE = 6
 """The foot of a stack counts for so many ready-made towers, since it makes many."""
 
@@ -83,7 +83,7 @@ def _stated(piece: Piece, sort: str) -> str:
 
 def _families(pieces: Sequence[Piece], sorts: Mapping[str, str]) -> dict[str, Member]:
     """Cars and flowers of many colours are meant to be mixed. One snowy twin is enough to make a family."""
-    members = find_families([piece for piece in pieces if sorts[piece.name] not in ("car", "plant", "pickup")])
+    members = find_families([piece for piece in pieces if sorts[piece.name] not in ("car", "foe", "plant", "pickup")])
     named = {words_of(piece.name): piece.name for piece in pieces}
     for words, name in named.items():
         stem = tuple(word for word in words if word != "snow")
@@ -96,8 +96,8 @@ def _families(pieces: Sequence[Piece], sorts: Mapping[str, str]) -> dict[str, Me
 
 def _own_habit(piece: Piece, sort: str, unit: float) -> Habit:
     footprint = footprint_of(piece.surface)
-    if sort == "car" and (width := np.ptp(piece.surface.box, axis=0)[:2].min() / unit) > 1.2 * _CAR_WIDTH:
-        return {"scale": f"{_CAR_WIDTH / width:.2g}"}
+    if sort in _WIDTHS and (width := np.ptp(piece.surface.box, axis=0)[:2].min() / unit) > 1.2 * _WIDTHS[sort]:
+        return {"scale": f"{_WIDTHS[sort] / width:.2g}"}
     if sort == "lamp":
         # Its arm reaches over the road.
         x, y = piece.surface.box[:, :2].mean(axis=0) - footprint.pivot[:2]

@@ -44,7 +44,7 @@ USES = {
     "quarters": _set("bed bunk trunk wardrobe dresser sofa locker candle book books capsule pod shelf"),
     "workshop": _set("desk computer console laser teleporter anvil bookcase shelf bottle vessel box table stool crate"),
     "shrine": _set("altar statue pedestal fountain candle coffin tomb throne base sword shield tablecloth"),
-    "ruin": _set("broken rubble stones rocks debris bones skull trap spikes cobweb melted barrel"),
+    "ruin": _set("broken rubble stones rocks debris bones skull trap spikes cobweb melted"),
     "vault": _set("chest coin coins gold treasure gem key keyring sword shield"),
     "corridor": _set("barrel crate"),
 }

@@ -52,7 +52,10 @@ def _has_window(site: Site, house: House, column: Column, side: int) -> bool:
 
 def _put_door(site: Site, kit: HouseKit, family: WallFamily, cell: tuple[int, int, int], side: int) -> None:
     if family.doorway:
-        doorway = site.pick(family.doorway, "doorway", *cell)
+        # A door leaves the fewest gaps in the smallest opening: a round one would not close a square one.
+        solid = {each.name: kit.panels[each.name].solid.mean() for each in family.doorway}
+        snug = [each for each in family.doorway if kit.is_shut(each) or solid[each.name] == max(solid.values())]
+        doorway = site.pick(snug, "doorway", *cell)
         if kit.is_shut(doorway):
             _put_glazed(site, kit, doorway, cell, side)
             return

@@ -69,8 +69,8 @@ def _hang_sails(site: Site, kit: HouseKit, house: House, uses: Ints) -> Features
     for column, side in sorted(bays, key=_facing_the_front):
         if not any(beside(beside(column, side), side + 1, n) in house.heights for n in range(-1, 3)):
             sails = site.pick(kit.fixtures["sails"], "sails", *house.key)
-            site.put(sails, (*column, top - 1), side, (0.5, 0.49 + sails.size[1] / 2, 0.4 - sails.size[2] / 2))
-            return Features(_both(column, side, top - 1), is_windmill=True)
+            site.put(sails, (*column, top - 1), side, (0.5, 0.49 + sails.size[1] / 2, 0.75 - sails.size[2] / 2))
+            return Features(_both(column, side, top - 1) | _both(column, side, top - 2), is_windmill=True)
     return None
 
 

@@ -29,7 +29,7 @@ class _Part(NamedTuple):
 def build_roofs(site: Site, kit: HouseKit, house: House, gable_wall: Seated, is_tower: bool) -> None:
     if not kit.roofs:
         return
-    family = site.pick(kit.roofs, "roof family", *house.key)
+    family = max(kit.roofs, key=lambda each: each.rise) if is_tower else site.pick(kit.roofs, "roof family", *house.key)
     for number, top in enumerate(sorted(set(house.heights.values()), reverse=True)):
         columns = {column for column, height in house.heights.items() if height == top}
         higher = {column for column, height in house.heights.items() if height > top}

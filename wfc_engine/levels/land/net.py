@@ -94,6 +94,13 @@ class Net:
     def link(self, starts: Sequence[Start], goals: Sequence[Start]) -> bool:
         return self._lay(starts, lambda end: (end.cell, end.exit) in goals, np.inf)
 
+    def extend(self, end: int, cell: int) -> bool:
+        """From one dead end to a new one, without crossing the road so far."""
+        costs = np.where(self.cells, np.inf, self._costs + 4 * self._sketch.grown(self.cells))
+        return self._router.lay_first(
+            [Start(end)], lambda last: (last.cell, last.exit) == (cell, NO_SIDE), costs, np.inf
+        )
+
     def join(self, starts: Sequence[Start], cells: Bools | None = None, limit: float = FURTHEST) -> bool:
         goal = self.cells if cells is None else cells
         if not starts:
@@ -130,6 +137,19 @@ class Net:
         starts = ways_in(self._sketch, -remote)[:1]
         far = self._sketch.distances_from(starts[0].cell if starts else cell) > NEAREST + 1
         return self._lay(starts, arrives)
+
+    def over(self, cell: int) -> bool:
+        """Up to that cell, and on by another way to a far part of the net or off the map. Else it is not laid."""
+        sketch, before, old = self._sketch, list(self._sketch.rings), self.cells.copy()
+        if self.join([Start(cell)]):
+            far = old & ~sketch.grown(sketch.grown(sketch.grown(self.cells & ~old)))
+            if self._lay([Start(cell)], lambda end: end.exit != NO_SIDE or bool(far[end.cell]), 2 * DEAREST_EXIT):
+                return True
+        for each, ring in enumerate(before):
+            sketch.put(each, ring)
+        self._router.cells[:] = old
+        self._router.forget()
+        return False
 
     def loop(self, cell: int) -> bool:
         near = np.arange(len(self.cells)) == cell

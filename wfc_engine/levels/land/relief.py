@@ -84,7 +84,8 @@ def add_hills(
         wanted[stated] = np.where(asks.height[stated] > (tier + 1) / (len(_TERRACE_SHARES) + 1), _ASKED, -1)
         if kit.stepped:
             cells = (wanted > 0) & land & ~asks.level
-            company = np.append(cells, True)[sketch.beside].sum(axis=1) >= 2
+            # A strip one cell wide looks like a fault in the ground.
+            company = (sketch.at_corners(cells) == 1)[sketch.corners].any(axis=1)
             _step_up(sketch, cells & (company | stated), kit.rises[-1 if tier == len(_TERRACE_SHARES) - 1 else 0])
             continue
         # From the top down, so that no cell rises twice for one terrace.

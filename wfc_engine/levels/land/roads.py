@@ -44,7 +44,7 @@ def add_roads(
         count, exits = count // 2, exits - 2
     if kit.by_steps:
         for site in _sites(sketch, chances.each("lookouts"), reach & (sketch.levels > 0), count):
-            count -= net.join([Start(site)])
+            count -= net.join([Start(site)]) if settled else net.over(site)
     villages = _settle(sketch, chances, net, reach & ~asks.level, count - len(streets), settled)
     for number in range(exits):
         remote = sketch.steps_from(net.cells, 5) + 2 * chances.each(f"exit {number}") + 9 * reach
@@ -78,7 +78,7 @@ def add_route(sketch: Sketch, chances: Chances, asks: Asks) -> None:
         free = reach & sketch.plain() & ~sketch.grown(sketch.having(*sketch.kit.roads, *sketch.kit.rivers))
         astray = np.hypot(2 * (chances.inland - inland), chances.across - across)
         for cell in np.flatnonzero(free)[np.argsort(astray[free])][:NEAREST].tolist():
-            if last is None or net.link([Start(last)], [Start(cell)]):
+            if last is None or net.extend(last, cell):
                 last = cell
                 break
 

@@ -14,6 +14,7 @@ from .tiles import Side
 _SHARES = {"water": 0.02, "dirt": 0.02, "sand": 0.02, "rocks": 0.14, "forest": 0.55}
 """Of the open ground, with the slider at its end. The first three are ponds, bare patches and islets in one tile."""
 _FIELD_SHARE, _CRAG_SHARE = 0.04, 0.1
+_ROAD_SMOOTHING = 40
 _FIRST_FAMILY = 1.7
 """How much larger the first family's region is than each other's."""
 
@@ -66,6 +67,17 @@ def family_regions(sketch: Sketch, chances: Chances, count: int) -> Ints:
     field += 0.04 * sketch.levels
     for _ in range(3):  # or lone cells would stand out
         field = sketch.at_corners(field)[sketch.corners].mean(axis=1)
+    roads = sketch.having(*sketch.kit.roads)
+    for _ in range(_ROAD_SMOOTHING * (count > 1)):  # or a road along the border would change back and forth
+        along = np.append(roads, False)[sketch.beside]
+        field = (
+            np.where(along.any(axis=1), (field[sketch.beside] * along).sum(axis=1) / along.sum(axis=1).clip(1), field)
+            / 2
+            + field / 2
+        )
     bounds = np.cumsum([_FIRST_FAMILY, *[1] * (count - 1)])
     regions: Ints = (bounds[:-1] / bounds[-1]).searchsorted(ranks(field, sketch.inside))
+    around = np.where(sketch.beside >= 0, regions[sketch.beside], -1)
+    alone = (around != regions[:, None]).all(axis=1) & (around >= 0).any(axis=1)
+    regions[alone] = around[alone].max(axis=1)
     return regions

@@ -12,8 +12,8 @@ from .tiles import GroundTile, Ring, Side
 if TYPE_CHECKING:
     from .repertoire import Repertoire
 
-_INSERTS = 0.06
-"""The factor on the weight of steps or a ramp that break a line of cliffs."""
+_INSERTS, _FEATURES = 0.012, 0.12
+"""The factors on the weights of steps or a ramp that break a line of cliffs with no path to them, and of caves."""
 
 
 def find_stand_ins(kit: Repertoire, tiles: Sequence[GroundTile]) -> Iterator[GroundTile]:
@@ -72,7 +72,7 @@ def _features(kit: Repertoire, tile: GroundTile) -> Iterator[GroundTile]:
         if (own := tile.ring[turn:] + tile.ring[:turn]) in runs.values():
             for rim, run in runs.items():
                 if run != own and run[0] == own[0]:
-                    yield replace(tile, ring=run[-turn:] + run[:-turn], weight=_INSERTS * min(rim.weight, 1))
+                    yield replace(tile, ring=run[-turn:] + run[:-turn], weight=_FEATURES * min(rim.weight, 1))
 
 
 def _with(ring: Ring, changes: dict[int, Side]) -> Ring:

@@ -19,7 +19,7 @@ from .specials import big_tile_sites, change_roads, ramp_sites
 from .tiles import GroundTile, Ring, turned_ring
 from .variants import Terraced
 
-_RAMPS, _BIG_TILES, _BIG_FIELDS = 0.25, 0.6, 0.01
+_RAMPS, _BIG_TILES, _BIG_FIELDS = 0.08, 0.6, 0.01
 """The chance of one, where one would fit."""
 
 

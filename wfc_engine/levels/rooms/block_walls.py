@@ -78,4 +78,4 @@ def build_blocks(storeys: Storeys) -> None:
             storeys.site.add(
                 doorway.piece, "doorway", cell, (0, 0, 0), side + 2, (wide * (1 - HAIR), deep * (1 - 2 * HAIR), tall)
             )
-            hang_door(storeys, doorway, cell, (side + 2) % 4, is_covered(cell))
+            hang_door(storeys, doorway, cell, (side + 2) % 4)

@@ -35,11 +35,8 @@ def has_sill(doorway: Wall) -> bool:
     return bool(((heights < 0.1 * doorway.height) & (surface.normals[triangles, 2] > 0)).any())
 
 
-def hang_door(storeys: Storeys, doorway: Wall, cell: Cell, side: int, covered: bool = False) -> None:
-    """It swings into a room rather than a corridor, and in a hollow wall it slides.
-
-    In a block, an open one is left out. Only the entrance's is raised like a portcullis, unless the block is `covered`.
-    """
+def hang_door(storeys: Storeys, doorway: Wall, cell: Cell, side: int) -> None:
+    """It swings into a room rather than a corridor, and in a hollow wall it slides. A block has it only shut."""
     kit, hole, shut = storeys.kit, doorway.opening, storeys.options.doors == "SHUT"
     leaves = _leaves(storeys, doorway) if storeys.options.doors != "NONE" else []
     if hole is None or not leaves:
@@ -48,16 +45,16 @@ def hang_door(storeys: Storeys, doorway: Wall, cell: Cell, side: int, covered: b
     ahead = step(cell, side)
     inward = storeys.plan.use[cell] > CORRIDOR or ahead not in storeys.room_at
 
-    def add(leaf: Seated, along: float, across: float, z: float = 0, swing: float = 0) -> None:
+    def add(leaf: Seated, along: float, across: float, swing: float = 0) -> None:
         across += 0 if kit.blocks else kit.cell / 2
-        storeys.site.add(leaf, "door", cell, (along * y + across * x, across * y - along * x, z), side + swing)
+        storeys.site.add(leaf, "door", cell, (along * y + across * x, across * y - along * x, 0), side + swing)
 
     for leaf, hinge in leaves:
         width = leaf.size[0]
         along = middle + hinge * width / 2 * (len(leaves) - 1)
         if kit.blocks:
-            if shut or not (covered or {ahead, step(cell, side, -1)} <= storeys.room_at.keys()):
-                add(leaf, along, _slot(doorway), 0 if shut else hole.top)
+            if shut:
+                add(leaf, along, _slot(doorway))
         elif shut or kit.skins:
             add(leaf, along + (0 if shut else hinge * _SLID * width), 0)
         else:
@@ -66,7 +63,6 @@ def hang_door(storeys: Storeys, doorway: Wall, cell: Cell, side: int, covered: b
                 leaf,
                 post - hinge * math.cos(angle) * width / 2,
                 way * math.sin(angle) * width / 2,
-                0,
                 hinge * way * _SWING,
             )
             _take(storeys, cell if inward else ahead, side if inward else side + 2, -way * post, leaf)

@@ -19,6 +19,11 @@ from .stock import Stock
 from .storeys import Face, Plot, Room, Storeys
 
 Item = TypeVar("Item")
+_ROUND = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)]
+_BORROWED = 2
+"""The most copies of a thing that belongs in another kind of room."""
+_FLAT = 0.25
+"""Of a storey. A lower loose thing, such as a trap, would be lost against a wall."""
 
 
 class Furnisher:
@@ -31,9 +36,11 @@ class Furnisher:
         self.copies: Counter[Prop] = Counter()
         self.most_copies = math.inf if room.use == "corridor" else amount * (2.5 + len(room.cells) / 4)
         """A wall that is lined with one thing looks stamped out."""
+        self.borrowed = {prop for prop, tags in stocks["against"].items if tags.rooms and room.use not in tags.rooms}
 
     def furnish(self) -> None:
-        props = self._few("against", 6) + self._few("loose", 2) + self._few("table", self.habit.clutter)
+        heaped = [prop for prop in self._few("loose", 2) if prop.height > _FLAT * self.kit.height]
+        props = self._few("against", 6) + heaped + self._few("table", self.habit.clutter)
         props += props[:1] * 3
         hangings, frames = self._few("hung", 3), self._few("across", 1)
         if self.room.use == "corridor":
@@ -156,10 +163,10 @@ class Furnisher:
                 return
 
     def _centrepiece(self, props: list[Prop], turn: int) -> None:
-        """One large thing, with rows of a smaller one round it. What is low and flat is a plinth for the others."""
+        """One large thing with smaller ones round it, or else rows of one. A low, flat one is their plinth."""
         kit = self.kit
         plinth = next((prop for prop in props if prop.height < min(0.1 * kit.height, prop.width / 4)), None)
-        props = [prop for prop in props if prop is not plinth][:2]
+        props = [prop for prop in props if prop is not plinth][:3]
         props.sort(key=lambda prop: -prop.width * prop.depth * prop.height)
 
         def stand(prop: Prop, x: float, y: float) -> bool:
@@ -171,12 +178,17 @@ class Furnisher:
                 self._put(prop.piece, x, y, self.room.floor.top + under.height, turn)
             return True
 
-        any(stand(prop, self.space.span(0)[0], self.space.span(1)[0]) for prop in props or filter(None, [plinth]))
-        for prop in props[-1:]:
-            if (size := max(prop.width, prop.depth)) < 0.6 * kit.cell:
-                gap = max(1.5 * kit.lane, 0.9 * kit.cell - size) / min(self.amount, 1)
-                for x, y in product(*(self._spread(axis, size, gap, 1.2 * kit.lane) for axis in (0, 1))):
-                    stand(prop, x, y)
+        x, y = self.space.span(0)[0], self.space.span(1)[0]
+        any(stand(prop, x, y) for prop in props or filter(None, [plinth]))
+        sizes = [max(each.width, each.depth) for each in (*props, plinth) if each]
+        if len(props) > 1:
+            reach = sizes[0] / 2 + max(sizes[1:]) / 2 + 1.05 * kit.lane
+            for number, (i, j) in enumerate(_ROUND):
+                stand(props[1 + number % (len(props) - 1)], x + i * reach, y + j * reach)
+        elif props and sizes[0] < 0.6 * kit.cell:
+            gap = max(1.5 * kit.lane, 0.9 * kit.cell - sizes[0]) / min(self.amount, 1)
+            for at in product(*(self._spread(axis, sizes[0], gap, 1.2 * kit.lane) for axis in (0, 1))):
+                stand(props[0], *at)
 
     def _seat_round(self, table: Prop, seat: Prop, middle: Face) -> None:
         count = max(1, int(table.width / (1.3 * seat.width)))
@@ -189,7 +201,7 @@ class Furnisher:
     def _lean(self, prop: Prop, wall: Face, along: float, beside: Sequence[Plot] = ()) -> Plot | None:
         kit = self.kit
         back = (kit.reach if prop.height > 0.7 * kit.height else kit.foot) + 0.005 * kit.cell
-        most = self.most_copies * max(1, 0.45 * kit.cell / prop.width)
+        most = _BORROWED if prop in self.borrowed else self.most_copies * max(1, 0.45 * kit.cell / prop.width)
         if abs(along) + prop.width / 2 > wall.length / 2 - kit.foot or self.copies[prop] >= most:
             return None
         if plot := self.space.take_by_wall(wall, along, prop.width, back + prop.depth, beside):
@@ -222,7 +234,7 @@ class Furnisher:
         along = -wall.length / 2 + kit.foot + 0.012 * kit.cell
         while along < wall.length / 2 - kit.foot:
             if self.draw() >= share:
-                along += 0.4 * kit.cell
+                along += min(0.4 * kit.cell, props[0].width) if self.room.use != "corridor" else 0.4 * kit.cell
                 continue
             for prop in sorted(
                 (self._one(props) for _ in range(self._one((1, 2, 2, 3)))), key=lambda prop: -prop.height
@@ -237,7 +249,7 @@ class Furnisher:
 
     def _heaps(self, props: list[Prop]) -> None:
         """Two short rows, back to back."""
-        props = [prop for prop in props if prop.height < 0.6 * self.kit.height]
+        props = [prop for prop in props if prop.height < 0.6 * self.kit.height and prop not in self.borrowed]
         for _ in range(self._count(self.habit.heaps * len(self.room.cells)) if props else 0):
             rows = [[self._one(props) for _ in range(self._one((1, 2, 2)))] for _ in range(2)]
             widths, depths = (

@@ -28,7 +28,7 @@ HABITS = {
     "shrine": Habit(0.7, 0, has_pillars=True, clutter=4),
     "ruin": Habit(0.85, 1.5, litter=1.5),
     "vault": Habit(0.9, 2, litter=1.5),
-    "corridor": Habit(0.12, 0),
+    "corridor": Habit(0.2, 0),
 }
 GREAT_HALL = 25
 """In cells."""
