@@ -143,11 +143,11 @@ def test_low_terraces_are_steps_and_a_second_ground_makes_a_quarter():
     assert 10 < len(roads.intersection(map(tuple, paved.tolist()))) < len(roads)
 
 
-def test_cliffs_on_bare_sheets_stop_short_of_the_edge_and_a_carved_block_is_not_ground():
+def test_cliffs_rise_from_bare_sheets_and_a_carved_block_is_not_ground():
     for seed in range(3):
         land = Landscape(level_of("sheets", hills=1), seed)
         assert land.height.max() > TOP + 0.4
-        assert max(land.height[[0, -1]].max(), land.height[:, [0, -1]].max()) < TOP + 0.1
+        land.assert_sound(steps=True)
     high = (TOP, TOP + 0.5)
     cave = joined(box((-0.5, 0), (-0.5, 0.5), high), box((0, 0.5), (-0.5, 0.5), (TOP + 0.3, high[1])))
     tags = detect(land_kits.sheets_kit() | {"cave": cave}).tags
@@ -307,8 +307,8 @@ def test_a_river_runs_down_to_the_sea_and_an_island_has_water_all_round():
     for seed in range(3):
         land = Landscape(level_of("numbered", roads=0, hills=1), seed)
         narrow = (land.paints == (GRASS, WATER, GRASS)).all(axis=-1).any(axis=-1)
-        sea = land.nets(WATER)[0]
-        assert sum(narrow[cell] for cell in sea) >= SIZE // 2
+        sea = max(land.nets(WATER), key=lambda net: sum(narrow[cell] for cell in net))
+        assert SIZE // 2 <= sum(narrow[cell] for cell in sea) < len(sea) - SIZE // 2
         assert max(land.height[cell] for cell in sea) > TOP
     island = Landscape(level_of("numbered", island=True))
     assert {*island.paint[[0, -1]].ravel(), *island.paint[:, [0, -1]].ravel()} == {WATER}

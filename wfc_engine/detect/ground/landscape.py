@@ -21,7 +21,7 @@ from .sections import RARE, users_of
 from .tagging import tag_ground
 from .terrains import is_marked
 
-_BARE_HILLS = 0.7
+_BARE_HILLS = 0.6
 """Where there are no buildings to make room for, the shape of the land is what there is to see."""
 _COURSE = {"level.land.one_route": True, "level.land.hills": 0.35, "level.land.scenery": 0.35}
 """A kit that marks where its road starts and ends is about that one route, which must be easy to follow."""

@@ -28,7 +28,7 @@ from .options import LandOptions
 from .quarter import add_parks, add_quarter
 from .relief import add_hills, add_lakes, add_sea
 from .repertoire import Repertoire
-from .rivers import add_rivers, find_valleys
+from .rivers import add_rivers, drain_lakes, find_valleys
 from .roads import add_roads, add_route
 from .scenery import add_fields, add_scenery, family_regions
 from .sketch import Sketch
@@ -80,6 +80,8 @@ class Land(Level):
         add_lakes(sketch, chances, options.water, clear)
         add_hills(sketch, chances, options, valleys, clear, self._stacker.is_solid)
         add_rivers(sketch, chances, valleys, clear)
+        if valleys and not options.one_route:  # more water would leave a route no room to wind
+            drain_lakes(sketch, chances, clear)
         if options.one_route and options.roads:
             add_route(sketch, chances, asks)
         villages = [] if options.one_route else add_roads(sketch, chances, options.roads, asks, self._settled, streets)
@@ -111,7 +113,7 @@ class Land(Level):
 
     def build(self, grid: Grid, cells: Ints, seed: int) -> Placements:
         def footing(variant: int) -> Sequence[Placed]:
-            return self._stacker.footing(tile) if (tile := self._wishes.ground[variant]) else ()
+            return self._stacker.footing(self.pieces_of(variant))
 
         sides = range(grid.cell_shape.sides)
         within = np.all([grid.across(grid.inside, side, False) for side in sides], axis=0)

@@ -27,15 +27,16 @@ class Net:
         self._sketch, self._chances, self._way = sketch, chances, way
         self._router, self._squares = Router(sketch, way, _BEND), 0
         others = sketch.having(*sketch.kit.rivers, *sketch.kit.roads)
+        stairs = sketch.kit.by_steps & sketch.each(lambda ring: len({side.level for side in ring}) > 1)
         self._costs = (
             0.7
             + 3.5 * chances.noise("roads", 2.2) ** 2
             + _ALONG_THE_EDGE * sketch.edge
-            + _STEPS * sketch.kit.by_steps * sketch.each(lambda ring: len({side.level for side in ring}) > 1)
+            + _STEPS * stairs
             + (sketch.grown(others) & ~others)
         )
         self._tract = sketch.inside
-        self._costs[asks.dry | (asks.unbridged & asks.river)] = np.inf
+        self._costs[asks.dry | (asks.unbridged & asks.river) | (stairs & sketch.edge)] = np.inf
 
     @property
     def cells(self) -> Bools:
@@ -49,7 +50,7 @@ class Net:
         left, best = self._sketch.plain(), np.zeros(len(self.cells), np.bool_)
         while left.sum() > best.sum():
             cell = int((left * (1 + self._sketch.steps_from(~left | self._sketch.edge, 2))).argmax())
-            tract = self._router.reach([Start(cell, side) for side in range(self._sketch.sides)])
+            tract = self._router.reach([Start(cell, side) for side in range(self._sketch.sides)], np.isinf(self._costs))
             left, best = left & ~tract, max(best, tract, key=np.sum)
         self._tract = best
         return best
@@ -118,12 +119,14 @@ class Net:
         """From one edge of the map to another, across the lie of the land, so that it meets the rivers."""
         across, sketch = self._chances.across, self._sketch
         starts = ways_in(sketch, across + np.abs(self._chances.inland - 0.45))
-        starts = [start for start in starts if self._tract[start.cell]][:1]
-        if not starts:
-            return False
-        apart = sketch.distances_from(starts[0].cell)
-        far = apart > min(0.9 * self._chances.breadth, 0.9 * apart[self._tract & sketch.edge].max())
-        return self._lay(starts, lambda end: end.exit != NO_SIDE and far[end.cell], np.inf)
+        return any(
+            map(self._cross_from, [start for start in starts if self._tract[start.cell]][: 5 * NEAREST : NEAREST])
+        )
+
+    def _cross_from(self, start: Start) -> bool:
+        apart = self._sketch.distances_from(start.cell)
+        far = apart > min(0.9 * self._chances.breadth, 0.9 * apart[self._tract & self._sketch.edge].max())
+        return self._lay([start], lambda end: end.exit != NO_SIDE and far[end.cell], np.inf)
 
     def trail(self, cell: int, roads: Bools) -> bool:
         """For a way that cannot join the main `roads`: from beyond the map, until it stops right against one."""

@@ -66,8 +66,7 @@ def _flood(sketch: Sketch, chances: Chances, rims: Sequence[Rim], depth: Floats,
 def add_hills(
     sketch: Sketch, chances: Chances, options: LandOptions, valleys: Sequence[Floats], asks: Asks, solid: bool
 ) -> None:
-    """Terraces, mostly inland. There are fewer where no road can climb them, and they part for a river that cannot.
-    Ground that is not `solid` has no face to show where the map ends, so its hills stop short of that."""
+    """Terraces, mostly inland. There are fewer where no road can climb them, and they part for a river that cannot."""
     kit, land = sketch.kit, sketch.plain()
     from_water = sketch.steps_from(sketch.inside & ~land, 4)
     height = chances.noise("hills", min(chances.breadth / 3, _WIDEST)) + 0.25 * from_water
@@ -76,7 +75,6 @@ def add_hills(
     for astray in valleys[:1] if kit.climbs(kit.rivers) and not solid else ():
         height += np.exp(-((astray / 3) ** 2)) * (chances.inland > 0.55)  # for a waterfall
     height = ranks(height + (0 if options.island else 0.8 * chances.inland), land) - (from_water < 2)
-    margin = sketch.edge & (not solid) & np.isnan(asks.height)
     amount = _HILLS * (options.hills if kit.climbs(kit.roads) or not kit.roads else options.hills**1.35)
     for tier, share in enumerate(_TERRACE_SHARES):
         wanted = np.minimum(height - 1 + amount * share, 1 if amount else 0)
@@ -91,8 +89,7 @@ def add_hills(
         # From the top down, so that no cell rises twice for one terrace.
         for level in sorted(kit.levels - {0}, reverse=True) if tier else [0]:
             rims = [rim for rim in kit.hills if level + rim.inner.level in kit.levels]
-            corners = np.where(sketch.at_corners(margin) == 1, 0, sketch.at_corners(wanted))
-            _enclose_patches(sketch, chances, rims, corners, level, asks)
+            _enclose_patches(sketch, chances, rims, sketch.at_corners(wanted), level, asks)
 
 
 def _step_up(sketch: Sketch, cells: Bools, rise: float) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from ...base.arrays import Bools, Floats
 from .asks import Asks
 from .chances import Chances
-from .routes import FURTHEST, NO_SIDE, Router, Start, Step, ways_in
+from .routes import FURTHEST, NO_SIDE, Router, Start, Step, ends_in, ways_in
 from .sketch import Sketch
 from .tiles import Side
 
@@ -24,6 +25,7 @@ _ONE_BAY = 3.5
 _BEND = 0.3
 _LONGEST_HEADWATER = 18.0
 """As a cost: that of about 10 cells."""
+_LONGEST_OUTLET = 14.0
 _TRIES = 5
 
 
@@ -98,6 +100,23 @@ def _add_headwater(sketch: Sketch, chances: Chances, lake: int, asks: Asks) -> N
         ends.sort(key=lambda end: -levels[end.cell] - sketch.distances_from(lake)[end.cell] / chances.breadth)
         if any(router.lay(router.path_to(end)) for end in ends[:_TRIES]):
             return
+
+
+def drain_lakes(sketch: Sketch, chances: Chances, asks: Asks) -> None:
+    """A lake that no river touches gets a short outlet to one, or to the sea."""
+    wet, rivers = _wet(sketch), sketch.having(*sketch.kit.rivers)
+    costs = (
+        0.5 + 2 * chances.noise("outlets", 1.5) + np.where(asks.level | sketch.edge | (sketch.levels > 0), np.inf, 0)
+    )
+    left = wet & ~asks.water
+    while left.any():
+        lake = _water_at(sketch, wet, int(left.argmax()))
+        left &= ~lake
+        for way in () if (lake & (sketch.edge | rivers | asks.water)).any() else sketch.kit.rivers:
+            router = Router(sketch, way, _BEND, uphill=True)
+            starts, goal = [each for each in _mouths(sketch, router, wet) if lake[each.cell]], (wet | rivers) & ~lake
+            if router.lay_first(starts, partial(ends_in, goal), costs + sketch.grown(lake), _LONGEST_OUTLET):
+                break
 
 
 def _as_a_source(sketch: Sketch, end: Step, wet: Bools) -> float:

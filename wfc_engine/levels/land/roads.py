@@ -48,7 +48,8 @@ def add_roads(
     villages = _settle(sketch, chances, net, reach & ~asks.level, count - len(streets), settled)
     for number in range(exits):
         remote = sketch.steps_from(net.cells, 5) + 2 * chances.each(f"exit {number}") + 9 * reach
-        for start in ways_in(sketch, -remote)[: 5 * NEAREST : NEAREST]:
+        apart = sketch.steps_from(net.cells, NEAREST + 1) > NEAREST
+        for start in [each for each in ways_in(sketch, -remote) if apart[each.cell]][: 5 * NEAREST : NEAREST]:
             if net.join([start], limit=DEAREST_EXIT):
                 break
     for cell in villages[: round(_LOOP_SHARE * len(villages))]:

@@ -92,8 +92,8 @@ class Router:
                     least[key], came[key] = total, (cell, entry, side)
                     heapq.heappush(heap, (total, *key))
 
-    def reach(self, starts: Iterable[Start]) -> Bools:
-        for _ in self.ends(starts, np.ones(len(self.cells))):
+    def reach(self, starts: Iterable[Start], barred: Bools) -> Bools:
+        for _ in self.ends(starts, np.where(barred, np.inf, 1.0)):
             pass
         return np.isin(np.arange(len(self.cells)), [cell for cell, _ in self._came])
 
@@ -133,7 +133,7 @@ class Router:
             last = int((left * sketch.distances_from(first)).argmax())
             goal = self.cells if self.cells.any() else np.arange(len(left)) == last
             sides = [side for side in range(sketch.sides) if self.runs_out(first, side)] or [NO_SIDE]
-            self.lay_first([Start(first, side) for side in sides], partial(_ends_in, goal), costs, math.inf)
+            self.lay_first([Start(first, side) for side in sides], partial(ends_in, goal), costs, math.inf)
             left &= ~sketch.grown(self.cells) & (sketch.distances_from(first) > 1.5)
 
     def _exits(self, cell: int) -> Exits:
@@ -163,5 +163,5 @@ class Router:
         return tuple(Side(self._way, sills[n] or 0) if n in sides else side for n, side in enumerate(ring))
 
 
-def _ends_in(cells: Bools, end: Step) -> bool:
+def ends_in(cells: Bools, end: Step) -> bool:
     return bool(cells[end.cell])

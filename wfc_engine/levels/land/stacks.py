@@ -65,22 +65,20 @@ class Stacker:
             placed += [each for at in cells for each in self._fill(lowest, lift, tile.family, at)]
         return placed
 
-    def footing(self, tile: GroundTile) -> list[Placed]:
-        """For the rim of a map of bare sheets, which would look like paper without it."""
-        surface = self._pieces.surfaces.get(tile.piece)
-        if self.is_solid or not (self.fillers and surface) or tile.span != ONE_CELL:
+    def footing(self, stack: Sequence[Placed]) -> list[Placed]:
+        """Under a stack at the rim of a map of bare sheets, which would look like paper without it."""
+        surfaces = self._pieces.surfaces
+        bottoms = [surfaces[each.piece].box[0, 2] + each.matrix[2, 3] for each in stack if surfaces.get(each.piece)]
+        if self.is_solid or not (self.fillers and bottoms):
             return []
         filler = min(
             self.fillers, key=lambda t: (self._strangeness(t, ""), abs(np.ptp(self._heights(t)) - self._width / 2))
         )
-        (low, high), ceiling = (
-            self._heights(filler),
-            min(self._heights(tile)[0] + tile.lift * self._step, self._bedrock),
-        )
+        (low, high), ceiling = self._heights(filler), min(*bottoms, self._bedrock)
         # All end at one depth, however far their paths and rivers dip.
-        squash = np.diag([1, 1, max(1 + (ceiling - self._bedrock) / (high - low), 0.1), 1])
+        squash = np.diag([1, 1, 1 + (ceiling - self._bedrock) / (high - low), 1])
         squash[2, 3] = ceiling - _CLEAR * self._width
-        return [Placed(filler.piece, squash @ self._matrix(filler, IDENTITY, -high))]
+        return [Placed(filler.piece, squash @ self._matrix(filler, IDENTITY, -high))] * bool(squash[2, 2] > 0)
 
     def _backing(self, tile: GroundTile, rotation: Rotation, lift: float) -> list[Placed]:
         """The wedge behind a diagonal skin, which leaves the corner between its two high sides open."""

@@ -12,7 +12,7 @@ from .tiles import GroundTile, Ring, Side
 if TYPE_CHECKING:
     from .repertoire import Repertoire
 
-_INSERTS, _FEATURES = 0.012, 0.12
+_INSERTS, _FEATURES = 0.012, 0.05
 """The factors on the weights of steps or a ramp that break a line of cliffs with no path to them, and of caves."""
 
 

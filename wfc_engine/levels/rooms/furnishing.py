@@ -89,7 +89,7 @@ class Furnisher:
         cell = round(x / size), round(y / size), self.room.cells[0][2]
         self.storeys.site.add(piece, role, cell, (x - cell[0] * size, y - cell[1] * size, z), turn, (1, 1, tall))
 
-    def _stand(self, prop: Prop, x: float, y: float, turn: float, laid: float = 0.4) -> None:
+    def _stand(self, prop: Prop, x: float, y: float, turn: float, laid: float = 0.65) -> None:
         """`laid` is the chance that each place on its top or its shelves has something small."""
         floor, smalls = self.room.floor.top, self.stocks["table"]
         self._put(prop.piece, x, y, floor, turn)
@@ -163,7 +163,7 @@ class Furnisher:
                 return
 
     def _centrepiece(self, props: list[Prop], turn: int) -> None:
-        """One large thing with smaller ones round it, or else rows of one. A low, flat one is their plinth."""
+        """One large thing with smaller ones round it, or rows of one that is tall. A low, flat one is their plinth."""
         kit = self.kit
         plinth = next((prop for prop in props if prop.height < min(0.1 * kit.height, prop.width / 4)), None)
         props = [prop for prop in props if prop is not plinth][:3]
@@ -185,6 +185,9 @@ class Furnisher:
             reach = sizes[0] / 2 + max(sizes[1:]) / 2 + 1.05 * kit.lane
             for number, (i, j) in enumerate(_ROUND):
                 stand(props[1 + number % (len(props) - 1)], x + i * reach, y + j * reach)
+        elif props and props[0].height < 0.5 * kit.height and sizes[0] < 0.6 * kit.cell:
+            for i, j in _ROUND[1::2] if len(self.room.cells) >= 12 else ():
+                stand(props[0], x + i * (max(sizes) + 1.05 * kit.lane), y + j * (max(sizes) + 1.05 * kit.lane))
         elif props and sizes[0] < 0.6 * kit.cell:
             gap = max(1.5 * kit.lane, 0.9 * kit.cell - sizes[0]) / min(self.amount, 1)
             for at in product(*(self._spread(axis, sizes[0], gap, 1.2 * kit.lane) for axis in (0, 1))):
