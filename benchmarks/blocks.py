@@ -78,7 +78,8 @@ def main() -> int:
         ops.wfc.generate()
         took = f"{time.perf_counter() - wall:.2f} s ({time.process_time() - cpu:.2f} s of CPU)"
         structure = structure_of(generator)
-        floating += len(loose := structure.floating())
+        pickups = {obj.data.name for obj in context.scene.objects if obj.data and obj.get("wfc_patch") == "pickup"}
+        floating += len(loose := [name for name in structure.floating() if name not in pickups])  # which hover
         print(f"Generate: {took}. {len(loose)} pieces float, and {structure.hollow():.2%} of rays meet a back.")
     add_blockout(generator)
     generator.wfc.level.dressing.props = generator.wfc.level.dressing.buildings = 0
