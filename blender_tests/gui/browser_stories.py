@@ -9,7 +9,7 @@ from .stories import add_example, opened, replaced
 
 def only(*labels):
     """Opens these panels, and hides all others."""
-    panels = sys.modules["wfc_tiles.ui.sidebar"].CLASSES
+    panels = next(module for key, module in sys.modules.items() if key.endswith("wfc_tiles.ui.sidebar")).CLASSES
     return replaced(panels, [opened(cls) for label in labels for cls in panels if cls.bl_label == label])
 
 
