@@ -1,15 +1,14 @@
 """Correcting a kit in the browser, with the mouse."""
 
-import sys
 
 import bpy
 
-from .stories import add_example, opened, replaced
+from .stories import add_example, opened, replaced, sidebar_panels
 
 
 def only(*labels):
     """Opens these panels, and hides all others."""
-    panels = next(module for key, module in sys.modules.items() if key.endswith("wfc_tiles.ui.sidebar")).CLASSES
+    panels = sidebar_panels()
     return replaced(panels, [opened(cls) for label in labels for cls in panels if cls.bl_label == label])
 
 

@@ -51,10 +51,14 @@ def replaced(panels, others):
             bpy.utils.register_class(cls)
 
 
+def sidebar_panels():
+    """An extension's module has a longer name than a legacy add-on's."""
+    return next(module for name, module in sys.modules.items() if name.endswith("wfc_tiles.ui.sidebar")).CLASSES
+
+
 def sections(*names):
     """Opens these sections right under the generator's buttons, and hides the others."""
-    classes = next(module for name, module in sys.modules.items() if name.endswith("wfc_tiles.ui.sidebar")).CLASSES
-    panels = [cls for cls in classes if cls.bl_label not in ("Generator", "Tile")]
+    panels = [cls for cls in sidebar_panels() if cls.bl_label not in ("Generator", "Tile")]
     return replaced(panels, [opened({cls.bl_label: cls for cls in panels}[name]) for name in names])
 
 

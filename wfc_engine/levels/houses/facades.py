@@ -38,7 +38,7 @@ def build_walls(site: Site, kit: HouseKit, house: House, doors: Mapping[Column, 
             elif storey > below and "hanging" in kit.fixtures and site.draw("hanging", *cell, side) < _HANGINGS:
                 site.put(family.wall[0], cell, side)
                 hanging = site.pick(kit.fixtures["hanging"], "hanging", *house.key)
-                site.put(hanging, cell, side, (0, 0.49 + hanging.size[1] / 2, 0.95 - hanging.size[2]))
+                site.hang(hanging, cell, side, 0.95 - hanging.size[2])
             else:
                 site.put(blank, cell, side)
         _put_posts(site, kit, house, storey, family)

@@ -69,14 +69,14 @@ def _hang_sails(site: Site, kit: HouseKit, house: House, uses: Ints) -> Features
     for column, side in sorted(bays, key=_facing_the_front):
         if not any(beside(beside(column, side), side + 1, n) in house.heights for n in range(-1, 3)):
             sails = site.pick(kit.fixtures["sails"], "sails", *house.key)
-            site.put(sails, (*column, top - 1), side, (0.5, 0.49 + sails.size[1] / 2, 0.75 - sails.size[2] / 2))
+            site.hang(sails, (*column, top - 1), side, 0.75 - sails.size[2] / 2, along=0.5)
             return Features(_both(column, side, top - 1) | _both(column, side, top - 2), is_windmill=True)
     return None
 
 
 def _hang_wheel(site: Site, kit: HouseKit, column: Column, side: int) -> Features:
     wheel = site.pick(kit.fixtures["wheel"], "wheel", *column)
-    site.put(wheel, (*column, 0), side, (0.5, 0.49 + wheel.size[1] / 2, -0.08 * wheel.size[2]))
+    site.hang(wheel, (*column, 0), side, -0.08 * wheel.size[2], along=0.5)
     site.put(site.slab(_RACE, "prop", 0.01), (*column, 0), side, (0.5, 0.95, 0), (2, 0.9, 1))
     return Features(_both(column, side, 0) | _both(column, side, 1))
 

@@ -62,6 +62,10 @@ class Site:
         matrix = stance(side, np.multiply(shift, self._space.size), scale) @ piece.matrix
         self._put[piece.name, piece.role].append((matrix, cell))
 
+    def hang(self, piece: Seated, cell: Cell, side: int, height: float, along: float = 0) -> None:
+        """On the outside of that side's wall."""
+        self.put(piece, cell, side, (along, 0.49 + piece.size[1] / 2, height))
+
     def slab(self, colour: str, role: str, thickness: float) -> Seated:
         """A plain box over one cell. Its thickness is in the cell's widths."""
         width, depth, height = self._space.size

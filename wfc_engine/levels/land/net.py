@@ -97,10 +97,7 @@ class Net:
 
     def extend(self, end: int, cell: int) -> bool:
         """From one dead end to a new one, without crossing the road so far."""
-        costs = np.where(self.cells, np.inf, self._costs + 4 * self._sketch.grown(self.cells))
-        return self._router.lay_first(
-            [Start(end)], lambda last: (last.cell, last.exit) == (cell, NO_SIDE), costs, np.inf
-        )
+        return self._lay([Start(end)], lambda last: (last.cell, last.exit) == (cell, NO_SIDE), np.inf, crosses=False)
 
     def join(self, starts: Sequence[Start], cells: Bools | None = None, limit: float = FURTHEST) -> bool:
         goal = self.cells if cells is None else cells
@@ -145,7 +142,7 @@ class Net:
         """Up to that cell, and on by another way to a far part of the net or off the map. Else it is not laid."""
         sketch, before, old = self._sketch, list(self._sketch.rings), self.cells.copy()
         if self.join([Start(cell)]):
-            far = old & ~sketch.grown(sketch.grown(sketch.grown(self.cells & ~old)))
+            far = old & (sketch.steps_from(self.cells & ~old, NEAREST + 1) > NEAREST)
             if self._lay([Start(cell)], lambda end: end.exit != NO_SIDE or bool(far[end.cell]), 2 * DEAREST_EXIT):
                 return True
         for each, ring in enumerate(before):
@@ -162,6 +159,9 @@ class Net:
         starts = [Start(cell)] * bool(self.cells[cell])
         return self._lay(starts, lambda end: end.exit == NO_SIDE and goal[end.cell], _SHORTCUT)
 
-    def _lay(self, starts: Sequence[Start], suits: Callable[[Step], bool], limit: float = FURTHEST) -> bool:
+    def _lay(
+        self, starts: Sequence[Start], suits: Callable[[Step], bool], limit: float = FURTHEST, crosses: bool = True
+    ) -> bool:
         # Roads that ran side by side would read as one slab.
-        return self._router.lay_first(starts, suits, self._costs + 4 * self._sketch.grown(self.cells), limit)
+        costs = self._costs + 4 * self._sketch.grown(self.cells)
+        return self._router.lay_first(starts, suits, costs if crosses else np.where(self.cells, np.inf, costs), limit)

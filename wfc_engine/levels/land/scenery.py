@@ -67,14 +67,11 @@ def family_regions(sketch: Sketch, chances: Chances, count: int) -> Ints:
     field += 0.04 * sketch.levels
     for _ in range(3):  # or lone cells would stand out
         field = sketch.at_corners(field)[sketch.corners].mean(axis=1)
-    roads = sketch.having(*sketch.kit.roads)
+    along = np.append(sketch.having(*sketch.kit.roads), False)[sketch.beside]
+    roads_beside = along.sum(axis=1)
     for _ in range(_ROAD_SMOOTHING * (count > 1)):  # or a road along the border would change back and forth
-        along = np.append(roads, False)[sketch.beside]
-        field = (
-            np.where(along.any(axis=1), (field[sketch.beside] * along).sum(axis=1) / along.sum(axis=1).clip(1), field)
-            / 2
-            + field / 2
-        )
+        mean = (field[sketch.beside] * along).sum(axis=1) / roads_beside.clip(1)
+        field = (field + np.where(roads_beside, mean, field)) / 2
     bounds = np.cumsum([_FIRST_FAMILY, *[1] * (count - 1)])
     regions: Ints = (bounds[:-1] / bounds[-1]).searchsorted(ranks(field, sketch.inside))
     around = np.where(sketch.beside >= 0, regions[sketch.beside], -1)

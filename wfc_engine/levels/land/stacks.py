@@ -34,14 +34,13 @@ class Stacker:
         solid = [tile for tile in self._tiles if tile.piece in pieces.surfaces]
         self.fillers = [t for t in solid if pieces.tags[t.piece].piece.get("filler") and np.ptp(self._heights(t)) > 0]
         bottoms = [self._heights(tile) for tile in solid if set(tile.ring) == {Side(ground)}]
-        self._bedrock, top = min(map(tuple, bottoms), key=lambda each: each[1], default=(0.0, 0.0))
-        self._top = top
+        self._bedrock, self._top = min(map(tuple, bottoms), key=lambda each: each[1], default=(0.0, 0.0))
         self._wedges = [
             name
             for name in pieces.of_role("overlay")
             if pieces.tags[name].piece.get("filler") and not pieces.tags[name].sides and pieces.surfaces.get(name)
         ]
-        self.is_solid = top - self._bedrock >= _SHEET * self._width
+        self.is_solid = self._top - self._bedrock >= _SHEET * self._width
         """Whether plain ground has walls at its sides, which a step would show."""
 
     def stack(self, tile: GroundTile, rotation: Rotation) -> list[Placed]:
