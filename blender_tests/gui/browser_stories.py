@@ -1,6 +1,5 @@
 """Correcting a kit in the browser, with the mouse."""
 
-
 import bpy
 
 from .stories import add_example, opened, replaced, sidebar_panels

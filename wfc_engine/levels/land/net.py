@@ -47,10 +47,11 @@ class Net:
 
     def reach(self) -> Bools:
         """The largest tract that a road can cover, which cliffs and rivers with no bridge may bound."""
-        left, best = self._sketch.plain(), np.zeros(len(self.cells), np.bool_)
+        barred = np.isinf(self._costs)
+        left, best = self._sketch.plain() & ~barred, np.zeros(len(self.cells), np.bool_)
         while left.sum() > best.sum():
             cell = int((left * (1 + self._sketch.steps_from(~left | self._sketch.edge, 2))).argmax())
-            tract = self._router.reach([Start(cell, side) for side in range(self._sketch.sides)], np.isinf(self._costs))
+            tract = self._router.reach([Start(cell, side) for side in range(self._sketch.sides)], barred)
             left, best = left & ~tract, max(best, tract, key=np.sum)
         self._tract = best
         return best
