@@ -21,7 +21,9 @@ from wfc_engine.interface import (
     add_seed_arguments,
     assignment,
     file_ending,
+    narrow_to_best,
     positive,
+    print_counts,
     require_file_names,
     run_command,
     run_many,
@@ -31,7 +33,7 @@ from wfc_engine.interface import (
 
 from .editing import renames
 from .exporting import files, models
-from .generating import generation
+from .generating import counts, generation
 from .generator.objects import find_generator
 from .generator.settings import settings_of
 from .generator.settings.overrides import override
@@ -64,7 +66,7 @@ def leave_blender(status: int) -> NoReturn:
 
 def _run(context: Context, options: argparse.Namespace) -> int:
     patterns = list(filter(None, [*options.out, options.render]))
-    require_file_names(patterns, options.seeds)
+    require_file_names(patterns, None if options.best else options.seeds)
     for path in patterns:
         models.require_exporter(path.suffix.lower())
     if context.mode != "OBJECT":
@@ -78,14 +80,17 @@ def _run(context: Context, options: argparse.Namespace) -> int:
         return _check(context, generator)
 
     shapes = TileShapes(context.scene)
+    narrow_to_best(options, job.task, lambda seed: replace(job, seed=seed).solver().run())
 
     def make(seed: int, paths: list[Path]) -> None:
         _make(context, generator, replace(job, seed=seed), shapes, paths, top_view)
+        if options.counts:
+            print_counts(counts.of_result(context.scene, generator))
 
     if options.seeds:
         with _standard_output_to_ourselves() as lines:
             return run_many(options.seeds, patterns, options.skip_existing, make, lines)
-    if not run_one(job.seed, patterns, options.skip_existing, make):
+    if not run_one(job.seed if options.seed is None else options.seed, patterns, options.skip_existing, make):
         print("Skipped: the files are there already.")
     return 0
 

@@ -19,6 +19,7 @@ from .placing import ownership
 from .ui import (
     browser,
     constraints,
+    counts,
     detect,
     example,
     export,
@@ -46,6 +47,7 @@ _CLASSES: tuple[Any, ...] = (
     *constraints.CLASSES,
     *export.CLASSES,
     *variations.CLASSES,
+    *counts.CLASSES,
     *detect.CLASSES,
     *example.CLASSES,
     *report_panel.CLASSES,

@@ -27,6 +27,7 @@ from wfc_engine import (
     Separation,
     Symmetry,
     TileSet,
+    anchor,
     sealed_border,
     solve,
 )
@@ -80,10 +81,31 @@ def storeys() -> Case:
     return Case("storeys with stairs", kit.rules, Grid((24, 24, 6)), _doors(kit, "path"), [Connected(sockets="path")])
 
 
+def lines(title: str, size: int, ends: Sequence[tuple[int, int, int]], more: Sequence[Constraint]) -> Case:
+    """Straights and bends, which can neither fork nor end, with free borders."""
+    sides = {"run": "water air water air", "bend": "water water air air", "spring": "water air air air"}
+    tiles: dict[str, dict[str, object]] = {name: {"wfc_sides": text} for name, text in sides.items()}
+    kit = TileSet(tiles | {"land": {"wfc_weight": 30}, "spring": tiles["spring"] | {"wfc_weight": 0}})
+    springs = [anchor(kit, end, "spring") for end in ends]
+    return Case(
+        title, kit.rules, Grid((size, size, 1)), _doors(kit, "water"), [Connected(sockets="water"), *more], springs
+    )
+
+
+def two_counts(size: int) -> Case:
+    steps = np.abs(np.subtract.outer(range(5), range(5))) <= 1
+    counts = [Count([0], least="30%"), Count([4], least="30%")]
+    return Case(
+        "deep water and forest", Rules([steps] * 3), Grid((size, size, 1)), np.ones((5, 6), dtype=np.bool_), counts
+    )
+
+
 def cases() -> Iterator[Case]:
     for size in (64, 200):
         yield from (dungeon(size), wall_and_floor(size, 0.5), wall_and_floor(size, 0.3), caves(size))
-    yield storeys()
+    yield from (storeys(), two_counts(24), two_counts(100))
+    yield lines("river between springs", 30, [(1, 1, 0), (28, 28, 0)], [])
+    yield lines("race track over 30%", 32, [], [Count("run, bend", least="30%")])
     yield dungeon(64, "dungeon, no loops", [NoLoops(sockets="ports")])
     yield dungeon(64, "dungeon, all loops", [Loops(sockets="ports")])
     several = [Connected(sockets="ports"), Count("Vault", exactly=12), Separation("Vault", 9), Symmetry(mirror="x")]

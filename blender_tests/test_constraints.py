@@ -184,3 +184,39 @@ def test_regions_and_a_route_on_a_result_without_constraints(addon):
     route = [(round((x - 5) / 2), round(y / 2), 0) for x, y, _ in points]
     assert (route[0], route[-1]) == (start, goal) and set(route) <= land
     assert all(after in beside(cell) for cell, after in pairwise(route))
+
+
+def test_a_count_within_a_volume_a_well_near_each_house_and_the_counts(tmp_path):
+    for name, weight in (("Lawn", 10), ("House", 1), ("Well", 0)):
+        add_slab(name, wfc_weight=weight)
+    generator = add_generator(size=(12, 12, 1), output="OBJECTS")
+    bpy.ops.object.empty_add(type="CUBE", radius=4, location=(3, 3, 0))
+    add_constraint(generator, "COUNT", tiles="House", least="50%", volume=bpy.context.object)
+    add_constraint(generator, "COUNT", tiles="House", most="0", box="8 0 0, 11 11 0")
+    add_constraint(generator, "PROXIMITY", tiles="House", other_tiles="Well", distance=3)
+    bpy.ops.wfc.generate(generator=generator.name)
+    houses, wells = cells_of(generator, "House"), cells_of(generator, "Well")
+    assert sum(max(cell) < 4 for cell in houses) >= 8 and max(houses)[0] < 8
+    assert all(any(abs(x - a) + abs(y - b) <= 3 for a, b, _ in wells) for x, y, _ in houses)
+    assert bpy.ops.wfc.count_tiles(generator=generator.name) == {"FINISHED"}
+    bpy.ops.wfc.export_tile_set(filepath=str(tmp_path / "set.json"))
+    bpy.ops.wfc.import_tile_set(filepath=str(tmp_path / "set.json"))
+    assert [(each.kind, each.box) for each in generator.wfc.constraints] == [
+        ("COUNT", "8 0 0, 11 11 0"),
+        ("PROXIMITY", ""),
+    ]
+
+
+def test_the_best_seed_becomes_the_result():
+    for name in ("Lawn", "House"):
+        add_slab(name, wfc_weight=1)
+    generator, houses = add_generator(size=(5, 5, 1), output="OBJECTS"), {}
+    for generator.wfc.seed in reversed(range(6)):
+        bpy.ops.wfc.generate()
+        houses[generator.wfc.seed] = len(cells_of(generator, "House"))
+    best = generator.wfc.best
+    best.measure, best.tiles, best.seeds = "MOST", "House", 6
+    bpy.ops.wfc.best_seed()
+    assert (
+        houses[generator.wfc.seed] == len(cells_of(generator, "House")) == max(houses.values()) > min(houses.values())
+    )

@@ -153,6 +153,8 @@ STEPS = {
     ),
     "untag_selected": ({}, lambda: select("sand")),
     "update": ({}, lambda: setattr(bpy.data.objects["Map"].wfc, "size", (5, 4, 1))),
+    "best_seed": ({}, None),
+    "count_tiles": ({}, None),
     "variations": ({"count": 2}, None),
     "view_pairs": ({}, sampled),
 }

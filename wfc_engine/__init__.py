@@ -8,7 +8,9 @@ from .constraints.longest_run import LongestRun
 from .constraints.paths.connected import Connected
 from .constraints.paths.loops import Loops
 from .constraints.paths.no_loops import NoLoops
+from .constraints.paths.route_length import RouteLength
 from .constraints.paths.supported import Supported
+from .constraints.proximity import Proximity
 from .constraints.separation import Separation
 from .constraints.symmetry import Symmetry
 from .explain.check import check
@@ -23,6 +25,7 @@ from .rotation.tile_rotation import TileRotation, TileRotationBuilder
 from .samples.adjacent import AdjacentModel
 from .samples.overlapping import OverlappingModel
 from .samples.sample import Sample
+from .solver.best_seed import best_seed
 from .solver.solver import Result, Solver, Step, solve
 from .tiles.borders import Border, anchor, borders
 from .tiles.geomorph import Geomorph
@@ -50,8 +53,10 @@ __all__ = [
     "Loops",
     "NoLoops",
     "OverlappingModel",
+    "Proximity",
     "Result",
     "Rotation",
+    "RouteLength",
     "Rules",
     "Sample",
     "Separation",
@@ -66,6 +71,7 @@ __all__ = [
     "WfcError",
     "Zone",
     "anchor",
+    "best_seed",
     "borders",
     "check",
     "coverage",

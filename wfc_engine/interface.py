@@ -1,7 +1,7 @@
 """What the add-on may use of the engine, besides the public API and `base`. It is not promised to other programs."""
 
 from .cli import values
-from .cli.batches import add_seed_arguments, require_file_names, run_many, run_one
+from .cli.batches import add_seed_arguments, narrow_to_best, print_counts, require_file_names, run_many, run_one
 from .cli.streams import run_command
 from .cli.values import EXIT_STATUSES, assignment, file_ending, positive, seconds
 from .constraints.paths.base import PORTS
@@ -54,6 +54,7 @@ from .levels.kinds import LEVELS
 from .levels.level import Level
 from .levels.rooms.level import Rooms
 from .levels.rooms.walker import Walker
+from .measures import read_measure
 from .pieces.changes import Changes
 from .pieces.forms import (
     MIRROR_X,

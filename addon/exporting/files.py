@@ -17,7 +17,7 @@ from wfc_engine.interface import MOST_PLACEMENTS, Placements, result_json, varia
 from ..generator import stored
 from ..generator.cell_space import world_corners
 from ..generator.objects import generators_in, was_made
-from ..generator.settings import settings_of
+from ..generator.settings import settings_of, stand_ins
 from ..host.types import the_context
 from ..kits.catalogue import catalogue
 from ..placing.stamps import Stamps
@@ -89,7 +89,7 @@ def _behind_the_scenes(scene: Scene) -> set[Object]:
         found.update(obj for obj in kit if obj.type not in {"LIGHT", "CAMERA"} and not was_made(obj))
         meshes = [each.object for each in settings.samples if each.object and settings.source == "MESH"]
         found.update(arranged_objects(generator), *with_children(meshes).values())
-        found.update(filter(None, [settings.shape, *(zone.volume for zone in settings.zones)]))
+        found.update(filter(None, stand_ins(settings)))
     return found
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -31,8 +32,11 @@ _GAP = 0.22
 class SeedSolver:
     """Solves one seed after another, and can be paused as a `Solver` can. A seed that runs out of time is left out."""
 
-    def __init__(self, job: Job, seeds: list[int]) -> None:
-        require_at_most(job.grid.cell_count * len(seeds), MAX_CELLS, "cells in all", "Ask for fewer variations.")
+    def __init__(self, job: Job, seeds: list[int], measure: Callable[[Ints], float] | None = None) -> None:
+        """With a `measure`, only the best so far is kept."""
+        if measure is None:
+            require_at_most(job.grid.cell_count * len(seeds), MAX_CELLS, "cells in all", "Ask for fewer variations.")
+        self._measure, self._best = measure, -math.inf
         self._job, self._seeds, self._tried = job, seeds, 0
         self._solver = replace(job, seed=seeds[0]).solver()
         self._grids: Grids = {}
@@ -50,7 +54,10 @@ class SeedSolver:
         try:
             if (result := self._solver.advance(seconds)) is None:
                 return None
-            self._grids[self._seeds[self._tried]] = result.cells
+            if self._measure is None:
+                self._grids[self._seeds[self._tried]] = result.cells
+            elif (score := self._measure(result.cells)) > self._best or not self._grids:
+                self._grids, self._best = {self._seeds[self._tried]: result.cells}, score
         except GaveUp:
             if not self._grids and self._tried == len(self._seeds) - 1:
                 raise

@@ -5,33 +5,39 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
-from bpy.types import Object
+from bpy.types import Object, Scene
 
 from wfc_engine import Constraint, InputError
 from wfc_engine.base.limits import is_whole_number
 from wfc_engine.interface import TYPES, entry_of, read_entry
 
 from ..generator.settings import settings_of
+from .volumes import cells_inside
 
-_FIELDS = {"stairs": "stair_tiles", "between": "between_tiles", "others": "other_tiles"}
+_FIELDS = {"stairs": "stair_tiles", "between": "between_tiles", "others": "other_tiles", "within": "box"}
+_OWN_FIELDS = {"LONGEST_RUN": {"most": "run"}, "ROUTE_LENGTH": {"least": "steps"}}
 
 
 def fields_of(kind: str) -> dict[str, str]:
     """For each argument of a kind of constraint, the setting that holds it. Count's `exactly` and a mirror have two."""
-    renamed = _FIELDS | ({"most": "run"} if kind == "LONGEST_RUN" else {})
+    renamed = _FIELDS | _OWN_FIELDS.get(kind, {})
     names = (field.name for field in fields(TYPES[kind.lower()]))
     return {name: renamed.get(name, name) for name in names if name not in ("exactly", "mirror")}
 
 
-def get_constraints(generator: Object) -> list[Constraint]:
-    """Those that are enabled."""
+def get_constraints(generator: Object, scene: Scene | None = None) -> list[Constraint]:
+    """Those that are enabled. Without a scene, those that count within one of its objects are left out."""
     found = []
     for number, stored in enumerate(settings_of(generator).constraints, 1):
         try:
-            found += [constraint_from(stored)] if stored.enabled else []
+            if stored.enabled and not (stored.kind == "COUNT" and stored.volume):
+                found.append(constraint_from(stored))
+            elif stored.enabled and scene:
+                count: Any = constraint_from(stored)
+                found.append(replace(count, within=cells_inside(scene, generator, stored.volume)))
         except InputError as error:
             raise InputError(f"Constraint {number}: {error}") from None
     return found
@@ -54,6 +60,7 @@ def constraint_from(stored: Any) -> Constraint:
             raise InputError("Count needs an amount. Fill in At Least or At Most; or both alike, for exactly so many.")
         if stored.least.split() == stored.most.split():
             entry = {"tiles": stored.tiles, "exactly": stored.least}
+        entry["within"] = _cells_in(stored.box) or ""
     return read_entry({"type": stored.kind} | {name: value for name, value in entry.items() if str(value).strip()})
 
 
@@ -66,7 +73,8 @@ def set_constraints(generator: Object, constraints: Sequence[Constraint]) -> Non
         stored.kind = entry["type"].upper()
         if "exactly" in entry:
             entry["least"] = entry["most"] = entry["exactly"]
-        entry["cells"] = ", ".join(" ".join(map(str, cell)) for cell in entry.get("cells", ()))
+        for name in ("cells", "within"):
+            entry[name] = ", ".join(" ".join(map(str, cell)) for cell in entry.get(name, ()))
         entry["turn"] = math.gcd(entry.get("turn", 0), 360) % 360
         stored.mirror_x, stored.mirror_y = (axis in entry.get("mirror", "") for axis in "xy")
         for name, field in fields_of(stored.kind).items():

@@ -89,7 +89,7 @@ def read_job(scene: Scene, generator: Object) -> Job:
     guides, mass = read_guides(scene, generator, source, palette_of(source, grid, requirements))
     requirements += [*guides, *_zones(scene, generator, kit)]
     return Job(
-        task=Task(kit, source.model, grid, requirements, get_constraints(generator), source.level, mass),
+        task=Task(kit, source.model, grid, requirements, get_constraints(generator, scene), source.level, mass),
         space=space,
         seed=settings.seed,
         order=settings.order,

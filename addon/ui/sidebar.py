@@ -5,7 +5,19 @@ from typing import Any
 
 from ..generator.objects import current_generator
 from ..host.types import Context, Panel
-from . import detect, example, export, files, generator_panel, geomorphs, rework, samples, tile_panel, variations
+from . import (
+    counts,
+    detect,
+    example,
+    export,
+    files,
+    generator_panel,
+    geomorphs,
+    rework,
+    samples,
+    tile_panel,
+    variations,
+)
 from .base import SidebarPanel
 from .browser.panel import WFC_PT_kit
 from .constraints import entries, regions
@@ -49,6 +61,7 @@ _SECTIONS: dict[Any, tuple[Any, ...]] = {
     WFC_PT_result: (
         export.WFC_PT_output,
         variations.WFC_PT_variations,
+        counts.WFC_PT_counts,
         controls.WFC_PT_live,
         rework.WFC_PT_rework,
         regions.WFC_PT_regions,

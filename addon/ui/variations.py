@@ -7,7 +7,7 @@ from bpy.props import IntProperty
 from bpy.types import Object, UILayout
 
 from wfc_engine import InputError, Result, Solver
-from wfc_engine.interface import transformed
+from wfc_engine.interface import read_measure, transformed
 
 from ..generating import generation, reports, variations
 from ..generating.reports import Report
@@ -17,6 +17,7 @@ from ..placing.ownership import VARIATION
 from ..reading.job import Job
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, frame_view, paragraph
 from .generate import Solving
+from .lists import list_field
 
 
 class WFC_OT_variations(Solving, Operator):
@@ -58,6 +59,22 @@ class WFC_OT_pick_variation(Solving, Operator):
         context.view_layer.objects.active = generator
 
 
+class WFC_OT_best_seed(Solving, Operator):
+    bl_idname = "wfc.best_seed"
+    bl_label = "Find Best Seed"
+    bl_description = "Solve this seed and those after it, and keep the one that scores highest. Esc cancels"
+
+    def start(self, context: Context, generator: Object) -> tuple[Job, variations.SeedSolver]:
+        job, best = generation.begin(context.scene, generator), settings_of(generator).best
+        seeds = [(job.seed + number) % 2**31 for number in range(best.seeds)]
+        return job, variations.SeedSolver(job, seeds, read_measure(f"{best.measure} {best.tiles}", job.task))
+
+    def finish(self, context: Context, generator: Object, job: Job, result: variations.Grids) -> None:
+        ((seed, cells),) = result.items()
+        super().finish(context, generator, replace(job, seed=seed), Result(cells, job.order.lower(), 0, 0, 0))
+        settings_of(generator).seed = seed
+
+
 class WFC_OT_dismiss_variations(InObjectMode, GeneratorOperator, Operator):
     bl_idname = "wfc.dismiss_variations"
     bl_label = "Dismiss Variations"
@@ -84,6 +101,13 @@ class WFC_PT_variations(GeneratorSubPanel, Panel):
                 button(
                     grid, "wfc.pick_variation", text=f"Seed {seed}", depress=seed == _active_seed(context)
                 ).seed = seed
+        best, column = settings_of(generator).best, layout.column()
+        column.separator()
+        column.prop(best, "measure")
+        if best.measure in ("MOST", "FEWEST"):
+            list_field(column, best, "tiles")
+        column.prop(best, "seeds")
+        column.operator("wfc.best_seed", icon="SOLO_ON")
 
 
 def _active_seed(context: Context) -> int | None:
@@ -91,4 +115,4 @@ def _active_seed(context: Context) -> int | None:
     return active.get(VARIATION) if active else None
 
 
-CLASSES = (WFC_OT_variations, WFC_OT_pick_variation, WFC_OT_dismiss_variations)
+CLASSES = (WFC_OT_best_seed, WFC_OT_variations, WFC_OT_pick_variation, WFC_OT_dismiss_variations)

@@ -8,7 +8,7 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TextIO
@@ -16,6 +16,10 @@ from typing import TextIO
 from ..base.errors import InputError, WfcError
 from ..base.limits import within_memory
 from ..formats.files import require_writable
+from ..measures import read_measure
+from ..solver.best_seed import best_seed
+from ..solver.solver import Result
+from ..task import Task
 from .values import exit_status, seed_ranges, whole_number
 
 Make = Callable[[int, list[Path]], None]
@@ -35,7 +39,27 @@ def add_seed_arguments(command: argparse.ArgumentParser) -> None:
         help="run each of these, as in 1..100 or 3,7,20..29, and print a line of JSON for each. "
         "Put {seed} or {seed:03} in the file names",
     )
+    command.add_argument(
+        "--best",
+        metavar="MEASURE",
+        help="with --seeds, keep the best by: 'most TILES', 'fewest TILES', variety, 'longest route', 'shortest route'",
+    )
+    command.add_argument("--counts", action="store_true", help="list how many of each tile the result holds")
     command.add_argument("--skip-existing", action="store_true", help="pass over a seed whose files are all there")
+
+
+def narrow_to_best(options: argparse.Namespace, task: Task, solve_with: Callable[[int], Result]) -> None:
+    """With `--best`, turns `--seeds` into the one `--seed` that scores highest."""
+    if options.best:
+        if not options.seeds:
+            raise InputError("--best chooses among several seeds. Name them, as in --seeds 1..100.")
+        options.seed = best_seed(solve_with, chain(*options.seeds), read_measure(options.best, task))[0]
+        options.seeds = None
+
+
+def print_counts(counts: Mapping[str, int]) -> None:
+    for name, count in counts.items():
+        print(f"{count:>9,}  {name}", file=sys.stderr)
 
 
 def for_seed(patterns: Sequence[Path], seed: int) -> list[Path]:

@@ -19,9 +19,10 @@ from ..formats.files import whole
 from ..formats.png import pillow, write_png
 from ..formats.results import result_json, variant_colours
 from ..formats.vox import require_room_in_vox, write_vox
+from ..solver.solver import Result
 from ..task import Task
 from .arguments import STANDARD_OUTPUT
-from .batches import require_file_names, run_many, run_one
+from .batches import narrow_to_best, print_counts, require_file_names, run_many, run_one
 from .inputs import read_task
 
 _BAR = 30
@@ -29,23 +30,28 @@ _BAR = 30
 
 def generate_command(options: Namespace) -> int:
     files, piped = [path for path in options.out if path != STANDARD_OUTPUT], STANDARD_OUTPUT in options.out
-    if piped and options.seeds:
+    if piped and options.seeds and not options.best:
         raise InputError("With --seeds, standard output gets a line for each seed. Give --out a file: map_{seed}.json")
     if piped and sys.stdout is None:
         raise InputError("Standard output is closed. Give --out a file.")
-    require_file_names(files, options.seeds)
+    require_file_names(files, None if options.best else options.seeds)
     task = read_task(options)
     for path in files:
         _require_format(path.suffix.lower(), task)
+
+    def solve_with(seed: int) -> Result:
+        with _progress_bar(sys.stderr.isatty() and not options.quiet) as progress:
+            return task.solver(
+                seed, order=options.order, time_limit=options.time_limit or None, progress=progress
+            ).run()
 
     def make(seed: int, paths: list[Path]) -> None:
         for path in paths:
             if path.exists() and any(given.samefile(path) for given in options.inputs):
                 raise InputError(f"{path} is an input, and would be lost. Choose another name for --out.")
-        with _progress_bar(sys.stderr.isatty() and not options.quiet) as progress:
-            result = task.solver(
-                seed, order=options.order, time_limit=options.time_limit or None, progress=progress
-            ).run()
+        result = solve_with(seed)
+        if options.counts:
+            print_counts(task.tiles.counts(result.cells))
         if piped:
             sys.stdout.buffer.write(_encoded(".json", task, result.cells, seed))
             sys.stdout.flush()
@@ -59,6 +65,7 @@ def generate_command(options: Namespace) -> int:
                 )
                 print(f"Wrote {path}: {size} cells, with seed {seed}{fallback}.", file=sys.stderr)
 
+    narrow_to_best(options, task, solve_with)
     if options.seeds:
         return run_many(options.seeds, files, options.skip_existing, make, sys.stdout)
     if not run_one(options.seed or 0, files, options.skip_existing and not piped, make) and not options.quiet:

@@ -7,13 +7,16 @@ proves nothing. So where it stalls, they *prune* the options of a search that tr
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
 from ..base.arrays import Bools, Ints
 from ..base.work import Work
 from .board import Board, Change
+
+if TYPE_CHECKING:
+    from .proposal import Proposal
 
 ANY = -1
 """The set of all variants."""
@@ -75,6 +78,8 @@ class Enforcer:
     stage = LOCAL
     sees_all = False
     """Whether `prune` looks at every cell, whichever changed."""
+    guesses = False
+    """Whether `judge` may pass a change that does harm."""
 
     def __init__(self, board: Board, kinds: Ints) -> None:
         self.board = board
@@ -96,6 +101,14 @@ class Enforcer:
     def repair(self, faults: Ints, repairer: Repairer) -> Work[None]:
         """One pass over what the survey found."""
         yield
+
+    def propose(self, proposal: Proposal) -> Work[None]:
+        """Wishes for what repairs are slow to form, such as a large region or a long path."""
+        yield from ()
+
+    def propose_plainest(self, proposal: Proposal) -> Work[None]:
+        """Wishes for a grid that keeps the constraint by holding next to nothing."""
+        yield from ()
 
     def judge(self, change: Change, effort: int) -> int:
         """By how much the change, which is on the board, raises the cost. It may be a guess; the survey is not."""

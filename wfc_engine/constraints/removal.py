@@ -8,12 +8,15 @@ from ..base.arrays import Bools, Ints, to_bits
 from ..base.work import Work
 from .board import Board, Change
 from .enforcer import ANY, Enforcer, Repairer
+from .proposal import Proposal
 
 _STINT = 128
 
 
 class Thinner(Enforcer):
     """For a constraint that only the tiles `unwanted` can break, each by what stands near it."""
+
+    guesses = True
 
     def __init__(self, board: Board, kinds: Ints, unwanted: Bools) -> None:
         super().__init__(board, kinds)
@@ -40,6 +43,11 @@ class Thinner(Enforcer):
                 yield from repairer.try_patch({cell: unlike}, must_gain=repairer.random() * 4 >= repairer.effort)
             if count % _STINT == 0:
                 yield
+
+    def propose_plainest(self, proposal: Proposal) -> Work[None]:
+        if not proposal.least_of(self.unwanted_bits):
+            proposal.wish_everywhere(~self.unwanted_bits)
+        yield
 
     def judge(self, change: Change, effort: int) -> int:
         moved = [cell for cell, old in change.items() if self.kinds[old] != self.kinds[self.board.tiles[cell]]]

@@ -7,9 +7,10 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints, to_bits
+from ..base.arrays import Bools, to_bits
 from ..base.work import Work
 from .arguments import Tiles, leads_of, select, tidied_tiles, tile_words, whole_number
+from .balls import Balls
 from .board import Board
 from .constraint import BuiltIn
 from .enforcer import Enforcer, Impossible, Options
@@ -51,15 +52,7 @@ class _Spacer(Thinner):
         self._sets = [(to_bits(first), to_bits(second)), (to_bits(second), to_bits(first))]
         self._rivals = [np.append(flags, False) for flags in (second, first, first | second)]
         """For each kind but 0, the variants to keep away from."""
-        grid, stagger = board.grid, board.grid.cell_shape.staggered_axis
-        self._reach = [min(distance - 1, length - 1) for length in grid.shape]
-        # The cells' numbers with a margin all round, so that those near any cell are one slice.
-        self._numbers = np.where(grid.inside, np.arange(board.size).reshape(grid.shape), -1)
-        for axis, (reach, wraps) in enumerate(zip(self._reach, grid.periodic, strict=True)):
-            margins = [(reach, reach) if each == axis else (0, 0) for each in range(3)]
-            self._numbers = np.pad(self._numbers, margins, "wrap") if wraps else np.pad(self._numbers + 1, margins) - 1
-        offsets = np.ogrid[tuple(slice(-reach, reach + 1) for reach in self._reach)]
-        self._near = [_steps(offsets, stagger, odd) < distance for odd in (0, 1)]
+        self._ball = Balls(board, distance - 1).round
 
     def trouble(self, cell: int) -> int:
         tile = self.board.tiles[cell]
@@ -77,21 +70,3 @@ class _Spacer(Thinner):
                             raise Impossible(f"The tiles at {cells} are too near each other.")
                         options.narrow(other, ~rivals)
                     yield
-
-    def _ball(self, cell: int) -> Ints:
-        """The other cells that are too near. Round a small grid that wraps, some may come twice."""
-        (x, y, z), (dx, dy, dz) = (at := self.board.cell(cell)), self._reach
-        near = self._near[at[self.board.grid.cell_shape.staggered_axis or 0] % 2]
-        found: Ints = self._numbers[x : x + 2 * dx + 1, y : y + 2 * dy + 1, z : z + 2 * dz + 1][near]
-        return found.compress((found >= 0) & (found != cell))
-
-
-def _steps(offsets: Sequence[Ints], stagger: int | None, odd: int) -> Ints:
-    """How many steps lead to the cells at those offsets, from a cell in an even or odd column."""
-    flat = abs(offsets[0]) + abs(offsets[1])
-    if stagger is not None:
-        columns = offsets[stagger]
-        half_cells = 2 * offsets[1 - stagger] + (columns + odd) % 2 - odd
-        flat = np.maximum(abs(columns), (abs(columns) + abs(half_cells)) // 2)
-    steps: Ints = flat + abs(offsets[2])
-    return steps

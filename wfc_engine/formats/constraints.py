@@ -14,7 +14,9 @@ from ..constraints.longest_run import LongestRun
 from ..constraints.paths.connected import Connected
 from ..constraints.paths.loops import Loops
 from ..constraints.paths.no_loops import NoLoops
+from ..constraints.paths.route_length import RouteLength
 from ..constraints.paths.supported import Supported
+from ..constraints.proximity import Proximity
 from ..constraints.separation import Separation
 from ..constraints.symmetry import Symmetry
 from ..tiles.names import quoted
@@ -27,6 +29,8 @@ TYPES: dict[str, Any] = {
     "supported": Supported,
     "count": Count,
     "separation": Separation,
+    "proximity": Proximity,
+    "route_length": RouteLength,
     "longest_run": LongestRun,
     "symmetry": Symmetry,
     "height_range": HeightRange,
@@ -54,7 +58,7 @@ def read_entry(entry: dict[str, Any]) -> Constraint:
     word = str(given.pop("type", ""))
     kind = next((kind for name, kind in TYPES.items() if _letters(name) == _letters(word)), None)
     if kind is None:
-        hint = did_you_mean(word, TYPES) or f" Use {listing(TYPES, 9, last='or')}."
+        hint = did_you_mean(word, TYPES) or f" Use {listing(TYPES, 12, last='or')}."
         raise InputError(f"'{word}' is not a 'type' of constraint.{hint}")
     known = {field.name: field.default for field in fields(kind)}
     for key in sorted(given.keys() - known.keys()):

@@ -17,7 +17,7 @@ from ..tiles.tileset import TileSet
 from .constraints import entry_of, read_entries
 from .documents import parsed, plain_key, plain_keys, require_format, whole_number
 
-FORMAT, FORMAT_VERSION = "wfc-tileset", 1
+FORMAT, FORMAT_VERSION = "wfc-tileset", 2
 _SETTINGS = ("rotations", "mirror", "cell", "geomorph_base")
 _KEYS = ("format", "version", "tiles", "borders", "constraints", *_SETTINGS)
 

@@ -14,7 +14,8 @@ from ..base.work import BATCH, CHUNK, Memo, Work, in_batches
 from .journal import Journal
 from .numpy_wave import PackedCells
 from .orders.entropy import PAUSE, Ranking
-from .orders.fixed import Rows, Schedule, Stage
+from .orders.fixed import Schedule, Stage
+from .orders.slabs import Slabs
 from .recovery.undo_and_repair import Allowance, History, Recovery, StartAgain
 from .rng import Rng
 from .setup.prepare import Problem
@@ -25,7 +26,7 @@ class Attempt:
     def __init__(self, problem: Problem, rng: Rng, history: History, journal: Journal, allowance: Allowance) -> None:
         self.problem, self.rng = problem, rng
         self.wave = problem.start.over([])
-        self.schedule: Schedule = Rows(problem.layout)
+        self.schedule: Schedule = Slabs(problem.layout)
         self.picks = problem.choices.picks
         self._history, self._journal = history, journal
         self._recovery = Recovery(problem, self.wave, history, allowance, self._reopen)

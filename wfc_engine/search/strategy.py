@@ -15,8 +15,9 @@ from .fast_paths.fronts import fill_by_fronts
 from .fast_paths.rows import WholeRows, suits_whole_rows
 from .journal import Journal
 from .orders.entropy import entropies, option_counts
-from .orders.fixed import Diagonals, Rings, Rows, Scatter, joined
+from .orders.fixed import Diagonals, Rings, Scatter, joined
 from .orders.looseness import SHORT_REACH, reach_of_a_choice, scatters
+from .orders.slabs import Slabs
 from .recovery.in_blocks import modify_in_blocks
 from .recovery.undo_and_repair import Allowance, Conflict, History, Proved, StartAgain
 from .rng import Rng
@@ -103,20 +104,30 @@ def _sweep(attempt: Attempt, loose: bool, fast: bool) -> Work[None]:
         attempt.schedule = Diagonals(layout)
         if (yield from fill_by_fronts(attempt, attempt.schedule.fronts())):
             return
-    rows = attempt.schedule = Rows(layout)
-    cells, slices = (yield from attempt.use_list()), rows.slices()
-    if fast and suits_whole_rows(attempt.problem):
-        yield from WholeRows(attempt, cells).fill(slices)
-    yield from Bands(attempt, in_rows=True).fill(slices) if fast else attempt.follow(slices)
+    yield from _by_slabs(attempt, Slabs(layout), fast)
 
 
 def _grow(attempt: Attempt, loose: bool, fast: bool) -> Work[None]:
-    attempt.schedule = Rings(attempt.problem.layout, attempt.rng)
+    layout = attempt.problem.layout
+    if suits_whole_rows(attempt.problem):
+        yield from _by_slabs(attempt, Slabs(layout, attempt.rng), fast)
+        return
+    attempt.schedule = Rings(layout, attempt.rng)
     fronts = attempt.schedule.fronts()
-    if fast and loose and _is_wide(attempt.problem.layout.grid) and (yield from fill_by_fronts(attempt, fronts)):
+    if fast and loose and _is_wide(layout.grid) and (yield from fill_by_fronts(attempt, fronts)):
         return
     yield from attempt.use_list()
-    yield from Bands(attempt, in_rows=False).fill(joined(fronts, 2)) if fast else attempt.follow(fronts)
+    yield from Bands(attempt).fill(joined(fronts, 2)) if fast else attempt.follow(fronts)
+
+
+def _by_slabs(attempt: Attempt, slabs: Slabs, fast: bool) -> Work[None]:
+    attempt.schedule, cells = slabs, (yield from attempt.use_list())
+    if not fast:
+        yield from attempt.follow(slabs.all_stages())
+    elif suits_whole_rows(attempt.problem):
+        yield from WholeRows(attempt, cells, slabs).fill()
+    else:
+        yield from Bands(attempt).fill(slabs.all_stages())
 
 
 def _scatter(attempt: Attempt, fast: bool, reach: int) -> Work[None]:

@@ -66,14 +66,15 @@ class Wave:
         return CONSISTENT if len(changed) <= self.stint else UNFINISHED
 
     def propagate(self, changed: list[int], before: list[int], done: int = 0) -> Work[int]:
-        """Propagates to the end, from `changed[done]` on."""
-        waiting = islice(changed, done, None)
-        while done < len(changed):
-            outcome = self.propagate_some(changed, before, waiting)
-            if outcome != UNFINISHED:
+        """Propagates to the end, from `changed[done]` on. A cell that changed twice in a generation is seen once."""
+        pause = done + self.stint
+        while generation := changed[done : done + self.stint]:
+            done += len(generation)
+            if (outcome := self.propagate_some(changed, before, dict.fromkeys(generation))) >= 0:
                 return outcome
-            done += self.stint
-            yield
+            if done >= pause:
+                pause = done + self.stint
+                yield
         return CONSISTENT
 
     def undo(self, changed: list[int], before: list[int], keep: int = 0) -> Work[None]:
@@ -89,18 +90,16 @@ class Wave:
 
 def make_wave(layout: Layout, choices: Choices, support: Support) -> Work[Wave]:
     """A wave with no cells yet."""
-    everything, wide = choices.everything, support.wide
+    everything, by_face = choices.everything, support.by_face
 
     def effects_for(offsets: list[int]) -> Effects:
-        places = list(zip(offsets, support.shifts, strict=True))
-
         def effects(options: int) -> list[tuple[int, int]]:
-            allowed = wide(options)
-            return [(offset, part) for offset, shift in places if (part := allowed >> shift & everything) != everything]
+            return [effect for effect in zip(offsets, by_face(options), strict=False) if effect[1] != everything]
 
         return Memo(effects, max(choices.memo_limit // min(len(layout.offsets), 2), 1))
 
     by_link = list(map(effects_for, layout.offsets))
+    support.memos += by_link
     by_slot: list[Effects] = []
     for start in range(0, layout.size, CHUNK):
         if layout.links is None:

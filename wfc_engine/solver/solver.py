@@ -32,9 +32,9 @@ from ..search.setup.prepare import Problem, prepare, require_solvable_size
 from ..search.snapshot import decided_variants, option_counts, without_broken_seams
 from ..search.strategy import ORDERS, Search
 from ..search.wave import Cells
-from .guided_search import GuidedConstrainedSearch, GuidedSearch
+from ..search.wishes.guided_search import GuidedSearch
 from .strong_zones import with_zones_as_guides
-from .wishes import invitations, told_apart, unmet_wishes
+from .wishes import invitations, rounds_of, told_apart, unmet_wishes
 
 _SECONDS_BETWEEN_REPORTS = 0.03
 # The exact orders weigh every variant for itself, unless there are too many to afford that.
@@ -94,14 +94,12 @@ class Solver:
         self.steps = 0
         self._rng = Rng(seed)
         restart = _one_of(on_contradiction, ("backtrack", "restart"), "on_contradiction") == "restart"
-        start: Callable[..., Search] = partial(ConstrainedSearch, self._enforcers) if self._enforcers else Search
+        start: Callable[..., Search] = partial(ConstrainedSearch, self._enforcers) if self._enforcers else GuidedSearch
         steering = read_steering(candidates, rules, grid)
         self._stated_guides = [each for each in steering if isinstance(each, Guide)]
         self._guides = with_zones_as_guides(steering, rules, grid)
-        if self._guides:
-            start = partial(GuidedConstrainedSearch, self._enforcers) if self._enforcers else GuidedSearch
-            start = partial(start, guides=self._guides)
-        self._search: Search = start(_one_of(order, ORDERS, "order"), self._rng, restart)
+        wishers = [partial(rounds_of, guide) for guide in self._guides]
+        self._search: Search = start(_one_of(order, ORDERS, "order"), self._rng, restart, guides=wishers)
         self._time_limit, self._spent = _read_time_limit(time_limit), 0.0
         self._progress, self._share_done = progress, 0.0
         self._problem: Problem | None = None
@@ -223,6 +221,7 @@ class Solver:
                     raise WfcError("The solver left a cell undecided. This is a fault in the engine: please report it.")
             if enforcers:
                 yield from enforcers.verify(cells)
+            problem.support.forget()
             history, unmet = search.history, unmet_wishes(self._stated_guides, cells)
             self.result = Result(cells, search.order, history.backtracks, history.repairs, history.restarts, unmet)
             return

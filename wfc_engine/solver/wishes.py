@@ -12,6 +12,7 @@ from ..grid.grid import Grid
 from ..problem.requirements import Demand, Guide
 from ..problem.rules import Rules, number_distinct
 from ..search.setup.prepare import Problem
+from ..search.wishes.imposing import Wishes
 
 _GRADES = 10
 """Likes are told apart to a tenth of the favourite's. Each grade that occurs costs a pass over the cells."""
@@ -20,10 +21,6 @@ _SMOOTHING = 2
 _SILENCE = 0.75
 """The support of a neighbour that has no wish: less than agreement, and much more than a clash."""
 _PAST_THE_EDGE = -2
-
-
-Wishes = dict[int, int]
-"""From a slot to the choices that it would like to hold one of."""
 
 
 def rounds_of(guide: Guide, problem: Problem) -> Iterator[Wishes]:

@@ -32,6 +32,13 @@ class Map:
         places = walked if places is None else places
         return places <= walked and places <= reached(self.links(held, chosen, opens), sorted(places)[:1])
 
+    def steps(self, held, chosen, start, goal):
+        """Along the shortest route, which must exist."""
+        links, found, count = self.links(held, chosen), {start}, 0
+        while goal not in found:
+            found, count = found.union(*(link for link in links if found.intersection(link))), count + 1
+        return count
+
     def tree(self, held, chosen, opens=None):
         count = len(self.places(held, chosen))
         return self.connected(held, chosen, None, opens) and len(self.links(held, chosen, opens)) == max(count - 1, 0)

@@ -163,3 +163,30 @@ def test_png_without_pillow_says_what_to_install(capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "PIL", None)
     assert main(["generate", "ladder.json", "--out", "a.png"]) == 2
     assert "pip install pillow" in capsys.readouterr().err
+
+
+def test_the_best_of_some_seeds_is_written_and_counted(capsys):
+    assert wfc("generate ladder.json --seeds 1..8 --out all_{seed}.csv") == 0
+    deep = {seed: Path(f"all_{seed}.csv").read_text().count("deep") for seed in range(1, 9)}
+    for measure, pick in (("most:deep", max), ("Fewest=deep", min)):
+        capsys.readouterr()
+        assert wfc(f"generate ladder.json --seeds 1..8 --best {measure} --counts --out best.csv") == 0
+        assert Path("best.csv").read_text() == Path(f"all_{pick(deep, key=deep.get)}.csv").read_text()
+        assert f"{pick(deep.values())}  deep" in capsys.readouterr().err
+    for wrong, words in (
+        ("--best variety", "--seeds"),
+        ("--seeds 1..2 --best mots", "'most'"),
+        ("--seeds 1..2 --best longest", "two places"),
+    ):
+        assert wfc(f"generate ladder.json {wrong} --out best.csv") == 2
+        assert words in capsys.readouterr().err
+
+
+def test_the_longest_route_is_chosen():
+    route = {"type": "route length", "tiles": "deep, water", "cells": [[0, 0, 0], [9, 0, 0]], "least": 9}
+    Path("maze.json").write_text(json.dumps({"rotations": 1, "tiles": LADDER, "constraints": [route]}))
+    seeds = []
+    for measure in ("longest", "shortest"):
+        assert wfc(f"generate maze.json --seeds 1..12 --best {measure} --out best.json") == 0
+        seeds.append(json.loads(Path("best.json").read_text())["seed"])
+    assert seeds[0] != seeds[1]

@@ -13,6 +13,8 @@ from wfc_engine import (
     LongestRun,
     Loops,
     NoLoops,
+    Proximity,
+    RouteLength,
     Separation,
     Supported,
     Symmetry,
@@ -86,6 +88,35 @@ def separation(random, plan, chosen, others):
     return made, lambda held: not any(held[a] in chosen and held[b] in second for a, b in near)
 
 
+def count_within(random, plan, chosen, others):
+    corners = [random.choice(plan.cells) for _ in range(2)]
+    box = {
+        n
+        for n, cell in enumerate(plan.cells)
+        if all(min(a, b) <= at <= max(a, b) for at, a, b in zip(cell, *corners, strict=True))
+    }
+    wanted = random.randint(0, len(box))
+    return Count(chosen, exactly=wanted, within=corners), lambda held: len(plan.places(held, chosen) & box) == wanted
+
+
+def proximity(random, plan, chosen, others):
+    distance, second = random.randint(1, 2), random.choice((chosen, others))
+    made = Proximity(chosen, distance, others=None if second is chosen else second)
+    near = plan.near(distance + 1)
+    return made, lambda held: plan.places(held, chosen) <= {a for a, b in near if held[b] in second}
+
+
+def route_length(random, plan, chosen, others):
+    ends, least = (
+        random.sample(range(len(plan.cells)), min(2, len(plan.cells))),
+        random.randint(2, 2 + len(plan.cells) // 8),
+    )
+    if len(ends) < 2:
+        return count(random, plan, chosen, others)
+    made = RouteLength(chosen, cells=[plan.cells[n] for n in ends], least=least)
+    return made, lambda held: plan.connected(held, chosen, set(ends)) and plan.steps(held, chosen, *ends) >= least
+
+
 def longest_run(random, plan, chosen, others):
     most, words = random.randint(1, 3), "xyz" if plan.case.cell == "square" else "123z"
     axes = sorted({random.randrange(len(words)) for _ in range(2)})
@@ -118,7 +149,7 @@ def users_own(random, plan, chosen, others):
 
 
 KINDS = [connected, with_stairs, linked_cells, linked_tiles, no_loops, loops, looped_cells, supported]
-KINDS += [count, separation, longest_run, height_range, symmetry, users_own]
+KINDS += [count, separation, longest_run, height_range, symmetry, users_own, count_within, proximity, route_length]
 
 
 def wrapping(random, cell, shape):
@@ -186,7 +217,7 @@ def keeps_its_promise(kind, seed):
     assert constraint.faults(unasked, case.rules, case.grid).any() != check(unasked[case.inside].tolist())
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind is not route_length])  # neighbours have no long route
 def test_larger_grids_keep_the_promise_and_faults_agrees_with_the_checker(kind):
     for seed in range(6):
         keeps_its_promise(kind, seed)

@@ -198,7 +198,7 @@ def test_a_bad_csv_names_the_cause(text, words):
 def test_a_tile_set_comes_back_as_it_was_saved():
     stated = TileSetFile({"räv": {"wfc_weight": 0.5}}, 2, True, "hex_flat", 4, {"-z": Border(tiles="räv")})
     assert read_tile_set(stated.text()) == stated
-    assert json.loads(stated.text())["version"] == 1
+    assert json.loads(stated.text())["version"] == 2
     assert read_tile_set('{"tiles": {}, "lawn": {"wfc_sides": "a"}}').tiles.keys() == {"tiles", "lawn"}
 
 
@@ -207,7 +207,7 @@ def test_a_tile_set_comes_back_as_it_was_saved():
     [
         ('{"tiles": {"a": {}},}', "line 1, column"),
         ('{"tiles": {"a": {}, "a": {"wfc_top": "b"}}}', "'a' stands twice"),
-        ('{"version": 2, "tiles": {"a": {}}}', "newer"),
+        ('{"version": 3, "tiles": {"a": {}}}', "newer"),
         ('{"rotation": 2, "tiles": {"a": {}}}', "Did you mean 'rotations'"),
         ('{"format": "wfc-result"}', "wfc-result"),
         ('{"borders": {"-z": "a"}, "tiles": {"a": {}}}', "looks like"),

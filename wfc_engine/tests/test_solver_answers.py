@@ -76,7 +76,7 @@ def test_every_kind_of_cell_wrapped_and_masked(order, cell, shape):
 
 @every_order
 def test_tight_rules_are_repaired(order):
-    case = Case(colours(3), (24, 24, 1), WRAPPED)
+    case = Case(colours(3), (20, 20, 2) if order in ("auto", "sweep") else (24, 24, 1), WRAPPED)
     results = [case.solver(order, seed).run() for seed in range(3)]
     assert all(case.is_answer(result.cells) for result in results)
     assert any(result.repairs for result in results)

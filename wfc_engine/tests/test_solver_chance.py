@@ -92,6 +92,14 @@ def test_auto_has_no_grain_and_a_sweep_has():
     assert grain(swept, 4) > 0.1
 
 
+def test_tight_rules_are_grown_with_no_grain_either():
+    """Heights that must step up or down: a sweep leaves ridges along one diagonal."""
+    rungs = np.arange(9)
+    case = Case(np.array([abs(rungs[:, None] - rungs) == 1] * 3), (96, 96, 1))
+    grown, swept = (np.mean([grain(case.solver(o, s).run().cells, 3) for s in range(6)]) for o in ("auto", "sweep"))
+    assert grown < 0.05 < swept
+
+
 def test_a_long_ladder_is_not_grown_from_one_spot():
     solver = Case(ladder(30), (64, 64, 1)).solver()
     cells = np.array([solver.step().cell for _ in range(40)])
@@ -123,9 +131,9 @@ PINNED = [
     (Case(ladder(), (20, 18, 17), weights=[1, 2, 3, 2, 0.1]), "607071d0 cf04d2a3 e371525f a7700c2c"),
     (
         Case(wang(22, 3, seed=1), (40, 40, 1), weights=chance(Random(0), 22) + 0.1),
-        "cc259287 4c46f7f1 aaded54b 3f1594d2",
+        "28e33f8e 4c46f7f1 aaded54b 3f1594d2",
     ),
-    (Case(pipes((0, 2), used=3), (16, 16, 16), (True, False, False)), "56ee87f2 1b453fb8 f10107fe f10107fe"),
+    (Case(pipes((0, 2), used=3), (16, 16, 16), (True, False, False)), "56ee87f2 6628671a f10107fe f10107fe"),
     (Case(colours(4, 4), (20, 20, 1), cell="hex_flat", mask=holed((20, 20, 1))), "190e67e7 26d009e1 bea90bca bea90bca"),
     (
         Case(ladder()[:, KINDS][:, :, KINDS], (12, 12, 1), weights=np.arange(90) + 1),

@@ -36,6 +36,7 @@ LARGE = {
     "hexagons": Case(colours(6, 4), (16, 16, 16), WRAPPED, "hex_flat"),
     "tight": Case(wang(22, 3, seed=1), (40, 36, 1)),
     "whole rows": Case(pipes((0, 2)), (12, 30, 1), WRAPPED, candidates=pinned((12, 30, 1), 7)),
+    "rows round holes": Case(wang(26, 3, seed=1), (44, 30, 1), (False, True, False), mask=holed((44, 30, 1))),
     "far-reaching": Case(ladder(16), (24, 70, 1)),
 }
 
@@ -176,16 +177,18 @@ def test_stepping_to_the_end_gives_the_same_result(case, order, on_contradiction
     assert (solver.result.cells == case.solver(order, 1, on_contradiction=on_contradiction).run().cells).all()
 
 
-def test_patchwork_can_be_stepped_too(monkeypatch):
+def test_modifying_in_blocks_can_be_stepped_too(monkeypatch):
     reroll, patches = Attempt.reroll, []
     monkeypatch.setattr(Attempt, "reroll", lambda *arguments: patches.append(1) or reroll(*arguments))
     table, weights = cliffs()
     case = Case(table, (30, 30, 1), WRAPPED, weights=weights)
-    solver = case.solver("sweep")
+    seed = next(seed for seed in range(20) if case.solver("sweep", seed).run().restarts)
+    solver = case.solver("sweep", seed)
+    patches.clear()
     while solver.step():
         pass
     assert patches
-    assert (solver.result.cells == case.solver("sweep").run().cells).all()
+    assert (solver.result.cells == case.solver("sweep", seed).run().cells).all()
 
 
 def test_restart_on_contradiction_clears_the_grid():

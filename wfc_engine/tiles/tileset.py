@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Real
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Bools, Cell, Ints
+from ..base.arrays import Bools, Cell, Ints, tally
 from ..base.errors import InputError, closest, listing, tag_error
 from ..base.limits import MAX_VARIANTS, require_at_most
 from ..grid.cell_shape import CellShape, cell_shape
@@ -98,6 +99,14 @@ class TileSet:
         if not chosen.any():
             raise InputError(f"No tile is named. Use {listing(self.tags, last='or')}.")
         return chosen
+
+    def counts(self, cells: Ints) -> dict[str, int]:
+        """How many of each tile a result holds, in any turn, the commonest first. A big tile counts once."""
+        found = Counter[str]()
+        for variant, count in enumerate(tally(np.asarray(cells)).tolist()):
+            if count and (self.rules.leads is None or self.rules.leads[variant]):
+                found[self.poses[variant].tile] += count
+        return dict(found.most_common())
 
     def numbers(self, mention: Mention) -> list[int]:
         """The variants that a known tile, in one pose or in any, stands for. A big tile's lead comes first."""

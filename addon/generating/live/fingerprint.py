@@ -20,7 +20,7 @@ from ...reading.forms import form_of
 from ...reading.tiles import tagged_objects, with_children
 from ..anchors import anchored_name
 
-ONLY_SHOWN = {"delay", "show_entropy", "layer", "paths", "detect", "time_limit", "auto_update", "show_unmet"}
+ONLY_SHOWN = {"delay", "show_entropy", "layer", "paths", "best", "detect", "time_limit", "auto_update", "show_unmet"}
 """With the hidden ones, the settings that have no bearing on a result."""
 _TAKEN_IN = {"anchors", "output", "weld", "drop_hidden", "chunk_size"}
 """A run follows these without starting again."""

@@ -10,7 +10,7 @@ from . import guides, level
 from .constraints import ConstraintSettings, PathSettings
 from .detect import DetectSettings
 from .generator import GeneratorSettings
-from .parts import Anchor, BorderSettings, EntranceSettings, SampleSettings, ZoneSettings
+from .parts import Anchor, BestSeedSettings, BorderSettings, EntranceSettings, SampleSettings, ZoneSettings
 
 BORDERS = {
     "+z": ("border_top", "Top"),
@@ -26,6 +26,11 @@ BORDERS = {
 def settings_of(generator: bpy.types.Object) -> GeneratorSettings:
     settings: GeneratorSettings = generator.wfc  # type: ignore[attr-defined]
     return settings
+
+
+def stand_ins(settings: GeneratorSettings) -> list[bpy.types.Object | None]:
+    """The objects that only say where something is. They are neither pieces nor part of a picture."""
+    return [settings.shape, *(each.volume for each in (*settings.zones, *settings.constraints))]
 
 
 def get_borders(generator: bpy.types.Object) -> dict[str, Border]:
@@ -51,6 +56,7 @@ def set_borders(generator: bpy.types.Object, borders: Mapping[str, Border]) -> N
 CLASSES = (
     BorderSettings,
     Anchor,
+    BestSeedSettings,
     ZoneSettings,
     SampleSettings,
     EntranceSettings,

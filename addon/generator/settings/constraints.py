@@ -4,7 +4,9 @@ A setting whose name ends in `tiles` follows a tile's rename.
 """
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty, PointerProperty, StringProperty
+
+from .parts import has_volume
 
 KIND_ITEMS = [
     ("CONNECTED", "Connected", "The tiles form one region, or link some places such as a start and a goal", 0),
@@ -16,6 +18,8 @@ KIND_ITEMS = [
     ("LONGEST_RUN", "Longest Run", "At most so many of the tiles stand in a row", 6),
     ("SYMMETRY", "Symmetry", "The result is its own mirror image, or the same after a turn", 7),
     ("HEIGHT_RANGE", "Height Range", "The tiles stand only between two layers", 8),
+    ("PROXIMITY", "Proximity", "Each of the tiles has one of some others within a greatest distance", 9),
+    ("ROUTE_LENGTH", "Route Length", "Two places are linked, and by no route shorter than so many steps", 10),
 ]
 _AMOUNT = "A number of tiles, or a share of the grid such as 30%. Empty: no limit"
 _SOCKETS = "A step needs one of these sockets on both faces: road, bridge. For geomorphs: ports. Empty: just touching"
@@ -36,8 +40,16 @@ class ConstraintSettings(bpy.types.PropertyGroup):
     cells: StringProperty(name="Cells", description="Link only these cells, as X Y Z from 0: 0 0 0, 9 4 0")
     least: StringProperty(name="At Least", description=_AMOUNT)
     most: StringProperty(name="At Most", description=_AMOUNT)
-    other_tiles: StringProperty(name="From", description="The tiles to keep away from. Empty: from each other")
+    other_tiles: StringProperty(name="Others", description="The tiles that the distance is to. Empty: each other")
     distance: IntProperty(name="Distance", description="In steps. Neighbors are 1 apart", default=3, min=1, soft_max=64)
+    steps: IntProperty(name="Least Steps", description="No route between the places is shorter", default=20, min=1)
+    volume: PointerProperty(
+        name="Within",
+        description="Count only inside this closed mesh, or cube or sphere Empty. Empty: everywhere",
+        type=bpy.types.Object,
+        poll=has_volume,
+    )
+    box: StringProperty(name="Or Box", description="Count only between two corner cells, as X Y Z from 0: 0 0 0, 9 4 0")
     run: IntProperty(name="Length", description="The most that may stand in a row", default=3, min=1, soft_max=64)
     along: StringProperty(name="Along", description="The axes, such as x y. On hexagons, sides 1 2 3. Empty: all")
     mirror_x: BoolProperty(name="X", description="The -X half mirrors the +X half")

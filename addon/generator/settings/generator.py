@@ -22,7 +22,7 @@ from .constraints import ConstraintSettings, PathSettings
 from .detect import DetectSettings
 from .guides import GuideSettings, SculptSettings
 from .level import LevelSettings
-from .parts import Anchor, BorderSettings, EntranceSettings, SampleSettings, ZoneSettings, has_volume
+from .parts import Anchor, BestSeedSettings, BorderSettings, EntranceSettings, SampleSettings, ZoneSettings, has_volume
 
 _PANEL_ONLY: set[Any] = {"HIDDEN"}
 """For what only the panel uses. It is not public, and `--set` does not offer it."""
@@ -255,6 +255,7 @@ class GeneratorSettings(bpy.types.PropertyGroup):
     active_constraint: IntProperty(
         name="Constraint", description="The one whose settings are shown", min=0, options=_PANEL_ONLY
     )
+    best: PointerProperty(name="Best Seed", description="For Find Best Seed", type=BestSeedSettings)
     paths: PointerProperty(name="Paths", description="For Show Regions and Show Route", type=PathSettings)
     shape: PointerProperty(
         name="Fill Shape",

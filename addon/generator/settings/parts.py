@@ -94,3 +94,19 @@ class EntranceSettings(bpy.types.PropertyGroup):
     at: IntProperty(name="Cell", description="The cell's X or Y along that side, counted from 0", min=0)
     layer: IntProperty(name="Layer", description="The layer that the entrance is on. 0 is the bottom", min=0)
     digit: StringProperty(name="Digit", description="The digit that the tile must have there. Empty: any open side")
+
+
+class BestSeedSettings(bpy.types.PropertyGroup):
+    measure: EnumProperty(
+        name="Best By",
+        description="What makes one result better than another",
+        items=[
+            ("VARIETY", "Variety", "The most even mix of tiles", 0),
+            ("MOST", "Most Of", "As many of some tiles as can be", 1),
+            ("FEWEST", "Fewest Of", "As few of some tiles as can be", 2),
+            ("LONGEST", "Longest Route", "Between the places that a constraint on paths names", 3),
+            ("SHORTEST", "Shortest Route", "Between the places that a constraint on paths names", 4),
+        ],
+    )
+    tiles: StringProperty(name="Tiles", description="The tiles to count, with commas between")
+    seeds: IntProperty(name="Seeds", description="How many seeds to try", default=20, min=1, max=100_000, soft_max=200)

@@ -12,7 +12,7 @@ from wfc_engine.base.arrays import Floats
 from wfc_engine.interface import ATTACHED, is_switched_off, transformed, words_of
 
 from ...generator.objects import generators_in, is_generator, was_made
-from ...generator.settings import settings_of
+from ...generator.settings import settings_of, stand_ins
 from ...generator.settings.guides import guide_objects
 from ...host.libraries import why_not_local
 from ...reading.copies import is_loose_part
@@ -121,7 +121,7 @@ def _pool(scene: Scene, generator: Object) -> list[Object]:
     """With no collection, all in the scene that no generator has another use for."""
     collection, in_use = settings_of(generator).tiles, set()
     for settings in map(settings_of, generators_in(scene)):
-        in_use |= {settings.shape, *(zone.volume for zone in settings.zones), *(s.object for s in settings.samples)}
+        in_use |= {*stand_ins(settings), *(s.object for s in settings.samples)}
         in_use |= guide_objects(settings)
         in_use.update(settings.detect.example.all_objects if settings.detect.example else ())
         if collection is None and settings.tiles:

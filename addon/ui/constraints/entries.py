@@ -35,7 +35,7 @@ class WFC_OT_add_constraint(GeneratorOperator, Operator):
         settings.active_constraint = len(settings.constraints) - 1
         added.kind, added.mirror_x = self.kind, self.kind == "SYMMETRY"
         added.tiles = ", ".join(quoted(t.name) for t in tagged_objects(context.scene, generator) if t in selected)
-        if self.kind in ("CONNECTED", "NO_LOOPS", "LOOPS") and not added.tiles:
+        if self.kind in ("CONNECTED", "NO_LOOPS", "LOOPS", "ROUTE_LENGTH") and not added.tiles:
             with suppress(InputError):
                 added.sockets = PORTS if read_source(context.scene, generator).kit.geomorphs else ""
 
@@ -96,6 +96,8 @@ def _draw_fields(context: Context, layout: UILayout, stored: Any) -> None:
         for field in ("mirror_x", "mirror_y"):
             row.prop(stored, field, toggle=True)
     for field in fields_of(stored.kind).values():
+        if field == "box":
+            column.prop(stored, "volume")
         if (stored.kind, field) != ("SUPPORTED", "stair_tiles") or stored.stair_tiles:
             setting_field(column, stored, field)
     if complaint := _complaint(stored):

@@ -11,13 +11,16 @@ import numpy as np
 
 from ...base.arrays import Bools, Cell, Ints, to_bits
 from ...base.errors import InputError, did_you_mean, listing
+from ...grid.grid import Grid
 from ...problem.rules import Rules
 from ...problem.sockets import socket_words
 from ..arguments import Tiles, cell_number, read_cells, select, tidied_tiles, tile_words
 from ..board import Board
-from ..constraint import BuiltIn
+from ..constraint import BuiltIn, filled_board
 from ..enforcer import ANY, Enforcer
+from ..proposal import Proposal
 from .network import Network
+from .routes import nearest_two
 
 PORTS = "ports"
 """In place of a socket's label: any open side of a geomorph."""
@@ -85,6 +88,12 @@ class Linking(Walking):
         chosen = self._also_walkable(board) if self.between is not None or self.cells else None
         return self._network(board), chosen, [cell_number(board, cell) for cell in self.cells]
 
+    def _steps_between_places(self, cells: Ints, rules: Rules, grid: Grid) -> int | None:
+        """For the two that are nearest each other. None if no two are linked."""
+        enforcer = PathEnforcer(*self._places(filled_board(cells, rules, grid)))
+        route = nearest_two(enforcer.network, np.flatnonzero(enforcer.all_places()).tolist(), cells.size)[0]
+        return len(route) - 1 if route else None
+
 
 class PathEnforcer(Enforcer):
     """The places are the cells `pinned`, and those that hold one of `places`: by default, any walkable variant."""
@@ -110,6 +119,13 @@ class PathEnforcer(Enforcer):
         found: Bools = self.places[self.board.array]
         found[list(self.pinned)] = True
         return found
+
+    def ends(self, proposal: Proposal) -> list[int]:
+        """The cells that a proposal has to link: those that are sure to be places, and any named ones on the board."""
+        others, may = ~self.place_bits, proposal.repairer.may
+        standing = [] if self.all_are_places else np.flatnonzero(self.all_places()).tolist()
+        sure = (cell for cell in self.board.inside.tolist() if not may(cell) & others)
+        return list(dict.fromkeys([*sorted(self.pinned), *sure, *standing]))
 
     def likes(self, cell: int) -> int:
         """To keep every step that it has; or, if it is not walked on, to stay so."""

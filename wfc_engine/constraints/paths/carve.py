@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from heapq import heappop, heappush
 
 from ...base.work import Work
@@ -18,9 +18,17 @@ _LONGEST_REQUEST = 8
 
 
 def find_way(
-    network: Network, start: int, is_goal: Callable[[int], bool], repairer: Repairer, avoid: Container[int] = ()
+    network: Network,
+    start: int,
+    is_goal: Callable[[int], bool],
+    repairer: Repairer,
+    avoid: Container[int] = (),
+    prices: Sequence[float] | None = None,
 ) -> Work[Way | None]:
-    """A cheap way to the nearest goal. Chance comes into the costs, so that the next try finds another."""
+    """A cheap way to the nearest goal. Chance comes into the costs, so that the next try finds another.
+
+    With `prices` for entering each cell, what the board holds makes no difference.
+    """
     may, random, door_bits = repairer.may, repairer.random, network.door_bits
     came: dict[int, tuple[int, int, int]] = {}
     waiting = [(0.0, start, -1, -1, ANY)]
@@ -40,7 +48,7 @@ def find_way(
         for face, back, others in network.steps:
             other = others[cell]
             if other not in came and other not in avoid and variants & door_bits[face] and may(other) & door_bits[back]:
-                price = 1.0 if other in linked else _CARVING + chance * random()
+                price = prices[other] if prices else 1.0 if other in linked else _CARVING + chance * random()
                 heappush(waiting, (cost + price, other, cell, face, door_bits[back]))
         if network.on_ground is not None and network.on_ground[cell] and variants & network.walkable_bits:
             heappush(waiting, (cost, network.ground, cell, -1, ANY))

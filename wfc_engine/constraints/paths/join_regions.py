@@ -12,12 +12,16 @@ from ...base.arrays import Ints
 from ...base.work import Work
 from ..board import Change, quick
 from ..enforcer import MOST_EFFORT, REGIONS, ROUTES, Options, Repairer
+from ..proposal import Proposal
 from .base import PathEnforcer
 from .carve import find_way, request_for, stretches
 from .components import UnionFind, flood, pieces
+from .drawing import Drawing
 from .prune import PathPruner
 
 _TRIES = 3
+_MOST_ENDS = 64
+_ENOUGH_BY_ITSELF = 0.6
 _EFFORT_TO_ERASE = 3
 
 
@@ -38,6 +42,8 @@ class Verdict:
 
 class Joiner(PathEnforcer):
     """Carves from each stray region to the nearest other. The cost is the number of regions with places, less one."""
+
+    likes_loops = True
 
     @property
     def stage(self) -> int:  # type: ignore[override]
@@ -67,6 +73,60 @@ class Joiner(PathEnforcer):
                 yield from self._join(cell, repairer)
             if count % 1024 == 0:
                 yield
+
+    def propose(self, proposal: Proposal) -> Work[None]:
+        network, ends = self.network, self.ends(proposal)
+        least, drawing = proposal.least_of(network.walkable_bits), Drawing(network, proposal)
+        if network.can_fork and self.all_are_places:
+            yield from self._propose_bridges(proposal, least) if self.likes_loops else ()
+        elif 1 < len(ends) <= _MOST_ENDS:
+            yield from drawing.link(ends)
+        elif least and not network.can_fork and not ends:
+            drawing.start_loop()
+        yield from drawing.lengthen(0 if network.can_fork else least)
+        drawing.wish(closed=not network.can_fork)
+        proposal.end_rank()
+        if drawing.exits and self.all_are_places and not network.can_fork:
+            proposal.wish_everywhere(~network.walkable_bits)
+
+    def propose_plainest(self, proposal: Proposal) -> Work[None]:
+        """Nothing to walk on but what links the places; or, if the rules have no such ground, nothing else."""
+        walkable, ends = self.network.walkable_bits, self.ends(proposal)
+        much = 2 * proposal.least_of(walkable) > len(self.board.inside)
+        usual = 2 * np.count_nonzero(self.network.walkable[self.board.array]) > len(self.board.inside)
+        if proposal.uniform & walkable and (much or usual or not proposal.uniform & ~walkable) and self.likes_loops:
+            proposal.wish_everywhere(proposal.uniform & walkable)
+            return
+        if len(ends) <= _MOST_ENDS:
+            drawing = Drawing(self.network, proposal)
+            yield from drawing.link(ends)
+            drawing.wish(closed=False)
+        proposal.end_rank()
+        proposal.wish_everywhere(~walkable)
+
+    def _propose_bridges(self, proposal: Proposal, least: int) -> Work[None]:
+        """Ways from every stray region to another at once, for rules under which no small patch can open one.
+
+        If the main region is enough by itself, the others are wished away instead.
+        """
+        network, repairer, seen = self.network, proposal.repairer, UnionFind()
+        strays, places = (yield from self.survey()), np.flatnonzero(self.all_places())
+        if len(strays) and len(places) - len(strays) >= (least or _ENOUGH_BY_ITSELF * len(places)):
+            proposal.wish(np.setdiff1d(places, strays).tolist(), network.walkable_bits)
+            proposal.wish_everywhere(~network.walkable_bits)
+            return
+        for cell in repairer.shuffled(strays):
+            own = seen.find(self._region(cell))
+
+            def is_goal(other: int, own: int = own) -> bool:
+                return self.is_place(other) and seen.find(self._region(other)) != own
+
+            if own != seen.find(self._main) and len(seen) < _MOST_ENDS:
+                way = yield from find_way(network, cell, is_goal, repairer)
+                seen.join(self._region(way[-1][2]) if way else self._main, own)
+                for step, variants in request_for(network, way or []).items():
+                    proposal.wish([step], variants)
+        proposal.wish(places.tolist() if len(strays) else (), network.walkable_bits)
 
     def judge(self, change: Change, effort: int) -> int:
         self._verdict = self._foresee(change, limit=128 << effort)

@@ -34,6 +34,7 @@ class _Looper(PathEnforcer):
     """Grows the *core*, the block with most places. Two separate ways from a place to the core bring it in."""
 
     stage = ROUTES
+    guesses = True
 
     def survey(self) -> Work[Ints]:
         places = np.flatnonzero(self.all_places()).tolist()

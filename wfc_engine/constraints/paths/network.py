@@ -23,6 +23,10 @@ class Network:
         """`[variant]`: a bit for each door, and one for being walkable."""
         self.walkable_bits, self.door_bits = to_bits(self.walkable), list(map(to_bits, self.doors))
         self.steps = [(face, shape.opposite(face), quick(others)) for face, others in board.beyond.items()]
+        ways_out = self.doors[list(board.beyond)][:, self.walkable].sum(axis=0)
+        self.can_fork = bool((ways_out > 2).any())
+        self.has_walls = bool((self.doors[: shape.sides] != self.walkable).any())
+        """Whether two walkable cells can stand side by side with no step between them."""
         self.ground = board.size
         """One more node, linked to each walkable cell that is `on_ground`. No link leads out of it."""
         self.on_ground = None if on_ground is None else np.append(on_ground, False)

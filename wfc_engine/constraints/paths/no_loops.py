@@ -29,6 +29,8 @@ class NoLoops(Walking):
 class _Forester(Joiner):
     """Each loop costs as much as a stray region. There are as many loops as links, less cells, plus regions."""
 
+    likes_loops = False
+
     def survey(self) -> Work[Ints]:
         strays = yield from super().survey()
         self._links = self.network.all_links()

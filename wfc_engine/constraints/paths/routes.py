@@ -48,3 +48,24 @@ def _fewest_steps(grid: Grid, first: Cell, second: Cell) -> int:
     axes = zip(first, second, grid.shape, grid.periodic, strict=True)
     x, y, z = (min(abs(a - b), length - abs(a - b)) if wraps else abs(a - b) for a, b, length, wraps in axes)
     return z + (x + y if grid.cell == "square" else max(x, y))
+
+
+def nearest_two(network: Network, places: list[int], limit: int) -> tuple[list[int], int]:
+    """The shortest route between any two places, if it has fewer steps than `limit`; and how many cells were seen."""
+    ring = places.copy()
+    came, source, steps = dict.fromkeys(ring, -1), {cell: cell for cell in ring}, dict.fromkeys(ring, 0)
+    meeting: tuple[int, ...] = ()
+    for cell in ring:  # floods from all of them meet halfway
+        if 2 * steps[cell] >= limit:
+            break
+        for other in network.links(cell):
+            if other not in came:
+                came[other], source[other], steps[other] = cell, source[cell], steps[cell] + 1
+                ring.append(other)
+            elif source[other] != source[cell] and (length := steps[cell] + steps[other] + 1) < limit:
+                limit, meeting = length, (cell, other)
+    halves = [[end] for end in meeting]
+    for half in halves:
+        while came[half[-1]] >= 0:
+            half.append(came[half[-1]])
+    return [*halves[0][::-1], *halves[1]] if halves else [], len(ring)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -66,6 +66,13 @@ class BoardView:
         """The choices that give the cell one of those variants."""
         part: int = self.part_of[cell]
         return self._as_choices[part][tiles]
+
+    def as_choices(self, request: Mapping[int, int]) -> dict[int, int]:
+        """From cells and their variants to slots and their choices."""
+        wanted: dict[int, int] = {}
+        for cell, variants in request.items():
+            wanted[self.slot_of[cell]] = wanted.get(self.slot_of[cell], -1) & self.choices(cell, variants)
+        return wanted
 
     def cells_at(self, slot: int) -> Iterator[int]:
         if (cell := self._first_cell[slot]) >= 0:

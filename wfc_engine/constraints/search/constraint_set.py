@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...base.arrays import Bools, Cell, Ints, frozen, to_flags
+from ...base.arrays import Bools, Cell, Ints, frozen, to_bits, to_flags
 from ...base.errors import WfcError
 from ...base.work import Work
 from ...grid.grid import Grid
@@ -17,6 +17,7 @@ from ...search.numpy_wave import PackedCells
 from ...search.setup.prepare import Problem, prepare
 from ..board import Board, quick
 from ..constraint import Constraint, enforcers_of
+from ..count import Counter
 from ..enforcer import Enforcer
 from ..symmetry import Mirror
 from .board_view import BoardView, Output
@@ -88,6 +89,18 @@ class ConstraintSet:
         return bool(self._mirrors) and all(
             ((flags[each.turned] == flags) | (each.turned < 0)).all() for each in self._mirrors
         )
+
+    def least_of(self, variants: int) -> int:
+        """How many cells must hold one of those variants, as far as one count says."""
+        counters = (each for each in self.all if isinstance(each, Counter) and not each.bits & ~variants)
+        return max((each.least for each in counters), default=0)
+
+    def uniform_variants(self) -> int:
+        """Those with which a whole layer could be filled."""
+        choices, support, layout = self.problem.choices, self.problem.support, self.problem.layout
+        sides = sum(face < layout.grid.cell_shape.sides for face in layout.faces)
+        flags = np.array([all(each & single for each in support.by_face(single)[:sides]) for single in choices.singles])
+        return to_bits(np.bincount(self.view.tile_of[0][flags], minlength=1) > 0)
 
     def note_faults(self, enforcer: Enforcer, faults: Ints) -> None:
         self._faults[enforcer] = (self._faults.get(enforcer, (0, -1))[0] + 1, int(faults[0]) if len(faults) else -1)

@@ -13,37 +13,45 @@ from ...search.recovery.backtrack import depth_first
 from ...search.recovery.patch import Patch
 from ...search.recovery.undo_and_repair import History
 from ...search.rng import Rng
-from ...search.wave import CONSISTENT, Cells
+from ...search.wave import CONSISTENT
 from ..board import Change
 from ..enforcer import MOST_EFFORT, Enforcer, PatchRequest
 from .constraint_set import ConstraintSet
 
 _EFFORT_TO_HARM = 3
 """From here on, an enforcer's gain is sometimes worth an earlier enforcer's loss."""
+_WORK_TO_VARY = 8
+"""About so many times each cell is solved again."""
+_LEAST_WORK_TO_VARY = 20_000
+_SHARE_OF_GROWTH = 0.6
 
 
 class LocalSearch:
     """The enforcers' `Repairer`. Between two requests, the grid is complete and follows the rules."""
 
-    def __init__(self, enforcers: ConstraintSet, cells: Cells, rng: Rng, history: History) -> None:
+    def __init__(self, enforcers: ConstraintSet, cells: list[int], rng: Rng, history: History) -> None:
         self._enforcers, self._rng, self._history = enforcers, rng, history
         self._problem, self._view, self._board = enforcers.problem, enforcers.view, enforcers.board
-        self._wave = self._problem.start.over(cells)
+        self.cells, self._wave = cells, self._problem.start.over(cells)
         self.random, self.copies = rng.random, enforcers.copies
         self.may = partial(self._view.tiles, self._problem.start.cells)
-        self.effort = self.work = self._last_gain = 0
+        self.effort = self.work = self._last_gain = self._enough = 0
         self.trouble: list[int] = []
         """A cell at fault for each enforcer that the last pass found wanting."""
         self._judges: Sequence[Enforcer] = ()
 
-    def run(self, patience: int) -> Work[bool]:
-        """True once every enforcer is content. False after `patience` passes that are no better than the best."""
+    def run(self, patience: int, allowed: int) -> Work[bool]:
+        """True once every enforcer is content.
+
+        False after `patience` passes that are no better than the best, or when `allowed` work has not cut a third
+        off the faults.
+        """
         enforcers = self._enforcers.all
         yield from self._view.show(self._wave.cells)
         efforts, costs = [0] * len(enforcers), [math.inf] * len(enforcers)
-        best, stalls = math.inf, 0
+        best, milestone, stalls, self._enough = math.inf, math.inf, 0, self.work + allowed
         while stalls <= patience:
-            self.trouble, total = [], 0
+            self.trouble, total, overdue = [], 0, self.work > self._enough
             for number, enforcer in enumerate(enforcers):
                 faults = yield from enforcer.survey()
                 self.work += 16 + self._board.size // 32
@@ -57,12 +65,49 @@ class LocalSearch:
                     yield from enforcer.repair(faults, self)
             if not total:
                 return True
+            if 3 * total <= 2 * milestone:
+                milestone, self._enough = total, self.work + allowed
+            elif overdue:
+                return False
             best, stalls = min(best, total), 0 if total < best else stalls + 1
         return False
 
+    def vary(self) -> Work[None]:
+        """Solves patches of a grid that keeps every constraint again, and takes those that keep them too."""
+        enforcers, inside, problem = self._enforcers.all, self._board.inside, self._problem
+        guessers = [each for each in enforcers if each.guesses]
+        self.effort, self._judges = 0, [each for each in enforcers if not each.guesses]
+        enough, grown = self.work + _WORK_TO_VARY * self._board.size + _LEAST_WORK_TO_VARY, list[int]()
+        plain = self._board.array.copy()
+        while self.work < enough:
+            # What has been added is the likeliest place to add more.
+            among = grown if grown and self.random() < _SHARE_OF_GROWTH else inside
+            centre = self._view.slot_of[among[int(self.random() * len(among))]]
+            box = [slot for slot in problem.layout.box(centre, 1 + int(4 * self.random())) if self.cells[slot]]
+            patch = Patch(problem, self._wave)
+            yield from patch.take_in(problem.with_symmetric(box))
+            self.work += len(box)
+            if (yield from patch.open({})) and (yield from self._fill(patch.before, loosen=min(2 * self.random(), 1))):
+                change = self._show(patch.before)
+                if not (change and self._judges) or self._approved(change, must_gain=False):
+                    if not (change and guessers) or (yield from self._still_content(guessers)):
+                        grown += [cell for cell, old in change.items() if old == plain[cell]]
+                        continue
+                    self._board.swap(change)
+                    yield from self._still_content(enforcers)
+                else:
+                    self._board.swap(change)
+            patch.restore()
+
+    def _still_content(self, enforcers: Sequence[Enforcer]) -> Work[bool]:
+        for enforcer in enforcers:
+            self.work += self._board.size // 16
+            yield from enforcer.survey()
+        return not any(enforcer.cost for enforcer in enforcers)
+
     @property
     def tired(self) -> bool:
-        return self.work - self._last_gain > min(2000 << self.effort, 64 * self._board.size)
+        return self.work > min(self._last_gain + min(2000 << self.effort, 64 * self._board.size), self._enough)
 
     def spend(self, work: int) -> None:
         self.work += work
@@ -74,11 +119,8 @@ class LocalSearch:
 
     def try_patch(self, request: PatchRequest, must_gain: bool = True) -> Work[bool]:
         """Opens the cells of the request, and then ring after ring round them, until the patch has an answer."""
-        view, start = self._view, self._problem.start.cells
-        wanted: dict[int, int] = {}
-        for cell, variants in request.items():
-            slot = view.slot_of[cell]
-            wanted[slot] = wanted.get(slot, start[slot]) & view.choices(cell, variants)
+        start = self._problem.start.cells
+        wanted = {slot: choices & start[slot] for slot, choices in self._view.as_choices(request).items()}
         self.work += 1
         yield
         if not all(wanted.values()):
@@ -108,7 +150,7 @@ class LocalSearch:
         def pick(slot: int, options: int) -> int:
             if options & old[slot] and not (loosen and random() < loosen):
                 return old[slot]
-            for cell in self._view.cells_at(slot):
+            for cell in self._view.cells_at(slot) if loosen < 1 else ():
                 for enforcer in self._enforcers.all:
                     options = options & self._view.choices(cell, enforcer.likes(cell)) or options
             singles, ends = picks[options]

@@ -21,24 +21,15 @@ _LEAST_SIGHT, _MOST_SIGHT = 1, 6
 _SIGHT_BEFORE_CARE = 3
 """Up to here, looking further is a cheaper cure for a failed band than going cell by cell."""
 _MOST_STAGES = 64
-_SHORTEST_RUN, _LONGEST_RUN = 4, 256
 
 
 class Bands:
-    def __init__(self, attempt: Attempt, in_rows: bool) -> None:
-        """`in_rows` says that each stage is made of rows along x."""
+    def __init__(self, attempt: Attempt) -> None:
         self._attempt, problem = attempt, attempt.problem
         self._asleep: Effects = Memo(lambda _: [], problem.choices.memo_limit)
         self._near = attempt.wave.over(attempt.wave.cells, [])
         self._changed: list[int] = []
         self._before: list[int] = []
-        self._run_length = 2 * _SHORTEST_RUN
-        self._longest_run = max(_SHORTEST_RUN, min(_LONGEST_RUN, attempt.wave.stint // 4))
-        self._follows: Memo[int] | None = None
-        layout = problem.layout
-        if in_rows and layout.grid.shape[0] >= 2 * _SHORTEST_RUN and layout.grid.cell_shape.staggered_axis is None:
-            ahead = layout.faces.index(layout.grid.cell_shape.axis_faces[0])
-            self._follows = Memo(lambda choice: problem.support.by_face(choice)[ahead], len(problem.choices))
 
     def fill(self, stages: Iterator[Stage]) -> Work[None]:
         attempt = self._attempt
@@ -84,7 +75,7 @@ class Bands:
             self._wake(woken)
             if not (yield from self._pass_on(list(filter(stirred.__contains__, woken)))):
                 break
-            if not (yield from self._by_runs(stage) if self._follows is not None else self._one_by_one(stage)):
+            if not (yield from self._one_by_one(stage)):
                 break
             yield from in_batches(stirred.update, self._changed[marks[-1] :])
             marks.append(len(self._changed))
@@ -141,43 +132,6 @@ class Bands:
                     yield
         yield
         return True
-
-    def _by_runs(self, slots: list[int]) -> Work[bool]:
-        layout = self._attempt.problem.layout
-        width, skew = layout.grid.shape[0], layout.cell(slots[0])[0]
-        start = 0
-        while start < len(slots):
-            length = self._run_length
-            run = slots[start : min(start + max(length, _SHORTEST_RUN), start - (start + skew) % width + width)]
-            if length < _SHORTEST_RUN:
-                if not (yield from self._one_by_one(run)):
-                    return False
-                self._run_length = 2 * _SHORTEST_RUN
-            elif (yield from self._run(run)):
-                self._run_length = min(length + 1 + length // 4, self._longest_run)
-            else:
-                self._run_length = len(run) // 2
-                continue
-            start += len(run)
-        return True
-
-    def _run(self, slots: list[int]) -> Work[bool]:
-        """Chooses along a row, heeding only the cell before, which always leaves an option. Then propagates it all."""
-        picks, random, follows = self._attempt.problem.choices.picks, self._attempt.rng.random, self._follows
-        assert follows is not None
-        cells, changed, before, allowed = self._near.cells, [], [], -1
-        for slot in slots:
-            options = cells[slot]
-            if options & (options - 1):
-                singles, ends = picks[options & allowed]
-                choice = cells[slot] = singles[bisect(ends, random())]
-                allowed = follows[choice]
-                changed.append(slot)
-                before.append(options)
-            else:
-                allowed = -1
-        yield
-        return (yield from self._propagate(self._near, changed, before))
 
     def _propagate(self, wave: Wave, changed: list[int], before: list[int]) -> Work[bool]:
         """Propagates a change. It joins the band if that succeeds, and is undone if not."""

@@ -1,144 +1,187 @@
-"""A fast path for flat grids: each row is chosen from the row before it alone, and many are propagated at once.
+"""A fast path for flat grids: whole rows are chosen with a short look ahead, and many are propagated at once.
 
-A row is a chain. One pass from its far end leaves each cell only the options that the rest of the row can follow, and
-one pass back chooses among them. Many tile sets never need to look further ahead than that.
+A row is a chain of columns. One pass from its far end leaves each column only what the rest of the row can follow, and
+one pass back chooses. The look ahead starts at nothing, and grows while rows run into dead ends.
 """
 
 from __future__ import annotations
 
 from bisect import bisect
 from collections.abc import Iterator
-from functools import partial
-from itertools import chain
-from operator import and_
+from functools import cache, partial
+from itertools import chain, islice
+from operator import and_, itemgetter
 
-from ...base.work import Memo, Work
+from ...base.work import Work
 from ..attempt import Attempt
-from ..orders.fixed import Stage
+from ..orders.slabs import Slab, Slabs
 from ..setup.prepare import Problem
 from ..wave import CONSISTENT
+from .columns import LEFT, NEAREST, ONWARD, PACKED, RIGHT, Column, Columns, supports_of
 
-_LEAST_WIDTH = 8
-_CELLS_AT_ONCE = 1 << 15
-_ROWS_TO_REPAY_A_FAILURE = 12
-_CLOSING_ROWS = 6
-"""Where y wraps, the last rows have to meet the first, and need a longer look."""
-_TRIES_TO_CLOSE_A_RING = 4
-_TRIES_AT_THE_FIRST_ROW = 16
+_SIGHTS = (0, 1, 2, 3, 5, 8)
+_CELLS_AT_ONCE = 1 << 16
+_RETREATS = 4
+"""How often in a row a dead end is answered by choosing the last rows again."""
+_CELLS_TO_REPAY_A_DEAD_END = 3
+"""As a multiple of those that it wasted."""
+_STEPS_BACK = 24
+_CREDIT_PER_LEVEL = 256
+"""A longer look costs more, so each is put off for longer than the last."""
+_FAILURES_BEFORE_CARE = 3
 
 
 def suits_whole_rows(problem: Problem) -> bool:
     grid = problem.layout.grid
-    x, y, z = grid.shape
-    plain = grid.cell == "square" and grid.mask is None and z == 1 and not grid.periodic[2]
-    return plain and y > 1 and _LEAST_WIDTH <= x <= problem.start.stint
+    flat = problem.layout.faces == [0, 1, 2, 3] and grid.cell == "square"
+    return flat and max(grid.shape) <= 4 * problem.start.stint  # a row is chosen without a pause
 
 
 class WholeRows:
-    def __init__(self, attempt: Attempt, cells: list[int]) -> None:
-        self._attempt, self._cells, problem = attempt, cells, attempt.problem
-        self._grid = problem.layout.grid
+    def __init__(self, attempt: Attempt, cells: list[int], slabs: Slabs) -> None:
+        self._attempt, self._cells, self._slabs = attempt, cells, slabs
+        self._layout = attempt.problem.layout
+        self._columns = cache(partial(Columns, attempt.problem, supports_of(attempt.problem)))
+        self._level = self._credit = 0
 
-        def allowed_across(face: int) -> Memo[int]:
-            place = problem.layout.faces.index(face)
-            return Memo(lambda options: problem.support.by_face(options)[place], problem.choices.memo_limit // 4)
+    def fill(self) -> Work[None]:
+        for whole in self._slabs.all:
+            slab, stuck = whole, 0
+            while slab.rows:
+                wanted = min(len(slab.rows), _CELLS_AT_ONCE // len(slab.span))
+                done = yield from self._decide_many(slab.first(wanted))
+                slab, stuck = slab.after(done), 0 if done else stuck + 1
+                if done < wanted and self._level + 1 < len(_SIGHTS) and stuck < _FAILURES_BEFORE_CARE:
+                    self._level, self._credit = self._level + 1, 0
+                elif done < wanted:
+                    yield from self._attempt.follow(self._slabs.stages(slab.first(1 + stuck)))
+                    slab = slab.after(1 + stuck)
 
-        self._above, self._right, self._left = map(allowed_across, (0, 1, 3))
-
-    def fill(self, rows: Iterator[Stage]) -> Work[None]:
-        """Takes from `rows` those that it decides, and stops as soon as it fails too often."""
-        width, height, _ = self._grid.shape
-        wraps = self._grid.periodic[1]
-        if wraps:
-            yield from self._first_row(next(rows))
-        done, last, credit = int(wraps), height - _CLOSING_ROWS * wraps, 0
-        while done < last:
-            wanted = min(last - done, 1 + _CELLS_AT_ONCE // width)
-            decided = yield from self._decide_many(range(done, done + wanted))
-            for _ in range(decided):
-                next(rows)
-            done, credit = done + decided, credit + decided
-            if decided < wanted:
-                credit -= _ROWS_TO_REPAY_A_FAILURE
-                if credit < 0:
-                    return
-                yield from self._attempt.follow(iter([next(rows)]))
-                done += 1
-
-    def _first_row(self, row: Stage) -> Work[None]:
-        """Where y wraps, it is propagated by itself, so that the last rows feel it. A failed try costs little."""
-        for _ in range(_TRIES_AT_THE_FIRST_ROW):
-            if (yield from self._decide_many(range(1))):
-                return
-        yield from self._attempt.follow(iter([row]))
-
-    def _decide_many(self, numbers: range) -> Work[int]:
-        """How many of the rows were decided."""
-        cells, wave = self._cells, self._attempt.wave
-        stride = self._attempt.problem.layout.strides[1]
-        spans = [range(number * stride, number * stride + self._grid.shape[0]) for number in numbers]
-        held: list[list[int]] = []
-        row: list[int] | None = None
-        for span in spans:
-            options = cells[span.start : span.stop]
-            row = self._choose(list(map(and_, options, map(self._above.__getitem__, row))) if row else options)
-            if row is None:
-                break
-            held.append(options)
-            cells[span.start : span.stop] = row
-            yield
-        keep, retreat = len(held) - (row is None), 1
-        while True:
-            yield from self._restore(spans, held, max(keep, 0))
-            if not held:
-                return 0
-            changed = list(spans[len(held) - 1])
+    def _decide_many(self, slab: Slab) -> Work[int]:
+        """How many of the rows were decided, and then propagated in full."""
+        chosen, retreat = (yield from self._choose_rows(slab)), 1
+        cells = self._cells
+        while chosen:
+            lines = [self._line(slab, row) for row in slab.rows[: len(chosen)]]
+            held = [cells[_as_slice(line)] for line in lines]
+            for line, row in zip(lines, chosen, strict=True):
+                cells[_as_slice(line)] = row
+            ends = (slot for line in lines[1:-1] for slot in (line[0], line[-1]))
+            changed = [slot for slot in chain(lines[0], lines[-1], ends) if cells[slot]]
             before = [cells[slot] for slot in changed]
-            if (yield from wave.propagate(changed, before)) == CONSISTENT:
+            undo = partial(self._undo, changed, before, lines, held)
+            if (yield from self._attempt.wave.propagate(changed, before)) == CONSISTENT:
+                yield from self._attempt.accept(filter(cells.__getitem__, chain(*lines)), undo)
                 break
-            yield from wave.undo(changed, before)
-            keep, retreat = keep - retreat, 2 * retreat
-        decided = len(held)
-        undo = partial(self._undo, changed, before, spans, held)
-        yield from self._attempt.accept(chain.from_iterable(spans[:decided]), undo)
-        return decided
+            yield from undo()
+            del chosen[-retreat:]
+            retreat *= 2
+        return len(chosen)
 
-    def _choose(self, options: list[int]) -> list[int] | None:
-        """A row whose cells fit each other, or None."""
-        possible = self._with_a_future(options, -1)
-        if not (possible and self._grid.periodic[0]):
-            return possible and self._along(possible)
-        for _ in range(_TRIES_TO_CLOSE_A_RING):
-            first = self._along(possible[:1])
-            if closing := self._with_a_future(first + possible[1:], self._left[first[0]]):
-                return self._along(closing)
-        return None
-
-    def _with_a_future(self, options: list[int], allowed: int) -> list[int] | None:
-        left, narrowed = self._left, []
-        for each in reversed(options):
-            each &= allowed
-            narrowed.append(each)
-            allowed = left[each]
-        # An emptied cell empties all those to its left.
-        return narrowed[::-1] if narrowed[-1] else None
-
-    def _along(self, options: list[int]) -> list[int]:
-        picks, random, right = self._attempt.problem.choices.picks, self._attempt.rng.random, self._right
-        row, allowed = [], -1
-        for each in options:
-            singles, ends = picks[each & allowed]
-            choice = singles[bisect(ends, random())]
-            row.append(choice)
-            allowed = right[choice]
-        return row
-
-    def _restore(self, spans: list[range], held: list[list[int]], keep: int) -> Work[None]:
-        while len(held) > keep:
-            span = spans[len(held) - 1]
-            self._cells[span.start : span.stop] = held.pop()
+    def _choose_rows(self, slab: Slab) -> Work[list[list[int]]]:
+        """Rows that fit each other and the wave, which is left as it is. They may be too few."""
+        sight, step = _SIGHTS[self._level], slab.rows.step
+        columns = self._columns((1 - slab.axis) + 2 * (step < 0), sight)
+        read = partial(self._read, slab, *(margins := self._margins(slab, sight)))
+        body = slice(len(margins[0]), len(margins[0]) + len(slab.span))
+        first = (map(at.__getitem__, read(slab.rows[0] + depth * step)) for depth, at in enumerate(columns.placed))
+        bases: list[list[int]] = [list(map(sum, zip(*first, strict=True)))]
+        chosen: list[list[int]] = []
+        furthest = retreats = 0
+        while True:
+            # Rows that all ran the same way would leave a diagonal grain.
+            if self._slabs.grown and self._attempt.rng.random() < 0.5:
+                mirrored = slice(len(margins[1]), len(margins[1]) + len(slab.span))
+                row = self._choose_row(columns, bases[-1][::-1], mirrored, RIGHT, LEFT)[::-1]
+            else:
+                row = self._choose_row(columns, bases[-1], body, LEFT, RIGHT)
+            if row:
+                chosen.append(list(map(itemgetter(NEAREST), row[body])))
+                if len(chosen) == len(slab.rows):
+                    return chosen
+                if len(chosen) > furthest:
+                    furthest, retreats, self._credit = len(chosen), 0, self._credit + len(row)
+                coming = map(columns.furthest.__getitem__, read(slab.rows[len(chosen)] + sight * step))
+                bases.append(list(map(and_, map(itemgetter(ONWARD), row), coming)))
+            else:
+                retreats += 1
+                self._credit -= _CELLS_TO_REPAY_A_DEAD_END * retreats * len(slab.span)
+                keep = max(furthest - retreats, 0)
+                del chosen[keep:], bases[keep + 1 :]
+                if retreats > _RETREATS or self._credit < -_CREDIT_PER_LEVEL * self._level:
+                    return chosen
             yield
 
-    def _undo(self, changed: list[int], before: list[int], spans: list[range], held: list[list[int]]) -> Work[None]:
+    def _choose_row(self, columns: Columns, bases: list[int], body: slice, back: int, on: int) -> list[Column]:
+        """Empty at a dead end. Columns outside the `body` are only narrowed. `back` and `on` are LEFT and RIGHT."""
+        closed, draws, random = columns.closed, columns.draws, self._attempt.rng.random
+        possible, allowed = [], -1
+        for base in reversed(bases):
+            column = closed[base & allowed]
+            allowed = column[back]
+            possible.append(column[PACKED])
+        if not allowed:  # an emptied column empties all those before it
+            return []
+        possible.reverse()
+        row: list[Column] = []
+        allowed = -1
+        for packed in possible[: body.start]:
+            row.append(closed[packed & allowed])
+            allowed = row[-1][on]
+        left_to_try: dict[int, int] = {}
+        waiting: Iterator[int] = islice(possible, body.start, body.stop)
+        furthest = steps = 0
+        while True:
+            for packed in waiting:
+                rest, singles, ends = draws[packed & allowed]
+                column = closed[rest | singles[bisect(ends, random())]]
+                if not (allowed := column[on]):
+                    break
+                row.append(column)
+            else:
+                for packed in possible[body.stop :]:
+                    row.append(closed[packed & allowed])
+                    allowed = row[-1][on]
+                if allowed:
+                    return row
+                del row[body.stop :]
+            at = len(row) - 1
+            furthest, steps = max(furthest, at), 0 if at > furthest else steps + 1
+            if at < body.start or steps > _STEPS_BACK:
+                return []
+            left_to_try = {place: packed for place, packed in left_to_try.items() if at - _STEPS_BACK < place <= at}
+            failed = row.pop()
+            left_to_try[at] = left_to_try.get(at, possible[at]) & ~failed[NEAREST] if failed[NEAREST] else 0
+            waiting = chain([left_to_try[at]], islice(possible, at + 1, body.stop))
+            allowed = row[-1][on] if row else -1
+
+    def _line(self, slab: Slab, row: int) -> range:
+        start, stride = row * self._layout.strides[slab.axis], self._layout.strides[1 - slab.axis]
+        return range(start + slab.span.start * stride, start + slab.span.stop * stride, stride)
+
+    def _margins(self, slab: Slab, sight: int) -> tuple[list[int], list[int]]:
+        """How far from a row's start the cells lie that continue it at either end."""
+        grid, across, span = self._layout.grid, 1 - slab.axis, slab.span
+        length, stride = grid.shape[across], self._layout.strides[across]
+        before, after = (
+            [at % length * stride for at in places if grid.periodic[across] or 0 <= at < length]
+            for places in (range(span.start - sight, span.start), range(span.stop, span.stop + sight))
+        )
+        return before, after
+
+    def _read(self, slab: Slab, before: list[int], after: list[int], row: int) -> list[int]:
+        grid, cells = self._layout.grid, self._cells
+        if not (0 <= row < grid.shape[slab.axis] or grid.periodic[slab.axis]):
+            return [0] * (len(before) + len(slab.span) + len(after))
+        row %= grid.shape[slab.axis]
+        start, body = row * self._layout.strides[slab.axis], cells[_as_slice(self._line(slab, row))]
+        return [cells[start + at] for at in before] + body + [cells[start + at] for at in after]
+
+    def _undo(self, changed: list[int], before: list[int], lines: list[range], held: list[list[int]]) -> Work[None]:
         yield from self._attempt.wave.undo(changed, before)
-        yield from self._restore(spans, held, 0)
+        for line, options in zip(lines, held, strict=True):
+            self._cells[_as_slice(line)] = options
+
+
+def _as_slice(line: range) -> slice:
+    return slice(line.start, line.stop, line.step)

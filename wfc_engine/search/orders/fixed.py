@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice, pairwise, product
 from typing import NamedTuple
 
@@ -43,30 +42,6 @@ class Schedule:
         shape[axis] = 1
         coordinates = list(np.indices(shape).reshape(3, -1))
         return axis, coordinates, np.dot(self.layout.strides, coordinates)
-
-
-class Rows(Schedule):
-    """The sweep, cell by cell."""
-
-    def rank(self, slot: int) -> float:
-        return slot
-
-    def slices(self) -> Iterator[Stage]:
-        """One upright slice of the grid after another, each from its bottom row up."""
-        x, y, z = self.layout.grid.shape
-        _, slice_stride, row_stride = self.layout.strides
-
-        @lru_cache(maxsize=1)
-        def piece(start: int) -> Ints:
-            rows, along = np.divmod(np.arange(start, min(start + CHUNK, x * z)), x)
-            slots: Ints = rows * row_stride + along
-            return slots
-
-        for j in range(y):
-            # A slice too large to undo in an instant is cut up.
-            for start in range(0, x * z, CHUNK):
-                slots = piece(start) + j * slice_stride
-                yield Stage(slots, int(slots[-1]))
 
 
 class Diagonals(Schedule):

@@ -17,7 +17,8 @@ from ..wave import CONSISTENT, make_wave
 SHORT_REACH = 12
 """Up to here, cells that are chosen together can be kept out of each other's reach."""
 _LONGEST_REACH = 64
-_MOST_SAMPLES = 64
+_MOST_SAMPLES = 12
+_MOST_SETS = 600
 
 
 def reach_of_a_choice(problem: Problem) -> Work[int | None]:
@@ -46,12 +47,13 @@ def reach_of_a_choice(problem: Problem) -> Work[int | None]:
 def scatters(problem: Problem, reach: int) -> Work[bool]:
     """Whether a small free patch can be filled in a random order without one contradiction.
 
-    Rules that lead to many different sets of options are not loose, even if a small patch gets away with it.
+    Rules that lead to many different sets of options, or to chains of forced cells, are not loose, even if a small
+    patch gets away with it.
     """
     grid, picks = problem.layout.grid, problem.choices.picks
     moves = [length > 1 or wraps for length, wraps in zip(grid.shape, grid.periodic, strict=True)]
-    side = 6 if all(moves) else 16
-    layout = Layout(Grid([side if free else 1 for free in moves], cell=grid.cell))
+    side = 6 if all(moves) else 12
+    layout = Layout(Grid([side if free else 1 for free in moves], False if all(moves) else moves, cell=grid.cell))
     wave = yield from make_wave(layout, problem.choices, problem.support)
     cells = wave.cells = [0] * layout.size
     slots = [slot for row in layout.rows() for slot in row]
@@ -59,15 +61,17 @@ def scatters(problem: Problem, reach: int) -> Work[bool]:
         cells[slot] = problem.choices.by_domain[1]
     random = Random(0).random
     outcome = yield from wave.propagate(slots.copy(), [])
-    seen, few = set[int](), 64 + max(4, reach // 2) * len(problem.choices)
+    seen, few = set[int](), min(64 + max(4, reach // 2) * len(problem.choices), _MOST_SETS)
     for slot in sorted(slots, key=lambda _: random()):
         if outcome != CONSISTENT or len(seen) > few:
             return False
         if cells[slot].bit_count() > 1:
             singles, ends = picks[cells[slot]]
             cells[slot] = singles[bisect(ends, random())]
-            before: list[int] = []
-            outcome = yield from wave.propagate([slot], before)
+            changed, before = [slot], list[int]()
+            outcome = yield from wave.propagate(changed, before)
             seen.update(before)
+            if len(changed) > 2 * reach + 3 and layout.distance(slot, changed[-1]) > 2 * reach + 1:
+                return False
             yield
     return outcome == CONSISTENT

@@ -59,7 +59,7 @@ def depth_first(
         return go_on()
 
     while True:
-        while at < len(slots) and cells[slots[at]].bit_count() == 1:
+        while at < len(slots) and cells[slots[at]].bit_count() <= 1:
             at += 1
             if at % BATCH == 0:
                 yield

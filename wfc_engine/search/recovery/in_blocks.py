@@ -11,7 +11,7 @@ from itertools import product
 
 from ...base.work import Memo, Work
 from ..attempt import Attempt
-from ..orders.fixed import Rows
+from ..orders.slabs import Slabs
 from ..setup.prepare import Problem
 from .undo_and_repair import Allowance
 
@@ -23,10 +23,10 @@ _ALLOWANCE = Allowance(patience=16)
 
 def modify_in_blocks(attempt: Attempt) -> Work[None]:
     problem, layout = attempt.problem, attempt.problem.layout
-    rows = attempt.schedule = Rows(layout)
+    rows = attempt.schedule = Slabs(layout)
     yield from attempt.use_list()
     attempt.picks = plainest_picks(problem)
-    yield from attempt.follow(rows.slices())
+    yield from attempt.follow(rows.all_stages())
     attempt.picks, rows.reached = problem.choices.picks, math.inf
     x, y, z = (range(min(_PITCH, length) // 2, length + _PITCH // 2, _PITCH) for length in layout.grid.shape)
     last = [length - 1 for length in layout.grid.shape]

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 from operator import getitem, or_
+from typing import Any
 
 import numpy as np
 
-from ...base.arrays import Ints, to_flags
-from ...base.work import Work
+from ...base.arrays import Ints, to_bits, to_flags
+from ...base.work import Memo, Work
 from ...problem.rules import Rules, number_distinct
 from .choices import Choices
 from .layout import Layout
@@ -29,6 +30,9 @@ class Support:
         self.wide: Callable[[int], int] = lambda _: 0
         self.cost = 1
         """The most bytes that one call of `wide` has to join."""
+        self.memos: list[Memo[Any]] = [Memo(self._by_face, choices.memo_limit), choices.picks]
+        """All that is remembered about sets."""
+        self.by_face: Callable[[int], list[int]] = self.memos[0].__getitem__
 
     def build(self, rules: Rules, choices: Choices, layout: Layout) -> Work[None]:
         rows = np.empty((self._count, len(layout.faces), self._bytes), dtype=np.uint8)
@@ -48,11 +52,19 @@ class Support:
             faces.append((numbers, face_rows[firsts]))
             self.cost += len(firsts) * self._bytes
             yield
-        self.wide = _by_distinct_rows(rows, faces)
+        if all(_are_disjoint(distinct) for _, distinct in faces):
+            self.wide, self.cost = _by_classes(faces, self._count), 8 * self._count * len(faces) + 1
+        else:
+            self.wide = _by_distinct_rows(rows, faces)
 
-    def by_face(self, options: int) -> list[int]:
-        wide = self.wide(options)
-        return [wide >> shift & self.everything for shift in self.shifts]
+    def forget(self) -> None:
+        """Dropping the memos is far cheaper than having Python's collector walk them."""
+        for memo in self.memos:
+            memo.clear()
+
+    def _by_face(self, options: int) -> list[int]:
+        wide, everything = self.wide(options), self.everything
+        return [wide >> shift & everything for shift in self.shifts]
 
 
 def _by_bytes(rows: list[int]) -> Callable[[int], int]:
@@ -79,5 +91,30 @@ def _by_distinct_rows(rows: Ints, faces: list[tuple[Ints, Ints]]) -> Callable[[i
             used[numbers.take(present)] = True
             joined.append(np.bitwise_or.reduce(distinct[used]).tobytes())
         return int.from_bytes(b"".join(joined), "little")
+
+    return wide
+
+
+def _are_disjoint(rows: Ints) -> bool:
+    joined = np.bitwise_or.reduce(rows)
+    return (
+        int.from_bytes(rows.tobytes(), "little").bit_count() == int.from_bytes(joined.tobytes(), "little").bit_count()
+    )
+
+
+def _by_classes(faces: list[tuple[Ints, Ints]], count: int) -> Callable[[int], int]:
+    """With patterns, or plain sockets, a choice is in one distinct row of each face: it is allowed if that is used."""
+    starts = np.cumsum([0, *(len(distinct) for _, distinct in faces)]).tolist()
+    offers = np.array([numbers + start for (numbers, _), start in zip(faces, starts, strict=False)]).T.copy()
+    needs = np.full((len(faces), 8 * faces[0][1].shape[1]), starts[-1])
+    for face, (_, distinct) in enumerate(faces):
+        rows, places = distinct.nonzero()
+        entries, bits = np.unpackbits(distinct[rows, places][:, None], axis=1, bitorder="little").nonzero()
+        needs[face, 8 * places[entries] + bits] = rows[entries] + starts[face]
+
+    def wide(options: int) -> int:
+        used = np.zeros(starts[-1] + 1, dtype=np.bool_)
+        used[offers.compress(to_flags(options, count), axis=0)] = True
+        return to_bits(used.take(needs))
 
     return wide

@@ -5,13 +5,12 @@ from __future__ import annotations
 from bisect import bisect
 from itertools import count
 
-from ..base.work import Work
-from ..search.recovery.backtrack import depth_first
-from ..search.recovery.patch import Patch
-from ..search.rng import Rng
-from ..search.wave import CONSISTENT, Wave
-from .imposing import WishedProblem
-from .wishes import Wishes
+from ...base.work import Work
+from ..recovery.backtrack import depth_first
+from ..recovery.patch import Patch
+from ..rng import Rng
+from ..wave import CONSISTENT, Wave
+from .imposing import WishedProblem, Wishes
 
 _RINGS = 3
 _CONTRADICTIONS = 8

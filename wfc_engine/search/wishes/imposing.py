@@ -6,11 +6,13 @@ from collections.abc import Container, Iterable
 from dataclasses import replace
 from itertools import count
 
-from ..base.work import BATCH, Work
-from ..search.numpy_wave import PackedCells
-from ..search.setup.prepare import Problem
-from ..search.wave import CONSISTENT, Cells, Wave
-from .wishes import Wishes
+from ...base.work import BATCH, Work
+from ..numpy_wave import PackedCells
+from ..setup.prepare import Problem
+from ..wave import CONSISTENT, Cells, Wave
+
+Wishes = dict[int, int]
+"""From a slot to the choices that it would like to hold one of. The surest come first."""
 
 _FAILURES_BEFORE_GIVING_WAY = 2
 """A first failure is most often the search's own bad luck."""

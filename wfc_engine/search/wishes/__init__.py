@@ -1,0 +1,1 @@
+"""Filling the grid with wishes imposed, which are given up where they leave no answer."""
