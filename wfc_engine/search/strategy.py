@@ -109,8 +109,9 @@ def _sweep(attempt: Attempt, loose: bool, fast: bool) -> Work[None]:
 
 def _grow(attempt: Attempt, loose: bool, fast: bool) -> Work[None]:
     layout = attempt.problem.layout
-    if suits_whole_rows(attempt.problem):
-        yield from _by_slabs(attempt, Slabs(layout, attempt.rng), fast)
+    flat = suits_whole_rows(attempt.problem)
+    if flat or (layout.grid.cell == "square" and not loose):
+        yield from _by_slabs(attempt, Slabs(layout, attempt.rng, thick=flat), fast)
         return
     attempt.schedule = Rings(layout, attempt.rng)
     fronts = attempt.schedule.fronts()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from ...base.work import CHUNK
 from ..rng import Rng
 from ..setup.layout import Layout
-from .fixed import Schedule, Stage
+from .fixed import Schedule, Stage, joined
 
 _LEAST_THICKNESS = 12
 _WIDEST_GAP = 20
@@ -35,7 +35,7 @@ class Slab(NamedTuple):
 
 
 class Slabs(Schedule):
-    def __init__(self, layout: Layout, rng: Rng | None = None) -> None:
+    def __init__(self, layout: Layout, rng: Rng | None = None, thick: bool = False) -> None:
         """With an `rng`, a rectangle grows from one spot, by each side in turn. Without, it is one sweep along y."""
         super().__init__(layout)
         self.all: list[Slab] = []
@@ -44,7 +44,7 @@ class Slabs(Schedule):
         wraps = layout.grid.periodic
         width, depth = (n - wraps[axis] * min(n // 2, _WIDEST_GAP) for axis, n in enumerate((x, y)))
         if rng:
-            self._grow([width, depth], rng)
+            self._grow([width, depth], rng, thick)
         else:
             self._add(1, range(depth), range(width))
         self._add(1, range(depth), range(width, x))
@@ -68,18 +68,33 @@ class Slabs(Schedule):
                 yield Stage(slots, rank + (start + len(slots) - 1) // len(line) / height)
 
     def all_stages(self) -> Iterator[Stage]:
-        return (stage for slab in self.all for stage in self.stages(slab))
+        """Slabs of one row make one stage for each time round, so that the next stage lies just ahead everywhere."""
+        ring: dict[tuple[int, int], Slab] = {}
+        for slab in self.all:
+            side = slab.axis, slab.rows.step
+            if ring and (side in ring or len(slab.rows) > 1):
+                yield from self._joined(ring.values())
+                ring = {}
+            if len(slab.rows) > 1:
+                yield from self.stages(slab)
+            else:
+                ring[side] = slab
+        yield from self._joined(ring.values())
 
-    def _grow(self, lengths: list[int], rng: Rng) -> None:
+    def _joined(self, slabs: Iterable[Slab]) -> Iterator[Stage]:
+        stages = [stage for slab in slabs for stage in self.stages(slab)]
+        yield from joined(iter(stages), 4) if len(stages) <= 4 else stages
+
+    def _grow(self, lengths: list[int], rng: Rng, thick: bool) -> None:
         low = [int(length * (0.25 + rng.random() / 2)) for length in lengths]
         high, side = low.copy(), int(4 * rng.random())
-        across, half = 1 - side % 2, _LEAST_THICKNESS // 2
+        across, half = 1 - side % 2, _LEAST_THICKNESS // 2 if thick else 1
         low[across], high[across] = max(low[across] - half, 0), min(high[across] + half, lengths[across])
         turn = 1 if rng.random() < 0.5 else 3
         while any(low) or high != lengths:
             axis, span = side % 2, range(low[1 - side % 2], high[1 - side % 2])
             open_across = len(span) < lengths[1 - axis]
-            thickness = max(_LEAST_THICKNESS, len(span) // 2) if open_across else lengths[axis]
+            thickness = lengths[axis] if not open_across else max(_LEAST_THICKNESS, len(span) // 2) if thick else 1
             if side < 2:
                 rows = range(high[axis], min(high[axis] + thickness, lengths[axis]))
                 high[axis] = rows.stop
@@ -91,4 +106,4 @@ class Slabs(Schedule):
 
     def _add(self, axis: int, rows: range, span: range) -> None:
         if rows and span:
-            self.all.append(Slab(axis, rows, span, sum(len(slab.rows) for slab in self.all)))
+            self.all.append(Slab(axis, rows, span, self.all[-1].first_rank + len(self.all[-1].rows) if self.all else 0))
