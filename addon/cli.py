@@ -125,7 +125,7 @@ def _make(context: Context, generator: Object, job: Job, shapes: TileShapes, pat
                 files.save_blend(path)
             case ".png":
                 files.save_render(path, context.scene, generator, top_view)
-            case ".json" | ".vox":
+            case ".json" | ".vox" | ".tmx":
                 files.save_grid(path, job, result.cells)
             case _:
                 models.save_model(path, context.scene, generator)

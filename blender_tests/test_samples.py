@@ -236,7 +236,7 @@ def test_a_tile_set_goes_to_json_and_back(tmp_path):
     first = slab_grid(generator)
     bpy.ops.wfc.export_tile_set(filepath=str(tmp_path / "tiles"))
     saved = json.loads((tmp_path / "tiles.json").read_text())
-    assert (saved["version"], saved["tiles"]["deep"]["wfc_weight"]) == (1, 2.5)
+    assert (saved["version"], saved["tiles"]["deep"]["wfc_weight"]) == (2, 2.5)
 
     bpy.ops.wm.read_homefile(use_empty=True)
     for name in RUNGS:

@@ -15,6 +15,8 @@ from .constraints.separation import Separation
 from .constraints.symmetry import Symmetry
 from .explain.check import check
 from .formats.samples import read_samples
+from .formats.tile_set_files import read_tiles
+from .formats.writing import write_cells
 from .geomorphs.coverage import coverage
 from .geomorphs.sealing import Entrance, sealed_border
 from .grid.grid import Grid
@@ -76,6 +78,8 @@ __all__ = [
     "check",
     "coverage",
     "read_samples",
+    "read_tiles",
     "sealed_border",
     "solve",
+    "write_cells",
 ]

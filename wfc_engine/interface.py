@@ -20,19 +20,22 @@ from .detect.words import words_of
 from .dressing.dress import DressingOptions
 from .dressing.props import DRESSED_ROLES, dressing_tags
 from .formats.constraints import TYPES, entry_of, read_entry
-from .formats.files import blamed_on, free_name, read_text, require_writable, whole, whole_with_companions
+from .formats.files import blamed_on, free_name, read_bytes, read_text, require_writable, whole, whole_with_companions
 from .formats.gltf import with_nodes
 from .formats.kits import KitFile, read_kit
 from .formats.results import MOST_PLACEMENTS, read_saved, result_json, variant_colours, variant_number
+from .formats.tile_set_files import stated_in
 from .formats.tilesets import TileSetFile, read_tile_set
-from .formats.vox import write_vox
+from .formats.vox import read_vox_models, write_vox
+from .formats.vox_materials import shading_of
+from .formats.xml_tile_sets import with_listed_pairs
 from .geometry.covered_faces import covered
 from .geometry.doubled_faces import steps_apart
 from .geometry.inside import inside_surface
 from .geometry.surface import Paint, Surface
 from .geometry.thumbnail import thumbnail
 from .geometry.voxel_mesh import WHOLE, Window, mesh_voxels
-from .geometry.voxelise import voxelise
+from .geometry.voxelise import voxelise, voxelise_in_colour
 from .geometry.welding import first_equal_rows, meeting_points
 from .geomorphs.coverage import missing_codes
 from .geomorphs.kinds import starter_codes
@@ -71,12 +74,12 @@ from .pieces.nodes import EXTRAS, Namer, Nodes, split_hint
 from .pieces.piece_set import PieceSet
 from .pieces.placements import Placed, Placements, own_piece, pose_matrix
 from .problem.big_tiles import stepped
-from .problem.requirements import Requirement
+from .problem.requirements import Requirement, Rerolled
 from .problem.sockets import AIR, Socket, read_one_socket, socket_text, socket_words
 from .problem.validation import read_guides
 from .rotation.group import allowed_group
 from .samples.model import SampleModel
-from .samples.voxel_tiles import VoxelKit, tag_voxel_tiles
+from .samples.voxel_tiles import tag_voxel_tiles
 from .solver.resolve import keep_what_fits
 from .solver.wishes import innermost, unmet_wishes
 from .task import Task

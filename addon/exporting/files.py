@@ -10,9 +10,9 @@ from pathlib import Path
 import bpy
 from bpy.types import Object, Scene
 
-from wfc_engine import InputError
+from wfc_engine import InputError, write_cells
 from wfc_engine.base.arrays import Ints
-from wfc_engine.interface import MOST_PLACEMENTS, Placements, result_json, variant_colours, whole, write_vox
+from wfc_engine.interface import MOST_PLACEMENTS, Placements, result_json, whole
 
 from ..generator import stored
 from ..generator.cell_space import world_corners
@@ -28,7 +28,7 @@ from ..reading.tiles import with_children
 from .models import EXPORTERS, as_os_errors, save_model
 from .staging import render_picture
 
-RESULT_SUFFIXES = (*EXPORTERS, ".json", ".vox")
+RESULT_SUFFIXES = (*EXPORTERS, ".json", ".vox", ".tmx")
 
 
 def save_as_it_stands(path: Path, scene: Scene, generator: Object, collide: bool = False) -> None:
@@ -49,22 +49,21 @@ def save_blend(path: Path) -> None:
 
 
 def save_grid(path: Path, job: Job, cells: Ints) -> None:
-    """As .json or .vox, straight from a solve."""
+    """As .json, .vox or .tmx, straight from a solve."""
     stamps = Stamps.of(the_context().scene, job)
     listed = path.suffix.lower() == ".json" and not job.colours
     _save_grid(path, job, cells, stamps.present(job.task.place(cells, job.space, job.seed)) if listed else None)
 
 
 def _save_grid(path: Path, job: Job, cells: Ints, placed: Placements | None) -> None:
-    if path.suffix.lower() == ".vox":
-        data = write_vox(cells, variant_colours(job.kit, job.colours))
-    else:
-        size = [round(length, 6) for length in job.space.size]
-        details = {"cell_size": size, "origin": job.space.origin, "seed": job.seed}
-        listed = placed is not None and not job.colours and len(placed) <= MOST_PLACEMENTS
-        data = result_json(job.kit, job.grid, cells, details, placed if listed else None).encode()
+    if path.suffix.lower() != ".json":
+        write_cells(path, cells, job.task.model if job.colours and job.task.model else job.kit)
+        return
+    size = [round(length, 6) for length in job.space.size]
+    details = {"cell_size": size, "origin": job.space.origin, "seed": job.seed}
+    listed = placed is not None and not job.colours and len(placed) <= MOST_PLACEMENTS
     with whole(path) as draft:
-        draft.write_bytes(data)
+        draft.write_bytes(result_json(job.kit, job.grid, cells, details, placed if listed else None).encode())
 
 
 def save_render(path: Path, scene: Scene, generator: Object, top_view: bool = False) -> None:

@@ -120,7 +120,7 @@ def check_tiles(scene: Scene, generator: Object) -> Report:
     findings += job.task.check()
     counts = f"{len(job.kit.tags)} tiles, {len(set(job.kit.poses))} variants"
     if isinstance(job.task.model, OverlappingModel):
-        counts = f"{len(job.kit.tags)} tiles, {len(job.task.model.patterns):,} patterns"
+        counts = f"{len(job.kit.tags)} tiles, {job.task.model.pattern_count:,} patterns"
     report = Report(f"{counts}{'' if findings else ': fine'}", tuple(findings))
     reports.post(generator, report)
     return report

@@ -10,7 +10,7 @@ from bpy.types import Object, Scene
 
 from wfc_engine import InputError, Kept
 from wfc_engine.base.arrays import Bools, Ints
-from wfc_engine.interface import Mention
+from wfc_engine.interface import Mention, Rerolled
 
 from ..generator import stored
 from ..generator.cell_space import space_of
@@ -41,7 +41,7 @@ def keep_outside(scene: Scene, generator: Object, job: Job, chosen: Sequence[Obj
             region |= cells_inside(scene, generator, obj)
     if not (region & job.grid.inside).any():
         raise InputError("No cells are chosen. Select tiles of the result, or a box around some cells (Add Box).")
-    return Kept("the part that is not rerolled", np.where(region, -1, reader.cells()))
+    return Rerolled("the part that is not rerolled", np.where(region, -1, cells := reader.cells()), cells)
 
 
 def keep_everything(scene: Scene, generator: Object, job: Job) -> Kept:

@@ -12,7 +12,7 @@ from ..host.libraries import require_local
 from ..host.types import Context
 
 FORMAT_VERSION = 2
-"""Of a generator's settings. 2 added levels and guides, whose defaults mean what version 1 did."""
+"""Of a generator's settings. Version 1 read no colours from a mesh; every other new default means what it did."""
 
 # Raw properties, since merely reading `obj.wfc` would write to the user's other objects.
 _GENERATOR = "_wfc_generator"
@@ -21,6 +21,10 @@ _MADE = "_wfc_made"
 
 def is_generator(obj: Object) -> bool:
     return obj.get(_GENERATOR) is not None
+
+
+def is_of_version_1(generator: Object) -> bool:
+    return bool(generator.get(_GENERATOR) == 1)
 
 
 def mark_as_made(block: ID) -> None:
@@ -83,5 +87,7 @@ def find_generator(context: Context, name: str = "", to_edit: bool = True) -> Ob
         raise InputError(f"'{generator.name}' was saved by a newer WFC Tiles. Update the add-on to use it.")
     if to_edit or generator.library:
         require_local(generator)
+        for sample in generator.wfc.samples if is_of_version_1(generator) else ():  # type: ignore[attr-defined]
+            sample.palette_size = 0
         generator[_GENERATOR] = FORMAT_VERSION
     return generator

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,8 +10,8 @@ import bpy
 import numpy as np
 
 from wfc_engine.base.arrays import Floats, Ints
-from wfc_engine.base.colours import Colour, name_of, to_linear
-from wfc_engine.interface import WHOLE, Window, mesh_voxels
+from wfc_engine.base.colours import Colour, finish_of, name_of, to_linear
+from wfc_engine.interface import WHOLE, Window, mesh_voxels, shading_of
 
 from ..generator.objects import was_made
 from ..host.meshes.arrays import Layer, MeshArrays
@@ -49,7 +50,7 @@ def flat_material(name: str, linear: Sequence[float], roughness: float = 0.8, me
     material.diffuse_color, material.roughness, material.metallic = linear, roughness, metallic
     if material.node_tree is None:
         material.use_nodes = True
-    shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
+    shader = _shader(material)
     for socket, value in {
         "Base Color": linear,
         "Alpha": linear[3],
@@ -57,6 +58,15 @@ def flat_material(name: str, linear: Sequence[float], roughness: float = 0.8, me
         "Metallic": metallic,
     }.items():
         shader.inputs[socket].default_value = value
+    return material
+
+
+def picture_material(name: str, image: Any) -> Any:
+    """For pixel art, which is not smoothed."""
+    material = flat_material(name, (0.8, 0.8, 0.8, 1))
+    texture = material.node_tree.nodes.new("ShaderNodeTexImage")
+    texture.image, texture.interpolation, texture.extension, texture.location = image, "Closest", "EXTEND", (-300, 300)
+    material.node_tree.links.new(texture.outputs["Color"], _shader(material).inputs["Base Color"])
     return material
 
 
@@ -69,8 +79,25 @@ def _linear(colour: Colour) -> list[float]:
 
 
 def _material(colour: Colour) -> Any:
-    name = f"WFC {name_of(colour)}"
+    finish = finish_of(colour)
+    name = f"WFC {name_of(colour)}" + (
+        f" {dict(finish)['_type'][1:16]} {zlib.crc32(repr(finish).encode()) % 1000:03}" if finish else ""
+    )
     material = bpy.data.materials.get(name)
     if not was_made(material):
-        claim(material := flat_material(name, _linear(colour)))
+        shading = shading_of(finish)
+        claim(material := flat_material(name, _linear(colour), shading.roughness, shading.metallic))
+        inputs = _shader(material).inputs
+        # Blender 4 renamed two of these.
+        for names, value in (
+            (("Emission Color", "Emission"), _linear(colour) if shading.emission else (0, 0, 0, 1)),
+            (("Emission Strength",), shading.emission),
+            (("Transmission Weight", "Transmission"), shading.transmission),
+            (("IOR",), shading.ior),
+        ):
+            next(inputs[each] for each in names if each in inputs).default_value = value
     return material
+
+
+def _shader(material: Any) -> Any:
+    return next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")

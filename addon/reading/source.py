@@ -9,7 +9,7 @@ from typing import Any
 from bpy.types import Object, Scene
 
 from wfc_engine import AdjacentModel, InputError, OverlappingModel, Sample, TileRotation, TileSet
-from wfc_engine.base.colours import AIR, Colour
+from wfc_engine.base.colours import AIR, Colour, finish_of
 from wfc_engine.interface import Level, SampleModel, is_tile, prop_tags, tag_name
 
 from ..generator.cell_space import space_of
@@ -53,9 +53,13 @@ def read_source(scene: Scene, generator: Object, model: str = "") -> Source:
         raise InputError(f"There is no sample to learn from. Pick its {field.replace('path', 'file')} under Samples.")
     if settings.source == "ARRANGED":
         return _read_arranged(scene, generator, entries, model or settings.model)
-    if settings.cell != "SQUARE" or settings.rotations not in (1, 2, 4):
-        raise InputError("Voxels and pixels are square. Set the grid's Shape to Square, with 1, 2 or 4 turns.")
     samples = [sample for entry in entries for sample in read_voxels(scene, settings.source, entry)]
+    if samples[0].map and (cell := samples[0].map.cell) != "square":
+        if settings.cell != cell.upper() or (model or settings.model) != "ADJACENT":
+            top = cell.removeprefix("hex_").title()
+            raise InputError(f"The map is of hexagons. Set the grid's Shape to Hexagon, {top} Top, and Model to Pairs.")
+    elif settings.cell != "SQUARE" or settings.rotations not in (1, 2, 4):
+        raise InputError("Voxels and pixels are square. Set the grid's Shape to Square, with 1, 2 or 4 turns.")
     learned = _learn(samples, None, settings, model or settings.model)
     return Source(learned.tiles, {}, learned, learned.colours)
 
@@ -83,14 +87,21 @@ def _read_arranged(scene: Scene, generator: Object, entries: list[Any], model: s
 def _learn(samples: list[Sample], kit: TileSet | None, settings: Any, model: str) -> SampleModel:
     """The last model is kept, since the brush asks for it at every dab."""
     flat = all(sample.cells.shape[2] == 1 for sample in samples)
-    size = (*settings.pattern_size[:2], 1 if flat else settings.pattern_size[2])
-    contents = [(each.cells.shape, each.cells.tobytes(), each.periodic, *each.colours.items()) for each in samples]
-    key = (*contents, kit, model, size, settings.rotations, settings.mirror, settings.add_sockets)
+    layers = samples[0].cells.shape[2] if flat or samples[0].map else settings.pattern_size[2]
+    size = (*settings.pattern_size[:2], min(layers, settings.pattern_size[2]))
+    contents = [
+        (each.cells.shape, each.cells.tobytes(), each.periodic, repr(each.map), *_looks(each)) for each in samples
+    ]
+    key = (*contents, kit, model, size, settings.rotations, settings.mirror, settings.add_sockets, settings.cut_off)
     if key not in _last_learned:
         _last_learned.clear()
         rotation = kit or TileRotation(settings.rotations, settings.mirror)
         if model == "OVERLAPPING":
-            _last_learned[key] = OverlappingModel(samples, size, rotation)
+            _last_learned[key] = OverlappingModel(samples, size, rotation, cut_off=settings.cut_off)
         else:
             _last_learned[key] = AdjacentModel(samples, rotation, settings.add_sockets and kit is not None)
     return _last_learned[key]
+
+
+def _looks(sample: Sample) -> list[Hashable]:
+    return [(name, colour, finish_of(colour)) for name, colour in sample.colours.items()]

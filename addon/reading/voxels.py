@@ -14,10 +14,12 @@ from wfc_engine import InputError, Sample, read_samples
 from wfc_engine.base.arrays import Ints
 from wfc_engine.base.colours import AIR, Colour, to_srgb
 from wfc_engine.base.limits import MAX_CELLS, require_at_most
-from wfc_engine.interface import blamed_on, transformed, voxelise
+from wfc_engine.interface import blamed_on, transformed, voxelise, voxelise_in_colour
 
+from ..generator.objects import is_of_version_1
 from .evaluation import triangles_of
 from .geometry import each_part
+from .surfaces import read_surfaces
 
 _NO_MATERIAL = "plain"
 
@@ -27,13 +29,17 @@ def read_voxels(scene: Scene, source: str, entry: Any) -> list[Sample]:
         samples = read_samples(Path(bpy.path.abspath(entry.path)))
     else:
         with blamed_on(f"'{(entry.image if source == 'IMAGE' else entry.object).name}'"):
-            samples = [_from_image(entry.image) if source == "IMAGE" else _from_mesh(scene, entry)]
+            samples = [
+                _from_image(entry.image, max(entry.palette_size, 2) if entry.reduce else None)
+                if source == "IMAGE"
+                else _from_mesh(scene, entry)
+            ]
     return [sample.wrapped(tuple(entry.periodic)) for sample in samples]
 
 
-def _from_image(image: Any) -> Sample:
+def _from_image(image: Any, colours: int | None) -> Sample:
     require_at_most(math.prod(image.size), MAX_CELLS, "pixels", "A sample is small pixel art, often under 64 x 64.")
-    return Sample.of_pixels(read_pixels(image))
+    return Sample.of_pixels(read_pixels(image), colours)
 
 
 def read_pixels(image: Any) -> Ints:
@@ -51,7 +57,12 @@ def read_pixels(image: Any) -> Ints:
 
 
 def _from_mesh(scene: Scene, entry: Any) -> Sample:
-    """Each voxel is named after its material."""
+    """With textures or vertex colours, a voxel is named by its colour, and otherwise after its material."""
+    if entry.palette_size and not is_of_version_1(entry.id_data):
+        surfaces, looks = read_surfaces(scene, [entry.object], colours=True)
+        if any(paint.texture is not None for paint in looks):
+            pixels = voxelise_in_colour(surfaces[entry.object], looks, entry.resolution)
+            return Sample.of_pixels(pixels, entry.palette_size)
     numbers: dict[str, int] = {}
     colours: dict[str, Colour] = {}
     triangles, paints = [np.empty((0, 3, 3))], [np.empty(0, dtype=np.intp)]

@@ -29,6 +29,7 @@ _FORMATS = [
     ("USDC", "USD (.usdc)", "Universal Scene Description, if this Blender has it"),
     ("JSON", "Grid (.json)", "Each cell's tile and each piece's matrix, for a game to place its own prefabs"),
     ("VOX", "MagicaVoxel (.vox)", "One voxel for each cell"),
+    ("TMX", "Tiled Map (.tmx)", "With the tile sets of the map that was learned from"),
 ]
 
 

@@ -12,6 +12,7 @@ from ..generating import generation, reports
 from ..generating.live import runs
 from ..host.types import Context, Operator, Panel, path_property
 from ..kits import files
+from ..kits.voxel_tiles import import_voxel_tiles
 from .base import GeneratorOperator, GeneratorSubPanel, InObjectMode, Status
 
 
@@ -50,10 +51,17 @@ class WFC_OT_export_tile_set(NewJsonFile, Operator):
 class WFC_OT_import_tile_set(JsonFile, Operator):
     bl_idname = "wfc.import_tile_set"
     bl_label = "Import Tile Set"
-    bl_description = "Give the tags in a JSON tile set to the objects of the same names, in place of those they have"
+    bl_description = "Give the tags of a JSON tile set, or the original WFC's XML, to the objects of the same names"
+
+    filter_glob: StringProperty(
+        name="Filter", description="The files shown", default="*.json;*.xml", options={"HIDDEN"}
+    )
+    subset: StringProperty(name="Subset", description="For an XML tile set, the name of one of its subsets")
 
     def act(self, context: Context, generator: Object) -> None:
-        if missing := files.import_tile_set(context.scene, generator, Path(bpy.path.abspath(self.filepath))):
+        if missing := files.import_tile_set(
+            context.scene, generator, Path(bpy.path.abspath(self.filepath)), self.subset
+        ):
             self.say("WARNING", f"There was no object for {listing(missing)}, so each was added as an Empty.")
 
 
@@ -70,13 +78,18 @@ class WFC_OT_import_result(JsonFile, Operator):
 
 class WFC_OT_import_vox_tiles(Browsing, Operator):
     bl_idname = "wfc.import_vox_tiles"
-    bl_label = "Import .vox Folder"
-    bl_description = "Make a tile of each .vox file in a folder, with sockets from the voxels on its faces"
+    bl_label = "Import .vox Tiles"
+    bl_description = (
+        "Make a tile of each .vox file in a folder, or of each model in one file, with sockets from its voxels"
+    )
 
     directory: path_property("Folder", "A folder with a .vox file for each tile", "DIR_PATH")
+    filename: StringProperty(
+        name="File", description="One file in it, with a model for each tile", options={"SKIP_SAVE"}
+    )
 
     def act(self, context: Context, generator: Object) -> None:
-        count = files.import_voxel_tiles(context.scene, generator, Path(bpy.path.abspath(self.directory)))
+        count = import_voxel_tiles(context.scene, generator, Path(bpy.path.abspath(self.directory), self.filename))
         self.say("INFO", f"Imported {count} tiles")
 
 

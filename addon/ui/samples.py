@@ -123,6 +123,10 @@ class WFC_PT_samples(GeneratorSubPanel, Panel):
                 column.template_ID(entry, "image", open="image.open")
             if extra := {"MESH": "resolution", "ARRANGED": "gaps_are_air"}.get(settings.source):
                 column.prop(entry, extra)
+            if settings.source == "IMAGE":
+                column.prop(entry, "reduce")
+            if settings.source == "MESH" or (settings.source == "IMAGE" and entry.reduce):
+                column.prop(entry, "palette_size")
             axis_toggles(column, entry, "periodic", "Wraps")
         layout.operator("wfc.add_sample", icon="ADD")
         column = layout.column()
@@ -135,6 +139,8 @@ class WFC_PT_samples(GeneratorSubPanel, Panel):
         elif settings.source == "ARRANGED":
             column.prop(settings, "add_sockets")
         column.prop(settings, "ground")
+        if settings.model == "OVERLAPPING" and settings.source in ("MESH", "VOX"):
+            column.prop(settings, "cut_off")
         layout.operator("wfc.view_pairs", icon="VIEWZOOM")
         if (listed := _pair_list(context)).generator == generator.name:
             layout.template_list("WFC_UL_pairs", "", listed, "rows", listed, "active", rows=6)

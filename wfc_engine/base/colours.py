@@ -12,9 +12,53 @@ from .arrays import Floats, Ints
 
 Colour = tuple[int, int, int, int]
 """sRGB and alpha, from 0 to 255."""
+Finish = tuple[tuple[str, str], ...]
+"""The entries of a MagicaVoxel material, such as ("_type", "_emit")."""
 
+_SEEN = np.array([0.8, 1.0, 0.6])
+"""How much a difference in red, green and blue shows."""
 AIR = "air"
 _HEX = re.compile(r"#([0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
+
+
+class Finished(tuple[int, int, int, int]):
+    """A colour that glows, or is glass or metal. It equals the plain one, so that all else can take it for that."""
+
+    finish: Finish = ()
+
+
+def finished(colour: Colour, finish: Finish) -> Colour:
+    if not finish:
+        return colour
+    made = Finished(colour)
+    made.finish = finish
+    return made
+
+
+def finish_of(colour: Colour) -> Finish:
+    return colour.finish if isinstance(colour, Finished) else ()
+
+
+def reduced(colours: Ints, weights: Floats, count: int) -> Ints:
+    """`[n, 3]`: for each sRGB colour, the nearest of at most `count`. Boxes are split, and then moved by k-means."""
+    points, labels = colours * _SEEN, np.zeros(len(colours), dtype=np.intp)
+    weights = np.sqrt(weights)  # or a small bright detail would be lost to the shades of a wall
+
+    def means() -> Floats:
+        totals = np.maximum(np.bincount(labels, weights), 1e-30)
+        return np.column_stack([np.bincount(labels, weights * channel) / totals for channel in points.T])
+
+    for new in range(1, count):
+        centres = means()
+        spreads = np.column_stack([np.bincount(labels, weights * gaps**2) for gaps in (points - centres[labels]).T])
+        box, channel = np.unravel_index(spreads.argmax(), spreads.shape)
+        if spreads[box, channel] < 1e-6:
+            break
+        labels[(labels == box) & (points[:, channel] > centres[box, channel])] = new
+    for _ in range(4):
+        centres = means()[np.unique(labels)]
+        labels = ((centres**2).sum(axis=1) - 2 * points @ centres.T).argmin(axis=1)
+    return np.array(np.rint(means() / _SEEN)[labels], dtype=np.uint8)
 
 
 def name_of(colour: Colour) -> str:

@@ -16,7 +16,7 @@ from ..tiles.borders import read_side
 from .batches import add_seed_arguments
 from .values import EXIT_STATUSES, assignment, axes, file_ending, flag, positive, seconds, three, whole_number
 
-OUTPUTS = (".vox", ".png", ".csv", ".json", ".npy")
+OUTPUTS = (".vox", ".png", ".csv", ".tmx", ".json", ".npy")
 STANDARD_OUTPUT = Path("-")
 
 _SETTINGS: dict[str, tuple[str, Callable[[str], object]]] = {
@@ -63,7 +63,16 @@ def parser() -> argparse.ArgumentParser:
 
 def _add_problem_arguments(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("inputs", nargs="+", type=Path, metavar="INPUT", help="a .json tile set, and/or .vox, .png or .csv samples")
+    add(
+        "inputs",
+        nargs="+",
+        type=Path,
+        metavar="INPUT",
+        help="a .json or .xml tile set; .vox, .png, .csv or .tmx samples",
+    )
+    add("--subset", default="", metavar="NAME", help="of an .xml tile set")
+    add("--colours", "--colors", type=positive, metavar="N", help="reduce a .png sample to so many")
+    add("--cut-off", action="store_true", help="let the buildings of a large sample run into the sides and top")
     add("--size", type=positive, nargs=3, metavar=("X", "Y", "Z"), help="the grid, in cells")
     add("--n", type=_window, metavar="N", help="use the overlapping model, with patterns of N cells a side, or 3x3x2")
     add("--rotations", type=positive, metavar="R", help="1, 2 or 4 turns (default: 1 for samples, or the tile set's)")

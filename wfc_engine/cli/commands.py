@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-import io
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
-
 from ..base.arrays import Ints
 from ..base.errors import InputError, Unsatisfiable
 from ..explain.check import check
-from ..formats.csv_maps import write_table
 from ..formats.files import whole
-from ..formats.png import pillow, write_png
-from ..formats.results import result_json, variant_colours
-from ..formats.vox import require_room_in_vox, write_vox
+from ..formats.png import write_pictures
+from ..formats.results import result_json
+from ..formats.writing import require_format_holds, write_cells
 from ..solver.solver import Result
 from ..task import Task
 from .arguments import STANDARD_OUTPUT
 from .batches import narrow_to_best, print_counts, require_file_names, run_many, run_one
-from .inputs import read_task
+from .inputs import read_pictures, read_task
 
 _BAR = 30
 
@@ -36,8 +32,9 @@ def generate_command(options: Namespace) -> int:
         raise InputError("Standard output is closed. Give --out a file.")
     require_file_names(files, None if options.best else options.seeds)
     task = read_task(options)
-    for path in files:
-        _require_format(path.suffix.lower(), task)
+    for path in (path for path in files if path.suffix.lower() != ".json"):
+        require_format_holds(path, task.grid.shape, task.model or task.tiles)
+    pictures = read_pictures(options, task) if any(path.suffix.lower() == ".png" for path in files) else None
 
     def solve_with(seed: int) -> Result:
         with _progress_bar(sys.stderr.isatty() and not options.quiet) as progress:
@@ -53,11 +50,10 @@ def generate_command(options: Namespace) -> int:
         if options.counts:
             print_counts(task.tiles.counts(result.cells))
         if piped:
-            sys.stdout.buffer.write(_encoded(".json", task, result.cells, seed))
+            sys.stdout.buffer.write(_as_json(task, result.cells, seed))
             sys.stdout.flush()
         for path in paths:
-            with whole(path) as draft:
-                draft.write_bytes(_encoded(path.suffix.lower(), task, result.cells, seed))
+            _write(path, task, result.cells, seed, pictures)
             if not (options.quiet or options.seeds):
                 size, fallback = (
                     " x ".join(map(str, task.grid.shape)),
@@ -86,26 +82,20 @@ def check_command(options: Namespace) -> int:
     return 0
 
 
-def _require_format(suffix: str, task: Task) -> None:
-    if suffix in (".png", ".csv") and task.grid.shape[2] > 1:
-        raise InputError(f"A {suffix} holds one layer, and the grid has {task.grid.shape[2]}. Use .vox, .json or .npy.")
-    if suffix == ".png":
-        pillow()
-    if suffix == ".vox":
-        require_room_in_vox(task.grid.shape)
+def _as_json(task: Task, cells: Ints, seed: int) -> bytes:
+    return result_json(task.tiles, task.grid, cells, {"seed": seed}).encode(errors="backslashreplace")
 
 
-def _encoded(suffix: str, task: Task, cells: Ints, seed: int) -> bytes:
-    tiles = task.tiles
-    if suffix == ".json":
-        return result_json(tiles, task.grid, cells, {"seed": seed}).encode(errors="backslashreplace")
-    if suffix == ".csv":
-        return write_table(cells, tiles.variants)
-    if suffix == ".npy":
-        np.save(buffer := io.BytesIO(), cells)
-        return buffer.getvalue()
-    colours = variant_colours(tiles, task.model.colours if task.model else None)
-    return (write_png if suffix == ".png" else write_vox)(cells, colours)
+def _write(path: Path, task: Task, cells: Ints, seed: int, pictures: Ints | None) -> None:
+    if path.suffix.lower() == ".json" or (path.suffix.lower() == ".png" and pictures is not None):
+        with whole(path) as draft:
+            draft.write_bytes(
+                _as_json(task, cells, seed)
+                if pictures is None or path.suffix.lower() == ".json"
+                else write_pictures(cells, pictures)
+            )
+    else:
+        write_cells(path, cells, task.model or task.tiles)
 
 
 @contextmanager

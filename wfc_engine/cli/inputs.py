@@ -5,11 +5,13 @@ from __future__ import annotations
 from argparse import Namespace
 from dataclasses import replace
 
+from ..base.arrays import Ints
 from ..base.errors import InputError
 from ..base.limits import is_whole_number
-from ..formats.files import blamed_on, read_text
+from ..formats.files import blamed_on
 from ..formats.samples import read_samples
-from ..formats.tilesets import TileSetFile, read_tile_set
+from ..formats.tile_set_files import TILE_SET_SUFFIXES, stated_in, variant_pictures
+from ..formats.tilesets import TileSetFile
 from ..geomorphs.sealing import sealed_border
 from ..grid.grid import Grid
 from ..guides.wish import Palette
@@ -29,10 +31,10 @@ def read_task(options: Namespace) -> Task:
     if options.size:
         Grid(options.size)  # refuses too large a grid before any file is read
     tile_set, tiles = _read_tile_set(options)
-    paths = [path for path in options.inputs if path.suffix.lower() != ".json"]
-    samples = [sample.wrapped(options.wrap_samples) for path in paths for sample in read_samples(path)]
+    paths = [path for path in options.inputs if path.suffix.lower() not in TILE_SET_SUFFIXES]
+    samples = [sample.wrapped(options.wrap_samples) for path in paths for sample in read_samples(path, options.colours)]
     model = _learn(samples, tiles, options) if samples else None
-    for flag in ("n", "ground", "wrap_samples", "add_sockets") if model is None else ():
+    for flag in ("n", "ground", "wrap_samples", "add_sockets", "colours", "cut_off") if model is None else ():
         if getattr(options, flag):
             raise InputError(
                 f"--{flag.replace('_', '-')} is for samples, and there is none. Leave it out, or name one."
@@ -58,14 +60,24 @@ def read_task(options: Namespace) -> Task:
     return Task(tiles, model, grid, requirements, tile_set.constraints if tile_set else ())
 
 
+def read_pictures(options: Namespace, task: Task) -> Ints | None:
+    """Those of an .xml tile set, for each variant."""
+    for path in (path for path in options.inputs if path.suffix.lower() == ".xml"):
+        if paths := stated_in(path, options.subset)[1]:
+            return variant_pictures(task.tiles, paths)
+    return None
+
+
 def _read_tile_set(options: Namespace) -> tuple[TileSetFile, TileSet] | tuple[None, None]:
-    paths = [path for path in options.inputs if path.suffix.lower() == ".json"]
+    paths = [path for path in options.inputs if path.suffix.lower() in TILE_SET_SUFFIXES]
     if len(paths) > 1:
         raise InputError(f"{paths[0]} and {paths[1]} are both tile sets. Name one.")
     if not paths:
+        if options.subset:
+            raise InputError("--subset is for an .xml tile set, and there is none. Leave it out, or name one.")
         return None, None
     with blamed_on(paths[0]):
-        stated = read_tile_set(read_text(paths[0]))
+        stated = stated_in(paths[0], options.subset)[0]
         mirror = stated.mirror if options.mirror is None else options.mirror
         stated = replace(stated, rotations=options.rotations or stated.rotations, mirror=mirror)
         return stated, stated.compiled()
@@ -74,11 +86,11 @@ def _read_tile_set(options: Namespace) -> tuple[TileSetFile, TileSet] | tuple[No
 def _learn(samples: list[Sample], tiles: TileSet | None, options: Namespace) -> SampleModel:
     if options.add_sockets and (tiles is None or options.n):
         raise InputError("--add-sockets needs a .json tile set beside the samples, and does not go with --n.")
-    if tiles is None and options.rotations not in (None, 1, 2, 4):
+    if tiles is None and options.rotations not in (None, 1, 2, 4) and not samples[0].map:
         raise InputError(f"Samples allow 1, 2 or 4 turns, not {options.rotations}.")
     rotation = tiles or TileRotation(options.rotations or 1, bool(options.mirror))
     if options.n:
-        return OverlappingModel(samples, options.n, rotation)
+        return OverlappingModel(samples, options.n, rotation, cut_off=options.cut_off)
     return AdjacentModel(samples, rotation, options.add_sockets)
 
 
@@ -89,7 +101,7 @@ def _usual_size(samples: list[Sample], sides: dict[str, Border], sketches: list[
     if not samples:
         return 10, 10, 6 if sides.keys() >= {"-z", "+z"} else 1
     height = max(sample.cells.shape[2] for sample in samples)
-    return (48, 48, 1) if height == 1 else (24, 24, height)
+    return (48, 48, min(height, 48)) if height == 1 or height > 32 or samples[0].map else (24, 24, height)
 
 
 def _cell(words: list[str]) -> list[int]:

@@ -18,6 +18,7 @@ from ..samples.sample import Sample
 
 # A spreadsheet would run such a field as a formula, unless an apostrophe comes first. A negative number is harmless.
 _FORMULA = re.compile(r"'*(?:[=+@\t\r]|-(?![0-9]+$))")
+_LEAST_LAYERS = 3
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
 
 
@@ -46,15 +47,28 @@ def read_table(text: str) -> Sample:
     _refuse_a_stray_stop(cells, list(numbers)[1:], list(rows))
     filled = np.flatnonzero((cells >= 0).any(axis=0))
     _refuse_a_column_of_labels(cells, [filled[0], filled[-1]])
-    return Sample(cells[::-1, filled[0] : filled[-1] + 1].T, list(numbers)[1:])
+    layers = cells[:, filled[0] : filled[-1] + 1].reshape(_layer_count(list(rows)), -1, filled[-1] + 1 - filled[0])
+    return Sample(layers[:, ::-1].T, list(numbers)[1:])
 
 
 def write_table(cells: Ints, names: Sequence[str]) -> bytes:
     fields = np.array([*(f"'{name}" if _FORMULA.match(name) else name for name in names), ""], dtype=object)
     text = io.StringIO()
-    csv.writer(text).writerows(fields[cells[:, ::-1, 0].T].tolist())
+    for number, layer in enumerate(fields[cells[:, ::-1].T].tolist()):
+        csv.writer(text).writerows([[]] * (number > 0) + layer)
     # Without the mark, Excel misreads anything but ASCII.
     return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")
+
+
+def can_hold(shape: Sequence[int]) -> bool:
+    """Whether a table of that shape would be read back with its layers."""
+    return shape[2] == 1 or (shape[2] >= _LEAST_LAYERS and shape[1] > 1)
+
+
+def _layer_count(lines: list[int]) -> int:
+    """Equal blocks of several rows, with empty lines between, are layers from the bottom up."""
+    sizes = np.diff(np.flatnonzero(np.diff(lines, prepend=-1, append=lines[-1] + 2) > 1))
+    return len(sizes) if sizes.min() == sizes.max() and can_hold((1, sizes[0], len(sizes))) else 1
 
 
 def _unguarded(field: str) -> str:

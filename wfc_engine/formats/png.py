@@ -32,7 +32,12 @@ def pillow() -> Any:
     return Image
 
 
-def read_png(data: bytes) -> Sample:
+def read_png(data: bytes, colours: int | None = None) -> Sample:
+    return Sample.of_pixels(read_pixels(data), colours)
+
+
+def read_pixels(data: bytes) -> Ints:
+    """`[x, y, 4]`"""
     if not data.startswith(_SIGNATURE) or len(data) < 26:
         raise InputError("It is not a PNG file, whatever its name says. Save it as PNG from an image editor.")
     width, height, depth, kind = struct.unpack_from(">2I2B", data, 16)
@@ -48,11 +53,18 @@ def read_png(data: bytes) -> Sample:
                 pixels[..., 3] = 255 * (levels != np.frombuffer(key, ">u2")).any(axis=2)
     except (OSError, ValueError, SyntaxError, EOFError, struct.error):
         raise InputError("It is cut off or damaged. Save it again from an image editor.") from None
-    return Sample.of_pixels(pixels[::-1].transpose(1, 0, 2))
+    return pixels[::-1].transpose(1, 0, 2)
 
 
 def write_png(cells: Ints, colours: Sequence[Colour]) -> bytes:
-    pixels = np.array([*colours, (0, 0, 0, 0)], dtype=np.uint8)[cells[:, ::-1, 0].T]
+    return write_pictures(cells, np.array(colours, dtype=np.uint8)[:, None, None])
+
+
+def write_pictures(cells: Ints, pictures: Ints) -> bytes:
+    """`pictures[variant, x, y, 4]`, side by side as the cells are."""
+    require_at_most(cells.size * pictures[0, :, :, 0].size, 16 * MAX_CELLS, "pixels", "Use a smaller grid.")
+    blocks = np.concatenate([pictures, 0 * pictures[:1]])[cells[:, :, 0]].transpose(1, 3, 0, 2, 4)
+    pixels = blocks.reshape(blocks.shape[0] * blocks.shape[1], -1, 4)[::-1]
     buffer = io.BytesIO()
     pillow().fromarray(np.ascontiguousarray(pixels)).save(buffer, "PNG")
     return buffer.getvalue()

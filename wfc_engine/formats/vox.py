@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Ints, variants_in
-from ..base.colours import AIR, Colour, name_of
+from ..base.colours import Colour, Finish, finish_of
 from ..base.errors import InputError
 from ..base.limits import MAX_CELLS, require_at_most
 from ..samples.sample import Sample
 from .vox_chunks import Fields, chunk, damaged, read_chunks
+from .vox_materials import named_colours, read_finish
 
 _SIDE = 256
 _WORLD = (2000, 2000, 1000)
@@ -35,12 +36,23 @@ class _Node:
     model: int | None = None
     layer: int | None = None
     hidden: bool = False
+    name: str = ""
     turn: Ints = field(default_factory=lambda: np.eye(3, dtype=np.int64))
     move: Ints = field(default_factory=lambda: np.zeros(3, dtype=np.int64))
 
 
 def read_vox(data: bytes) -> list[Sample]:
     """A scene is one sample. Without a scene graph, as in an old animation, each model is one."""
+    return [sample for _, sample in _read(data, apart=False)]
+
+
+def read_vox_models(data: bytes) -> list[tuple[str, Sample]]:
+    """Each visible model by itself, turned as it stands, and with its name if it has one."""
+    return _read(data, apart=True)
+
+
+def _read(data: bytes, apart: bool) -> list[tuple[str, Sample]]:
+    finishes: dict[int, Finish] = {}
     models: list[_Model] = []
     nodes: dict[int, _Node] = {}
     hidden_layers, size, palette = set(), None, _default_palette()
@@ -55,17 +67,23 @@ def read_vox(data: bytes) -> list[Sample]:
         elif name in ("nTRN", "nGRP", "nSHP"):
             number = fields.number()
             nodes[number] = _read_node(name, fields)
+        elif name in ("MATL", "MATT"):
+            place = fields.number()
+            finishes[place] = read_finish(name, fields)
         elif name == "LAYR":
             layer = fields.number()
             hidden_layers |= {layer} if fields.pairs().get("_hidden") == "1" else set()
     scenes = [list(_placed(nodes, models, hidden_layers))] if nodes else [[(model, _Node())] for model in models]
+    scenes = [[part] for scene in scenes for part in scene] if apart else scenes
     if not any(scenes):
         raise InputError("It holds no model that is visible. Show or add one in MagicaVoxel.")
     boxes = [_bounds(scene) for scene in scenes]
     cells = sum(math.prod((high - low).tolist()) for low, high in boxes)
     require_at_most(cells, MAX_CELLS, "voxels of space", "Move the models together, or export only a part.")
-    names = [AIR, *(name_of((red, green, blue, 255)) for red, green, blue in palette)]
-    return [Sample(_composed(scene, *box), names) for scene, box in zip(scenes, boxes, strict=True)]
+    used = {int(place) for scene in scenes for model, _ in scene for place in np.unique(model.voxels[:, 3])}
+    names, colours = named_colours(palette, finishes, used)
+    samples = (Sample(_composed(scene, *box), names, colours=colours) for scene, box in zip(scenes, boxes, strict=True))
+    return [(scene[0][1].name, sample) for scene, sample in zip(scenes, samples, strict=True)]
 
 
 def require_room_in_vox(shape: Sequence[int]) -> None:
@@ -78,10 +96,11 @@ def write_vox(cells: Ints, colours: Sequence[Colour]) -> bytes:
     """A grid that is longer than a model may be is split into several, which a scene graph puts together."""
     require_room_in_vox(cells.shape)
     used = variants_in(cells)
-    palette = list(dict.fromkeys(colours[variant] for variant in used if colours[variant][3]))
+    looks = [(colour, finish_of(colour)) for colour in colours]
+    palette = list(dict.fromkeys(looks[variant] for variant in used if colours[variant][3]))
     require_at_most(len(palette), 255, "colours in a .vox", "Save as .json or .npy instead.")
-    places = {colour: place for place, colour in enumerate(palette, 1)}
-    voxels = np.array([*(places.get(colour, 0) for colour in colours), 0], dtype=np.uint8)[cells]
+    places = {look: place for place, look in enumerate(palette, 1)}
+    voxels = np.array([*(places.get(look, 0) for look in looks), 0], dtype=np.uint8)[cells]
     models, nodes = [], []
     for number, corner in enumerate(product(*(range(0, length, _SIDE) for length in cells.shape))):
         block = voxels[tuple(slice(at, at + _SIDE) for at in corner)]
@@ -91,7 +110,10 @@ def write_vox(cells: Ints, colours: Sequence[Colour]) -> bytes:
         nodes.append(chunk("nTRN", 2 * number + 2, {}, 2 * number + 3, -1, 0, 1, {"_t": " ".join(map(str, middle))}))
         nodes.append(chunk("nSHP", 2 * number + 3, {}, 1, number, {}))
     root = chunk("nTRN", 0, {}, 1, -1, -1, 1, {}) + chunk("nGRP", 1, {}, len(nodes) // 2, *range(2, len(nodes) + 2, 2))
-    ending = chunk("LAYR", 0, {}, -1) + chunk("RGBA", b"".join(map(bytes, palette)).ljust(4 * 256, b"\xff"))
+    ending = chunk("LAYR", 0, {}, -1) + chunk(
+        "RGBA", b"".join(bytes(colour) for colour, _ in palette).ljust(4 * 256, b"\xff")
+    )
+    ending += b"".join(chunk("MATL", place, dict(finish)) for (_, finish), place in places.items() if finish)
     return b"VOX " + (150).to_bytes(4, "little") + chunk("MAIN", children=b"".join([*models, root, *nodes, ending]))
 
 
@@ -105,7 +127,8 @@ def _read_model(size: Ints | None, fields: Fields) -> _Model:
 
 
 def _read_node(kind: str, fields: Fields) -> _Node:
-    node = _Node(hidden=fields.pairs().get("_hidden") == "1")
+    attributes = fields.pairs()
+    node = _Node(hidden=attributes.get("_hidden") == "1", name=attributes.get("_name", "").strip())
     if kind == "nGRP":
         node.children = [fields.number() for _ in range(fields.number())]
     elif kind == "nSHP":
@@ -137,6 +160,7 @@ def _placed(nodes: dict[int, _Node], models: list[_Model], hidden_layers: set[in
             raise damaged("its scene names a part that is not there")
         if not (node.hidden or node.layer in hidden_layers):
             here = _Node(turn=above.turn @ node.turn, move=above.turn @ node.move + above.move)
+            here.name = node.name or above.name
             waiting += [(child, here) for child in reversed(node.children[: _MOST_CHUNKS // 4])]
             if len(waiting) > _MOST_CHUNKS:
                 break

@@ -53,6 +53,13 @@ class Kept:
 
 
 @dataclass(frozen=True, eq=False)
+class Rerolled(Kept):
+    """It also knows what the other cells held, which gives a large sample's method an answer to start from."""
+
+    was: Ints
+
+
+@dataclass(frozen=True, eq=False)
 class Guide:
     """A wish for each cell, met as far as the rules allow. An earlier guide outranks a later one."""
 

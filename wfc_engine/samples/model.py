@@ -19,11 +19,12 @@ from ..problem.requirements import Demand, Requirement
 from ..problem.rules import Rules
 from ..problem.validation import Candidates, read_candidates, read_guides
 from ..rotation.tile_rotation import TileRotation
+from ..search.rng import Rng
 from ..solver.solver import Result, Solver
 from ..tiles.tileset import TileSet
-from .ground import Ground, ground_demands, heights_in, upward_axis
+from .ground import Ground, building_sites, ground_demands, heights_in, upward_axis
 from .sample import Sample
-from .vocabulary import allowed_by_lists, numbered, tile_set_for, turned_numbers
+from .vocabulary import allowed_by_lists, numbered, tile_set_for, turned_numbers, with_flips
 
 
 class SampleModel:
@@ -40,6 +41,14 @@ class SampleModel:
         if not isinstance(rotation, TileRotation | TileSet | None):
             raise InputError(f"A model turns its samples by a TileRotation or a TileSet, not by {rotation!r}.")
         self._samples: list[Sample] = listed
+        self.map = listed[0].map
+        """The Tiled map that it learned from, if it did."""
+        if self.map:
+            _require_same_tile_sets(listed)
+            cell, rotation = (
+                cell or self.map.cell,
+                with_flips(rotation, listed) if isinstance(rotation, TileRotation) else rotation,
+            )
         self.tiles = (
             rotation if isinstance(rotation, TileSet) else tile_set_for(listed, rotation or TileRotation(1), cell)
         )
@@ -58,7 +67,7 @@ class SampleModel:
 
     def solver(self, grid: Grid, seed: int = 0, candidates: Candidates = (), **options: Any) -> Solver:
         """`options` are those of `Solver`."""
-        rules, grid, given = self.restate(grid, candidates)
+        rules, grid, given = self.restate(grid, self._with_buildings(grid, seed, candidates))
         return Solver(rules, grid, seed, given, **options)
 
     def solve(self, grid: Grid, seed: int = 0, candidates: Candidates = (), **options: Any) -> Result:
@@ -86,7 +95,28 @@ class SampleModel:
                 f"If they are drawn on such cells, learn them with AdjacentModel(..., cell='{grid.cell}')."
             )
         given = read_candidates(candidates, self.tiles.rules, grid)
-        return [*given, *read_guides(candidates, self.tiles.rules, grid)] if isinstance(given, list) else given
+        return (
+            [*given, *self._layers(grid), *read_guides(candidates, self.tiles.rules, grid)]
+            if isinstance(given, list)
+            else given
+        )
+
+    def _layers(self, grid: Grid) -> list[Demand]:
+        """A map's layers are not heights: each keeps to its own tiles."""
+        if not (self.map and 1 < grid.shape[2] == self._cells[0].shape[2]):
+            return []
+        own = np.any(
+            [
+                list(map(self._in_layer, np.moveaxis(cells, 2, 0)))
+                for cells in self._cells
+                if cells.shape[2] == grid.shape[2]
+            ],
+            axis=0,
+        )
+        return [
+            Demand(f"the layer '{name}'", heights_in(grid, 2) == z, own[z], asks=False)
+            for z, name in enumerate(self.map.layers)
+        ]
 
     def _idle_tags(self) -> Iterator[Finding]:
         """Tags that the user may expect to count, and that do not."""
@@ -107,6 +137,15 @@ class SampleModel:
         layers = [np.array(list(map(self._in_layer, np.moveaxis(cells, self._up, 0)))) for cells in self._cells]
         return ground_demands(layers, heights_in(grid, self._up))
 
+    def _with_buildings(self, grid: Grid, seed: int, candidates: Any) -> Any:
+        """On a ground, air is always the easiest choice. So a guide of the lowest rank wishes for what stands on it."""
+        listed = candidates if isinstance(candidates, list | tuple) else ()
+        solid = ~np.array(self.tiles.invisible)
+        if self._up != 2 or solid.all() or not any(isinstance(each, Ground) for each in listed):
+            return candidates
+        shares = np.append(solid, False)[self._cells[0]].mean(axis=(0, 1))
+        return [*listed, *building_sites(shares, solid, grid, Rng(seed))]
+
     def _has_a_seam_to_hide(self, given: Bools | list[Requirement]) -> bool:
         """In a sample that wraps upwards the ground lies on the sky, which is not to be learned as a place for it."""
         grounded = isinstance(given, list) and any(isinstance(each, Ground) for each in given)
@@ -126,3 +165,8 @@ class SampleModel:
         """`[axis, a, b]`: those that the tiles' `wfc_neighbors` and `wfc_never` keep apart, if there are any."""
         listed = any(tags.neighbors or tags.never for tags in self.tiles.tags.values())
         return ~allowed_by_lists(self.tiles) if listed else None
+
+
+def _require_same_tile_sets(samples: Sequence[Sample]) -> None:
+    if len({tuple(sample.map.tile_sets) for sample in samples if sample.map}) > 1:
+        raise InputError("The maps use different tile sets, so one number means two tiles. Give them all the same.")

@@ -12,6 +12,8 @@ from ..base.errors import InputError
 from ..base.limits import MAX_VARIANTS
 from ..rotation.group import Rotation
 
+MAX_PATTERNS = 1_000_000
+
 
 def windows_of(cells: Ints, periodic: Sequence[bool], size: Cell) -> tuple[Ints, Ints]:
     """`[n, x, y, z]`: each distinct window that has no hole; and how often it occurs."""
@@ -50,10 +52,10 @@ def row_numbers(rows: Ints) -> Ints:
     return np.ravel(np.unique(flat.view(f"V{flat[0].nbytes}").ravel(), return_inverse=True)[1])
 
 
-def too_many_patterns(count: int, exact: bool = True) -> InputError:
+def too_many_patterns(count: int, exact: bool = True, limit: int = MAX_PATTERNS, what: str = "") -> InputError:
     return InputError(
         f"The samples have {'' if exact else 'at least '}{count:,} distinct patterns, past the limit of "
-        f"{MAX_VARIANTS:,}. Use a smaller pattern size, fewer colours or turns, or a simpler sample."
+        f"{limit:,}{what}. Use a smaller pattern size, fewer colours or turns, or a simpler sample."
     )
 
 
@@ -72,5 +74,5 @@ def _paired(first: Ints, second: Ints) -> Ints:
         numbers = distinct.searchsorted(keys) if len(distinct) <= 4 * MAX_VARIANTS else np.array(len(distinct) - 1)
     # A part of a window can be more varied than the whole only at edges and holes, and never by this much.
     if numbers.max() >= 4 * MAX_VARIANTS:
-        raise too_many_patterns(int(numbers.max()), exact=False)
+        raise too_many_patterns(int(numbers.max()), exact=False, limit=MAX_VARIANTS)
     return numbers

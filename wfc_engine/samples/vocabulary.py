@@ -12,7 +12,7 @@ from ..base.arrays import Bools, Ints
 from ..base.colours import AIR
 from ..base.errors import InputError
 from ..rotation.group import IDENTITY, Rotation
-from ..rotation.tile_rotation import TileRotation
+from ..rotation.tile_rotation import TileRotation, TileRotationBuilder
 from ..tiles.compile import compile_rules
 from ..tiles.faces import FaceReader
 from ..tiles.names import Mention, quoted
@@ -36,6 +36,19 @@ def tile_set_for(samples: Sequence[Sample], rotation: TileRotation, cell: str | 
             }
     turns = sum(not each.mirror for each in rotation.group)
     return TileSet(tiles, turns, len(rotation.group) > turns, cell or ("hex_flat" if turns in (3, 6) else "square"))
+
+
+def with_flips(rotation: TileRotation, samples: Sequence[Sample]) -> TileRotation:
+    """A map's tiles are pictures, which turn with it. With no turns, each flip of one is just another tile."""
+    if len(rotation.group) == 1:
+        return rotation
+    for name in (name for sample in samples for name in sample.names if "!" in name):
+        if Rotation.parse(name[name.index("!") :]) not in rotation.group:
+            raise InputError(f"The map has the flipped tile {name}. Allow every turn and mirrors, or none at all.")
+    turns = sum(not each.mirror for each in rotation.group)
+    builder = TileRotationBuilder(turns, len(rotation.group) > turns, "generated")
+    builder.set_treatment(AIR, "unchanged")
+    return builder.build()
 
 
 def numbered(sample: Sample, tiles: TileSet) -> Ints:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,15 +11,20 @@ from ..base.arrays import Ints
 from ..base.errors import InputError
 from ..rotation.group import Rotation, allowed_group, generated_by
 from ..rotation.letters import LETTERS
+from ..tiles.borders import Border
+from ..tiles.names import quoted
 from .patterns import turn_windows
 
 _TURNS = allowed_group(4, mirror=True)
+LAYERS = 5
 
 
 class VoxelKit(NamedTuple):
-    tags: dict[str, dict[str, str]]
-    floors: list[str]
-    """Tiles for the bottom layer."""
+    tags: dict[str, dict[str, Any]]
+    layers: int
+    """How many a grid should have."""
+    borders: dict[str, Border]
+    """They keep the floors at the bottom, and let nothing be cut off."""
 
 
 def tag_voxel_tiles(blocks: Mapping[str, Ints]) -> VoxelKit:
@@ -38,6 +43,10 @@ def tag_voxel_tiles(blocks: Mapping[str, Ints]) -> VoxelKit:
         for name, block in blocks.items()
         if (block[:, :, -1] >= 0).all() and not any(_alike(tops[name], bottoms[o]) for o in blocks if o != name)
     ]
+    # Where nothing could stand on anything else, the set is for one layer.
+    is_flat = (
+        all((block[:, :, [0, -1]] >= 0).all() for block in blocks.values()) or next(iter(blocks.values())).shape[2] == 1
+    )
     tags = {}
     for name, block in blocks.items():
         if any(_alike(bottoms[name], top) for top in tops.values()):
@@ -51,7 +60,19 @@ def tag_voxel_tiles(blocks: Mapping[str, Ints]) -> VoxelKit:
             "wfc_bottom": "bedrock" if name in floors else "|".join(dict.fromkeys(under)),
             "wfc_symmetry": _letter(block),
         }
-    return VoxelKit(tags, floors)
+    if is_flat or all(tops[name] == "air" for name in blocks):
+        return VoxelKit({name: each | {"wfc_top": "air", "wfc_bottom": "air"} for name, each in tags.items()}, 1, {})
+    return VoxelKit(tags, LAYERS, _borders(tags, floors))
+
+
+def _borders(tags: dict[str, dict[str, str]], floors: list[str]) -> dict[str, Border]:
+    found = {"-z": Border(tiles=", ".join(map(quoted, floors)))} if floors else {}
+    if any(each["wfc_top"] == "air" and set(each["wfc_sides"].split()) == {"air"} for each in tags.values()):
+        edges = sorted({"air", *(word for floor in floors for word in tags[floor]["wfc_sides"].split())})
+        found["+z"] = Border(socket="air")
+        sides = dict.fromkeys(("-x", "+x", "-y", "+y"), Border(socket="|".join(edges)))
+        found |= sides if floors else {"-z": Border(socket="air")}
+    return found
 
 
 class _Labels:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Sequence
 from itertools import accumulate
@@ -28,6 +29,11 @@ class Rng:
 
     def draws(self, count: int) -> Ints:
         return (self._stream.random_raw(count) >> np.uint64(64 - DRAW_BITS)).view(np.int64)
+
+    def below(self, limits: Ints | int, *shape: int) -> Ints:
+        """Whole numbers from 0, in an array of that shape."""
+        numbers: Ints = self.draws(math.prod(shape)).reshape(shape) % limits
+        return numbers
 
     def draws_for(self, keys: Ints) -> Ints:
         """Draws that depend on the key and the seed alone, however often they are asked for."""

@@ -87,7 +87,7 @@ def invitations(rules: Rules, guides: Sequence[Guide]) -> list[Demand]:
 
 def unmet_wishes(guides: Sequence[Guide], cells: Ints) -> dict[str, Bools]:
     unmet: dict[str, Bools] = {}
-    for guide in guides:
+    for guide in (guide for guide in guides if guide.name):  # one with no name is a model's own
         unmet[guide.name] = guide.unmet(cells) | unmet.get(guide.name, False)
     return unmet
 

@@ -211,8 +211,8 @@ def test_a_tile_set_adds_its_sockets_and_forbids_by_its_lists():
         (lambda: OverlappingModel(Sample(ROOMS), 9), "9 x 9 x 1"),
         (lambda: OverlappingModel(Sample(ROOMS), 0), "1 to 16"),
         (lambda: OverlappingModel(Sample(ROOMS), 2, TileRotation(6)), "adjacent"),
-        (lambda: OverlappingModel(Sample(np.random.default_rng(0).integers(0, 4, (110, 110))), 3), "10,000"),
-        (lambda: OverlappingModel(Sample(np.random.default_rng(0).integers(0, 200, (70, 70, 70))), 3), "at least"),
+        (lambda: OverlappingModel(Sample(np.random.default_rng(0).integers(0, 4, (110, 110))), 3).rules, "10,000"),
+        (lambda: OverlappingModel(Sample(np.random.default_rng(0).integers(0, 200, (110, 110, 110))), 3), "at least"),
     ],
 )
 def test_bad_input_says_what_is_wrong(make, words):

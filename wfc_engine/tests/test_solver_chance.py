@@ -131,7 +131,7 @@ PINNED = [
     (Case(ladder(), (20, 18, 17), weights=[1, 2, 3, 2, 0.1]), "607071d0 cf04d2a3 e371525f a7700c2c"),
     (
         Case(wang(22, 3, seed=1), (40, 40, 1), weights=chance(Random(0), 22) + 0.1),
-        "28e33f8e 4c46f7f1 aaded54b 3f1594d2",
+        "e9f8619a 4c46f7f1 aaded54b 3f1594d2",
     ),
     (Case(pipes((0, 2), used=3), (16, 16, 16), (True, False, False)), "56ee87f2 6628671a f10107fe f10107fe"),
     (Case(colours(4, 4), (20, 20, 1), cell="hex_flat", mask=holed((20, 20, 1))), "190e67e7 26d009e1 bea90bca bea90bca"),

@@ -78,6 +78,7 @@ def test_voxel_tiles_join_at_the_sides_just_where_their_voxels_match(seed):
     blocks = {f"tile {n}": chance.choice([-1, 0], (2, 2, 2)) for n in range(8)}
     tagged = tag_voxel_tiles(blocks)
     kit = TileSet(tagged.tags, mirror=True)
+    floors = {name for name, tags in tagged.tags.items() if tags["wfc_top"] == "floor"}
     posed = [
         np.rot90(blocks[pose.tile][:: -1 if pose.rotation.mirror else 1], pose.rotation.degrees // 90, axes=(1, 0))
         for pose in kit.poses
@@ -90,7 +91,7 @@ def test_voxel_tiles_join_at_the_sides_just_where_their_voxels_match(seed):
     for (a, near), (b, far) in product(enumerate(posed), repeat=2):
         assert kit.rules.allowed[0, a, b] == (near[-1] == far[0]).all()
         assert kit.rules.allowed[1, a, b] == (near[:, -1] == far[:, 0]).all()
-        if (near[:, :, -1] == far[:, :, 0]).all() and not {kit.poses[a].tile, kit.poses[b].tile} & {*tagged.floors}:
+        if (near[:, :, -1] == far[:, :, 0]).all() and not {kit.poses[a].tile, kit.poses[b].tile} & floors:
             assert kit.rules.allowed[2, a, b]
 
 
@@ -100,7 +101,7 @@ def test_things_stand_on_floors_and_rest_on_what_they_cover():
     tagged = tag_voxel_tiles({"air": air, "soil": soil, "post": post, "cap": cap, "roof": roof})
     kit = TileSet(tagged.tags)
     stacked = {(kit.variants[low], kit.variants[high]) for low, high in np.argwhere(kit.rules.allowed[2])}
-    assert tagged.floors == ["soil"]
+    assert tagged.borders["-z"].tiles == "soil"
     assert {pair for pair in stacked if pair[1] != "air"} == {
         ("soil", "post"),
         *(("post", n) for n in ("post", "cap", "roof")),

@@ -206,8 +206,8 @@ class GeneratorSettings(bpy.types.PropertyGroup):
         items=[
             ("TAGS", "Tagged Tiles", "From the tiles' sockets and lists", 0),
             ("ARRANGED", "Arranged Tiles", "Learned from copies of tiles that you have arranged on a grid", 1),
-            ("MESH", "Mesh as Voxels", "Learned from any mesh, as voxels in its materials' colors", 2),
-            ("VOX", "MagicaVoxel File", "Learned from a .vox file", 3),
+            ("MESH", "Mesh as Voxels", "Learned from any mesh, as voxels in its colors", 2),
+            ("VOX", "Voxel or Map File", "Learned from a MagicaVoxel .vox, a Tiled .tmx or a .csv file", 3),
             ("IMAGE", "Image", "Learned from a small picture with few colors", 4),
         ],
         update=_offer_a_sample,
@@ -231,6 +231,9 @@ class GeneratorSettings(bpy.types.PropertyGroup):
     )
     ground: BoolProperty(
         name="Ground", description="Keep what is at the bottom of the samples at the bottom. In an image that is -Y"
+    )
+    cut_off: BoolProperty(
+        name="Cut Off", description="Let the buildings of a large sample run into the grid's sides and top"
     )
     add_sockets: BoolProperty(
         name="Add Sockets", description="Allow every pair that the tiles' sockets allow, as well as the learned ones"

@@ -82,7 +82,16 @@ class SampleSettings(bpy.types.PropertyGroup):
     resolution: IntProperty(
         name="Resolution", description="Voxels along the mesh's longest side", default=24, min=1, max=256
     )
-    path: path_property("File", "A MagicaVoxel .vox file")
+    path: path_property("File", "A MagicaVoxel .vox file, a Tiled .tmx map, or a .csv table")
+    palette_size: IntProperty(
+        name="Colors",
+        description="How many colors a textured mesh or a picture is reduced to. 0 gives a mesh one for each material",
+        default=12,
+        min=0,
+        max=255,
+        soft_max=32,
+    )
+    reduce: BoolProperty(name="Reduce Colors", description="For a picture that has too many to learn from")
     image: PointerProperty(name="Image", description="Pixel art with few colors", type=bpy.types.Image)
     periodic: BoolVectorProperty(
         name="Wraps", description="The sample's two ends fit together along this axis", size=3, subtype="XYZ"

@@ -12,7 +12,7 @@ from ..rng import Rng
 from ..setup.layout import Layout
 from .fixed import Schedule, Stage, joined
 
-_LEAST_THICKNESS = 12
+_LEAST_THICKNESS = 4
 _WIDEST_GAP = 20
 """Where an axis wraps, a gap is left and then closed along its length, like a zip. Two fronts that meet head on
 would have to agree everywhere at once."""
