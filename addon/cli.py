@@ -15,9 +15,10 @@ from typing import NoReturn, TextIO
 import bpy
 from bpy.types import Object
 
-from wfc_engine import Unsatisfiable
+from wfc_engine import InputError, Unsatisfiable
 from wfc_engine.interface import (
     EXIT_STATUSES,
+    Make,
     add_seed_arguments,
     assignment,
     file_ending,
@@ -29,11 +30,13 @@ from wfc_engine.interface import (
     run_many,
     run_one,
     seconds,
+    values,
 )
 
 from .editing import renames
 from .exporting import files, models
-from .generating import counts, generation
+from .generating import counts, endless, generation
+from .generating.reports import Report
 from .generator.objects import find_generator
 from .generator.settings import settings_of
 from .generator.settings.overrides import override
@@ -41,9 +44,9 @@ from .host.types import Context, the_context
 from .kits.examples import EXAMPLES
 from .kits.lay_out import add_example
 from .reading.geometry import TileShapes
-from .reading.job import Job
 
 _OUTPUTS = (".blend", *files.RESULT_SUFFIXES)
+_GRIDS = (".json", ".vox", ".tmx")
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -75,24 +78,53 @@ def _run(context: Context, options: argparse.Namespace) -> int:
     renames.follow()
     _apply_settings(generator, options)
     renames.follow_copies(context.scene, generator)
-    job = generation.begin(context.scene, generator)
     if options.check:
         return _check(context, generator)
-
-    shapes = TileShapes(context.scene)
-    narrow_to_best(options, job.task, lambda seed: replace(job, seed=seed).solver().run())
-
-    def make(seed: int, paths: list[Path]) -> None:
-        _make(context, generator, replace(job, seed=seed), shapes, paths, top_view)
-        if options.counts:
-            print_counts(counts.of_result(context.scene, generator))
-
+    is_endless = options.chunk or settings_of(generator).endless.enabled
+    make = (_endless_maker if is_endless else _maker)(context, generator, options, top_view)
     if options.seeds:
         with _standard_output_to_ourselves() as lines:
             return run_many(options.seeds, patterns, options.skip_existing, make, lines)
-    if not run_one(job.seed if options.seed is None else options.seed, patterns, options.skip_existing, make):
+    if not run_one(
+        settings_of(generator).seed if options.seed is None else options.seed, patterns, options.skip_existing, make
+    ):
         print("Skipped: the files are there already.")
     return 0
+
+
+def _maker(context: Context, generator: Object, options: argparse.Namespace, top_view: bool) -> Make:
+    first, shapes = generation.begin(context.scene, generator), TileShapes(context.scene)
+    narrow_to_best(options, first.task, lambda seed: replace(first, seed=seed).solver().run())
+
+    def make(seed: int, paths: list[Path]) -> None:
+        job = replace(first, seed=seed)
+        result = job.solver().run()
+        _announce(context, generator, generation.finish(context.scene, generator, job, result, shapes), seed)
+        for path in paths:
+            if path.suffix.lower() in _GRIDS:
+                files.save_grid(path, job, result.cells)
+            else:
+                _save_scene(path, context, generator, top_view)
+            print(f"Wrote {path}")
+        if options.counts:
+            print_counts(counts.of_result(context.scene, generator))
+
+    return make
+
+
+def _endless_maker(context: Context, generator: Object, options: argparse.Namespace, top_view: bool) -> Make:
+    finite = [f"--{name}" for name in ("best", "counts") if getattr(options, name)]
+    if finite := finite + [path.name for path in options.out if path.suffix.lower() in _GRIDS]:
+        raise InputError(f"{finite[0]} needs a grid with sides. For the cells of a world, use `wfc world`.")
+
+    def make(seed: int, paths: list[Path]) -> None:
+        chunk = options.chunk and tuple(options.chunk)
+        _announce(context, generator, endless.generate(context.scene, generator, seed, chunk), seed)
+        for path in paths:
+            _save_scene(path, context, generator, top_view)
+            print(f"Wrote {path}")
+
+    return make
 
 
 def _apply_settings(generator: Object, options: argparse.Namespace) -> None:
@@ -111,25 +143,22 @@ def _check(context: Context, generator: Object) -> int:
     return 0
 
 
-def _make(context: Context, generator: Object, job: Job, shapes: TileShapes, paths: list[Path], top_view: bool) -> None:
-    result = job.solver().run()
-    report = generation.finish(context.scene, generator, job, result, shapes)
-    settings_of(generator).seed = job.seed
+def _announce(context: Context, generator: Object, report: Report, seed: int) -> None:
+    settings_of(generator).seed = seed
     context.view_layer.update()
     for finding in report.findings:
         print(f"wfc: warning: {finding.text}", file=sys.stderr)
-    print(f"Generated {report.summary}, with seed {job.seed}.")
-    for path in paths:
-        match path.suffix.lower():
-            case ".blend":
-                files.save_blend(path)
-            case ".png":
-                files.save_render(path, context.scene, generator, top_view)
-            case ".json" | ".vox" | ".tmx":
-                files.save_grid(path, job, result.cells)
-            case _:
-                models.save_model(path, context.scene, generator)
-        print(f"Wrote {path}")
+    print(f"Generated {report.summary}, with seed {seed}.")
+
+
+def _save_scene(path: Path, context: Context, generator: Object, top_view: bool) -> None:
+    match path.suffix.lower():
+        case ".blend":
+            files.save_blend(path)
+        case ".png":
+            files.save_render(path, context.scene, generator, top_view)
+        case _:
+            models.save_model(path, context.scene, generator)
 
 
 @contextmanager
@@ -174,6 +203,13 @@ def _parser() -> argparse.ArgumentParser:
         help="override any of the generator's settings, as in mirror=true or border_top.tiles=Air",
     )
     parser.add_argument("--size", type=positive, nargs=3, metavar=("X", "Y", "Z"), help="in cells")
+    parser.add_argument(
+        "--chunk",
+        type=lambda text: values.whole_number(text, -(2**20), 2**20),
+        nargs=2,
+        metavar=("X", "Y"),
+        help="that chunk of the endless world alone, in its place",
+    )
     parser.add_argument("--time-limit", type=seconds, metavar="SECONDS", help="give up after this long; 0 never does")
     parser.add_argument(
         "--out",

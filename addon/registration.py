@@ -11,6 +11,7 @@ from bpy.app.handlers import persistent
 
 from . import cli
 from .editing import renames
+from .generating import endless as following
 from .generating import reports
 from .generating.live import runs
 from .generator import settings
@@ -21,6 +22,7 @@ from .ui import (
     constraints,
     counts,
     detect,
+    endless,
     example,
     export,
     files,
@@ -57,6 +59,7 @@ _CLASSES: tuple[Any, ...] = (
     *rework.CLASSES,
     *geomorphs.CLASSES,
     *files.CLASSES,
+    *endless.CLASSES,
     *browser.CLASSES,
     *tile_panel.CLASSES,
     *rules.CLASSES,
@@ -84,6 +87,12 @@ def register() -> None:
         _listen(handlers, renames.let_go)
     for name in ("load_post", "save_pre", "undo_post", "redo_post"):
         _listen(getattr(bpy.app.handlers, name), renames.follow)
+    for name in ("frame_change_post", "depsgraph_update_post"):
+        _listen(getattr(bpy.app.handlers, name), following.follow)
+    for name in ("load_post", "undo_post", "redo_post"):
+        _listen(getattr(bpy.app.handlers, name), following.resume)
+    _listen(bpy.app.handlers.load_pre, following.forget)
+    _undo.callback(following.forget)
     _listen(bpy.app.handlers.load_pre, browser.forget_thumbnails)
     _undo.callback(browser.forget_thumbnails)
     renames.begin()

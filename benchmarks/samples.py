@@ -1,15 +1,18 @@
-"""Times learning from a 64^3 sample, and meshing 128^3 voxels."""
+"""Times learning from a 64^3 sample, and meshing 128^3 voxels. With .vox files: building in the style of each."""
 
 from __future__ import annotations
 
+import argparse
+import resource
 import statistics
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
-from wfc_engine import AdjacentModel, OverlappingModel, Sample, TileRotation
+from wfc_engine import AdjacentModel, Grid, OverlappingModel, Sample, TileRotation, read_samples
 from wfc_engine.base.arrays import Ints
 from wfc_engine.geometry.voxel_mesh import mesh_voxels
 
@@ -32,7 +35,26 @@ def median_seconds(action: Callable[[], object]) -> float:
     return statistics.median(times)
 
 
+def build_like(path: Path, size: list[int]) -> None:
+    start = time.perf_counter()
+    model, grid = OverlappingModel(read_samples(path), 3, TileRotation(4, mirror=True)), Grid(size)
+    model.solver(grid, 0, model.ground(grid)).run()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+    print(f"{path.name:16}{model.pattern_count:9,} patterns{time.perf_counter() - start:7.1f} s{peak:6} MB so far")
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("--size", type=int, nargs=3, default=[48, 48, 48])
+    options = parser.parse_args()
+    for path in options.files:
+        build_like(path, options.size)
+    if not options.files:
+        learn_and_mesh()
+
+
+def learn_and_mesh() -> None:
     cells, rotation = hills(64), TileRotation(4, mirror=True)
     patterns = len(OverlappingModel(Sample(cells), 3, rotation).patterns)
     rows: dict[str, Callable[[], object]] = {

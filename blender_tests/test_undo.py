@@ -18,6 +18,7 @@ from .scenes import (
     refusal,
     settings_as_data,
 )
+from .test_endless import write_store
 
 pytestmark = pytest.mark.every_blender
 
@@ -73,6 +74,11 @@ def arranged():
         copy.location = (40 + 2 * x, 0, 0)
 
 
+def world():
+    wfc.export_tile_set(filepath="tiles.json")
+    write_store("tiles.json", "map.zarr", (0, 0), (6, 5))
+
+
 def routed():
     wfc.show_route(start=(0, 0, 0), goal=(3, 3, 0))
 
@@ -112,6 +118,7 @@ STEPS = {
     "generate": ({}, lambda: setattr(bpy.data.objects["Map"].wfc, "output", "INSTANCES")),
     "guess_colors": ({"index": 0}, painted),
     "import_library": ({"directory": "."}, files),
+    "import_region": ({"directory": "map.zarr"}, world),
     "import_result": ({"filepath": "map.json"}, lambda: wfc.export(filepath="map.json") and wfc.clear()),
     "import_tile_set": ({"filepath": "tiles.json"}, files),
     "import_vox_tiles": ({"directory": "vox"}, files),

@@ -20,7 +20,15 @@ from tools import sandbox  # noqa: E402
 
 VENVS = Path(os.environ.get("WFC_VENVS", ROOT / ".venvs"))
 PYTEST = "pytest>=8,<10"
-MAIN_PACKAGES = ("bpy==4.5.*", PYTEST, "pytest-xdist>=3,<4", "hypothesis>=6,<7", "pillow")
+MAIN_PACKAGES = (
+    "bpy==4.5.*",
+    PYTEST,
+    "pytest-xdist>=3,<4",
+    "hypothesis>=6,<7",
+    "pillow",
+    "dask[array,distributed]",
+    "zarr>=2.18,<3",
+)
 MARKED = ("-q", "blender_tests", "-m", "every_blender")
 """What runs on the other Blenders. Further arguments come after it, so `-m ""` runs all."""
 # Pinned, since each release of these finds something new.

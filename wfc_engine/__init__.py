@@ -32,6 +32,8 @@ from .solver.solver import Result, Solver, Step, solve
 from .tiles.borders import Border, anchor, borders
 from .tiles.geomorph import Geomorph
 from .tiles.tileset import TileSet
+from .world.noise import Noise
+from .world.world import World
 
 __version__ = "0.1.0"
 
@@ -54,6 +56,7 @@ __all__ = [
     "LongestRun",
     "Loops",
     "NoLoops",
+    "Noise",
     "OverlappingModel",
     "Proximity",
     "Result",
@@ -71,6 +74,7 @@ __all__ = [
     "TileSet",
     "Unsatisfiable",
     "WfcError",
+    "World",
     "Zone",
     "anchor",
     "best_seed",

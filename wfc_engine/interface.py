@@ -1,7 +1,7 @@
 """What the add-on may use of the engine, besides the public API and `base`. It is not promised to other programs."""
 
 from .cli import values
-from .cli.batches import add_seed_arguments, narrow_to_best, print_counts, require_file_names, run_many, run_one
+from .cli.batches import Make, add_seed_arguments, narrow_to_best, print_counts, require_file_names, run_many, run_one
 from .cli.streams import run_command
 from .cli.values import EXIT_STATUSES, assignment, file_ending, positive, seconds
 from .constraints.paths.base import PORTS
@@ -28,6 +28,7 @@ from .formats.tile_set_files import stated_in
 from .formats.tilesets import TileSetFile, read_tile_set
 from .formats.vox import read_vox_models, write_vox
 from .formats.vox_materials import shading_of
+from .formats.world_store import WorldStore
 from .formats.xml_tile_sets import with_listed_pairs
 from .geometry.covered_faces import covered
 from .geometry.doubled_faces import steps_apart
@@ -97,3 +98,6 @@ from .tiles.piece_tags.roles import ROLES
 from .tiles.socket_tags import SOCKET_TAGS
 from .tiles.spans import ONE_CELL, ORIGIN, CellFace, Span, read_span
 from .tiles.tags import PIECE_READERS, TAG_NAMES, is_switched_off, is_tile, read_face_lists, read_tags, tag_name
+from .world.asks import SAMPLE_PLAN
+from .world.noise import noise_for
+from .world.surroundings import chunks_near

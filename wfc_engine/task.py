@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from .base.arrays import Ints
-from .base.errors import Finding
+from .base.errors import Finding, InputError
 from .constraints.constraint import Constraint
 from .constraints.search.board_view import Output
 from .constraints.search.constraint_set import ConstraintSet
+from .dressing.dress import dress
 from .explain.check import check
 from .grid.cell_space import CellSpace
 from .grid.grid import Grid
@@ -20,9 +23,12 @@ from .levels.level import Level, Plan
 from .pieces.placements import Placements, own_piece, place_variants
 from .problem.requirements import Requirement
 from .problem.rules import Rules
+from .samples.adjacent import AdjacentModel
 from .samples.model import SampleModel
 from .solver.solver import Solver
 from .tiles.tileset import TileSet
+from .world.noise import Noise
+from .world.world import World
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,29 @@ class Task:
         # A tile that the level made up, and did not need, is nothing that the user could mend.
         drawn = self.level.pieces.of_role("tile")
         return [*self.level.notes, *(each for each in found if each.kind != "never_appears" or each.tile in drawn)]
+
+    def world(self, seed: int, noises: Sequence[Noise] = ()) -> World:
+        """As high as the grid. Anchors may lie anywhere."""
+        if self.model and not isinstance(self.model, AdjacentModel):
+            raise InputError("A world cannot be made of patterns (the overlapping model). Learn pairs instead.")
+        if self.level and type(self.level) is not Level:
+            raise InputError("That kind of level plans a whole map, and a world has no end. Set Level to Tiles Only.")
+        rules = self.model.rules if self.model else self.tiles.rules
+        return World(rules, self.grid.shape[2], seed, [*self.requirements, *noises], self.constraints)
+
+    def place_chunk(self, world: World, corner: tuple[int, int], space: CellSpace) -> Placements:
+        """A part of a world, as large as `space`, in its place. No prop hangs over a seam."""
+        cells = world.region(corner, space.shape[:2])
+        if level := self.level:
+            grid = Grid(cells.shape, cell=space.cell)
+            built = level.build(grid, cells, world.seed)
+            props = dress(level.pieces, level.tiles, grid, cells, built, world.seed, level.dressing, corner)
+            placed = Placements.joined([built, props])
+        else:
+            placed = self.place(cells, space, world.seed)
+        shift, first = np.eye(4), np.array([[*corner, 0]], dtype=np.int32)
+        shift[:3, 3] = space.pivots(first)[0]
+        return replace(placed.moved(shift), cell=placed.cell + first)
 
     def place(self, cells: Ints, space: CellSpace, seed: int) -> Placements:
         if self.level:

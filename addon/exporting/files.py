@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import bpy
+import numpy as np
 from bpy.types import Object, Scene
 
 from wfc_engine import InputError, write_cells
-from wfc_engine.base.arrays import Ints
-from wfc_engine.interface import MOST_PLACEMENTS, Placements, result_json, whole
+from wfc_engine.base.arrays import Floats, Ints
+from wfc_engine.interface import MOST_PLACEMENTS, Placements, result_json, transformed, whole
 
 from ..generator import stored
 from ..generator.cell_space import world_corners
@@ -20,6 +22,8 @@ from ..generator.objects import generators_in, was_made
 from ..generator.settings import settings_of, stand_ins
 from ..host.types import the_context
 from ..kits.catalogue import catalogue
+from ..placing.instances import instanced_by
+from ..placing.ownership import output_of
 from ..placing.stamps import Stamps
 from ..placing.standing import grid_now
 from ..reading.copies import arranged_objects
@@ -72,10 +76,26 @@ def save_render(path: Path, scene: Scene, generator: Object, top_view: bool = Fa
         for obj in hidden:
             obj.hide_render = True
         with _whole(path) as draft:
-            render_picture(scene, world_corners(generator), draft, top_view=top_view)
+            render_picture(scene, _corners(generator), draft, top_view=top_view)
     finally:
         for obj in hidden:
             obj.hide_render = False
+
+
+def _corners(generator: Object) -> Floats:
+    """Of the grid; or, with none, of the chunks that are shown."""
+    shown = (
+        [placed.matrices[:, :3, 3] for obj in output_of(generator) for placed in instanced_by(obj) or ()]
+        if not settings_of(generator).stored_result
+        else []
+    )
+    if not shown:
+        return world_corners(generator)
+    points, margin = np.concatenate(shown), np.array(settings_of(generator).cell_size)
+    return transformed(
+        generator.matrix_world,
+        np.array(list(product(*zip(points.min(0) - margin, points.max(0) + margin, strict=True)))),
+    )
 
 
 def _behind_the_scenes(scene: Scene) -> set[Object]:

@@ -93,18 +93,31 @@ def show_partial(scene: Scene, generator: Object) -> None:
 
 def show_file(scene: Scene, generator: Object, path: Path) -> None:
     """Places a JSON result with the generator's tiles, and gives the generator its size."""
-    settings, source = settings_of(generator), read_source(scene, generator)
+    source = read_source(scene, generator)
     with blamed_on(path):
         saved = read_saved(read_text(path), source.kit)
-        grid, space = saved.grid, space_of(generator)
+        space = space_of(generator)
         placed = saved.placements_for(space.size, space.origin, None if source.colours else source.objects)
-    before = tuple(settings.size), tuple(settings.periodic)
-    settings.size, settings.periodic = grid.shape, grid.periodic
+    show_resized(scene, generator, saved.cells, saved.grid.periodic, saved.seed, placed)
+
+
+def show_resized(
+    scene: Scene,
+    generator: Object,
+    cells: Ints,
+    periodic: tuple[bool, ...],
+    seed: int | None,
+    placed: Placements | None = None,
+) -> None:
+    """Gives the generator the size of cells that were solved elsewhere, unless they cannot be placed."""
+    settings = settings_of(generator)
+    before = tuple(settings.size), tuple(settings.periodic), settings.endless.enabled
+    settings.size, settings.periodic, settings.endless.enabled = cells.shape, periodic, False
     try:
         job = begin(scene, generator)
-        show(scene, generator, job if saved.seed is None else replace(job, seed=saved.seed), saved.cells, placed=placed)
+        show(scene, generator, job if seed is None else replace(job, seed=seed), cells, placed=placed)
     except WfcError:
-        settings.size, settings.periodic = before
+        settings.size, settings.periodic, settings.endless.enabled = before
         raise
 
 

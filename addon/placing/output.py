@@ -27,6 +27,8 @@ from .ownership import Batch
 from .records import Record, note_shape
 from .stamps import Parts, Stamps, with_parts
 
+FOLLOWING = "_wfc_following"
+"""On a generator whose output is part of an endless world."""
 _AUTO_OBJECTS = 2_000
 _OBJECT_COUNT = "_wfc_objects"
 """On a generator: how many its output would have, had the user deleted none."""
@@ -110,7 +112,9 @@ class Preview:
         """The pieces that have no mesh."""
 
     def show(self, scene: Scene, generator: Object, job: Job, cells: Ints) -> None:
-        placed = job.task.place(cells, job.space, job.seed)
+        self.show_placed(scene, generator, job, job.task.place(cells, job.space, job.seed))
+
+    def show_placed(self, scene: Scene, generator: Object, job: Job, placed: Placements) -> None:
         cloud: Any = next(filter(ownership.instancer_tree, ownership.output_of(generator)), None)
         if not (cloud and cloud.data.users == 1 and self._forms and self._knows(placed)):
             cloud = self._begin(scene, generator, job, placed)
@@ -170,6 +174,7 @@ def _merged(
 
 def _replace_all(scene: Scene, generator: Object, items: list[Item]) -> list[Object]:
     ownership.note_owner(generator)
+    generator.pop(FOLLOWING, None)
     old, layer = ownership.release_copies(ownership.result_of(generator)), the_context().view_layer
     if layer and layer.objects.active in old and generator.name in layer.objects:
         layer.objects.active = generator  # or the panel would lose it

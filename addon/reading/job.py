@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +20,7 @@ from wfc_engine import (
     anchor,
     borders,
 )
+from wfc_engine.base.arrays import Cell
 from wfc_engine.base.colours import Colour
 from wfc_engine.interface import CellSpace, Requirement, Task, quoted
 
@@ -28,7 +29,7 @@ from ..generator.settings import get_borders, settings_of
 from . import geomorphs
 from .constraints import get_constraints
 from .guides.sketches import palette_of, read_guides
-from .source import read_source
+from .source import Source, read_source
 from .volumes import cells_inside
 
 
@@ -45,6 +46,7 @@ class Job:
     colours: list[Colour] | None
     libraries: dict[str, str | None]
     """For each piece that is an object, the file that it is linked from."""
+    endless: bool = False
 
     @property
     def kit(self) -> TileSet:
@@ -55,6 +57,8 @@ class Job:
         return self.task.grid
 
     def solver(self, extra: Sequence[Requirement] = ()) -> Solver:
+        if self.endless:
+            raise InputError("That needs a grid with sides, and this generator is endless. Turn Endless off.")
         return self.task.solver(
             self.seed, extra, order=self.order, time_limit=self.time_limit, on_contradiction=self.on_contradiction
         )
@@ -72,8 +76,7 @@ def read_job(scene: Scene, generator: Object) -> Job:
     settings, space = settings_of(generator), space_of(generator)
     grid = Grid(space.shape, tuple(settings.periodic), cell=space.cell)
     source = read_source(scene, generator)
-    kit, objects = source.kit, source.objects
-    _require_room_to_turn(kit, space)
+    kit = source.kit
     if settings.shape:
         grid = Grid(grid.shape, grid.periodic, cells_inside(scene, generator, settings.shape), grid.cell)
         if not grid.cell_count:
@@ -84,12 +87,20 @@ def read_job(scene: Scene, generator: Object) -> Job:
         *borders(kit, grid, get_borders(generator)),
         *geomorphs.sealed_border(generator, kit, grid),
         *(source.model.ground(grid) if source.model and settings.ground else ()),
-        *_anchors(generator, kit, grid, objects),
+        *anchors_of(generator, source, grid.__contains__),
     ]
     guides, mass = read_guides(scene, generator, source, palette_of(source, grid, requirements))
     requirements += [*guides, *_zones(scene, generator, kit)]
+    task = Task(kit, source.model, grid, requirements, get_constraints(generator, scene), source.level, mass)
+    return job_for(generator, source, task, space)
+
+
+def job_for(generator: Object, source: Source, task: Task, space: CellSpace) -> Job:
+    settings, objects = settings_of(generator), source.objects
+    _require_room_to_turn(source.kit, space)
     return Job(
-        task=Task(kit, source.model, grid, requirements, get_constraints(generator, scene), source.level, mass),
+        task=task,
+        endless=settings.endless.enabled,
         space=space,
         seed=settings.seed,
         order=settings.order,
@@ -110,16 +121,16 @@ def _require_room_to_turn(kit: TileSet, space: CellSpace) -> None:
         )
 
 
-def _anchors(generator: Object, kit: TileSet, grid: Grid, objects: dict[str, Object]) -> Iterator[Demand]:
+def anchors_of(generator: Object, source: Source, is_inside: Callable[[Cell], bool]) -> Iterator[Demand]:
     """An anchor outside the grid rests until the grid grows to hold it again."""
     for each in settings_of(generator).anchors:
         cell = tuple(each.cell)
-        if cell not in grid:
+        if not is_inside(cell):
             continue
-        if not each.color and (each.tile is None or objects.get(each.tile.name) != each.tile):
+        if not each.color and (each.tile is None or source.objects.get(each.tile.name) != each.tile):
             subject = f"'{each.tile.name}', which is no longer a tile" if each.tile else "a tile that was deleted"
             raise InputError(f"The anchor at {cell} names {subject}. Erase that anchor, or press Clear Anchors.")
-        yield anchor(kit, cell, quoted(each.color or each.tile.name) + each.turn, each.ban)
+        yield anchor(source.kit, cell, quoted(each.color or each.tile.name) + each.turn, each.ban)
 
 
 def _zones(scene: Scene, generator: Object, kit: TileSet) -> Iterator[Zone]:

@@ -10,7 +10,7 @@ from bpy.types import Event, Object, SpaceView3D
 from wfc_engine import Result, Solver
 from wfc_engine.base.arrays import Bools
 
-from ..generating import generation, reports
+from ..generating import endless, generation, reports
 from ..generating.live import runs
 from ..generator.settings import settings_of
 from ..host.types import Context, Operator
@@ -97,27 +97,59 @@ class Solving(InObjectMode, GeneratorOperator):
 
 
 def with_new_seed(job: Job) -> Job:
-    return replace(job, seed=(job.seed + random.randrange(1, 100_000)) % 100_000)
+    return replace(job, seed=_seed_after(job.seed))
 
 
-class WFC_OT_generate(Solving, Operator):
+def _seed_after(seed: int) -> int:
+    return (seed + random.randrange(1, 100_000)) % 100_000
+
+
+class _Generating(Solving):
+    """An endless generator has no one solve to wait for."""
+
+    def seed_for(self, generator: Object) -> int:
+        return int(settings_of(generator).seed)
+
+    def start(self, context: Context, generator: Object) -> tuple[Job, Solver]:
+        job = replace(generation.begin(context.scene, generator), seed=self.seed_for(generator))
+        return job, job.solver()
+
+    def finish(self, context: Context, generator: Object, job: Job, result: Result) -> None:
+        super().finish(context, generator, job, result)
+        self._keep_seed(generator, job.seed)
+
+    def act(self, context: Context, generator: Object) -> None:
+        if not settings_of(generator).endless.enabled:
+            super().act(context, generator)
+            return
+        runs.end(generator.name)
+        endless.generate(context.scene, generator, seed := self.seed_for(generator))
+        self._keep_seed(generator, seed)
+
+    def _begin(self, context: Context, generator: Object) -> Status | None:
+        if not settings_of(generator).endless.enabled:
+            return super()._begin(context, generator)
+        self.act(context, generator)
+        return None
+
+    def _keep_seed(self, generator: Object, seed: int) -> None:
+        if settings_of(generator).seed != seed:
+            settings_of(generator).seed = seed
+
+
+class WFC_OT_generate(_Generating, Operator):
     bl_idname = "wfc.generate"
     bl_label = "Generate"
     bl_description = "Fill the grid with tiles, in place of the last result. Esc cancels"
 
 
-class WFC_OT_new_seed(Solving, Operator):
+class WFC_OT_new_seed(_Generating, Operator):
     bl_idname = "wfc.new_seed"
     bl_label = "New Seed"
     bl_description = "Generate again with a random seed"
 
-    def start(self, context: Context, generator: Object) -> tuple[Job, Solver]:
-        job = with_new_seed(generation.begin(context.scene, generator))
-        return job, job.solver()
-
-    def finish(self, context: Context, generator: Object, job: Job, result: Result) -> None:
-        super().finish(context, generator, job, result)
-        settings_of(generator).seed = job.seed
+    def seed_for(self, generator: Object) -> int:
+        return _seed_after(settings_of(generator).seed)
 
 
 CLASSES = (WFC_OT_generate, WFC_OT_new_seed)

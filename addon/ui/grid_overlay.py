@@ -57,7 +57,7 @@ def _draw() -> None:
     current = current_generator(context)
     gpu.state.blend_set("ALPHA")
     for generator in generators_in(context.scene):
-        if generator.visible_get():
+        if generator.visible_get() and not settings_of(generator).endless.enabled:
             with gpu.matrix.push_pop():  # type: ignore[attr-defined]
                 gpu.matrix.multiply_matrix(generator.matrix_world)
                 gpu.state.depth_test_set("LESS_EQUAL")

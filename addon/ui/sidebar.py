@@ -8,6 +8,7 @@ from ..host.types import Context, Panel
 from . import (
     counts,
     detect,
+    endless,
     example,
     export,
     files,
@@ -57,6 +58,7 @@ _SECTIONS: dict[Any, tuple[Any, ...]] = {
         brush.WFC_PT_anchors,
         rework.WFC_PT_zones,
         geomorphs.WFC_PT_geomorphs,
+        endless.WFC_PT_endless,
     ),
     WFC_PT_result: (
         export.WFC_PT_output,

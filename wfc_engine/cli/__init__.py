@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from .arguments import parser
 from .commands import check_command, generate_command
 from .streams import run_command
+from .worlds import world_command
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     def command() -> int:
         options = parser().parse_args(arguments)
-        return (generate_command if options.command == "generate" else check_command)(options)
+        return {"generate": generate_command, "check": check_command, "world": world_command}[options.command](options)
 
     return run_command(command)

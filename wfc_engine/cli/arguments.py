@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from ..base.errors import InputError, did_you_mean, listing
 from ..base.text import folded
 from ..search.strategy import ORDERS
 from ..tiles.borders import read_side
+from ..world.world import FURTHEST
 from .batches import add_seed_arguments
 from .values import EXIT_STATUSES, assignment, axes, file_ending, flag, positive, seconds, three, whole_number
 
@@ -58,7 +60,43 @@ def parser() -> argparse.ArgumentParser:
     generate.add_argument("--quiet", action="store_true", help="no progress bar, and no closing line")
     for each in (generate, check):
         _add_problem_arguments(each)
+    text = "Write a region of an endless world to a Zarr store, on this machine's cores or a Dask cluster."
+    _add_world_arguments(
+        commands.add_parser("world", help=text, description=text, epilog=EXIT_STATUSES, allow_abbrev=False)
+    )
     return command
+
+
+def _add_world_arguments(command: argparse.ArgumentParser) -> None:
+    add, place = command.add_argument, partial(whole_number, least=-FURTHEST, most=FURTHEST)
+    add(
+        "inputs", nargs="+", type=Path, metavar="INPUT", help="a .json or .xml tile set, or samples to learn pairs from"
+    )
+    add("--from", dest="corner", type=place, nargs=2, default=(0, 0), metavar=("X", "Y"), help="the first column")
+    add("--size", dest="extent", type=positive, nargs=2, required=True, metavar=("W", "D"), help="in columns")
+    add("--height", type=positive, metavar="Z", help="default: 1, or 6 with a top and a bottom border")
+    add("--seed", type=whole_number, default=0)
+    add(
+        "--out",
+        type=lambda text: file_ending(text, ".zarr"),
+        required=True,
+        metavar="FOLDER.zarr",
+        help="a second run completes it",
+    )
+    add(
+        "--noise",
+        nargs=3,
+        action="append",
+        default=[],
+        metavar=("TILES", "SIZE", "SHARE"),
+        help="wish for these in patches, as in water 40 0.3",
+    )
+    where = command.add_mutually_exclusive_group()
+    where.add_argument("--scheduler", metavar="ADDRESS", help="of a running `dask scheduler`, as in tcp://HOST:8786")
+    where.add_argument("--workers", type=positive, metavar="N", help="processes on this machine; default: one a core")
+    add("--quiet", action="store_true", help="no progress, and no closing line")
+    _add_rule_arguments(command)
+    command.set_defaults(size=None, n=None, cut_off=False, wrap=(True, True, False), guide=[], wish=[])
 
 
 def _add_problem_arguments(command: argparse.ArgumentParser) -> None:
@@ -70,14 +108,25 @@ def _add_problem_arguments(command: argparse.ArgumentParser) -> None:
         metavar="INPUT",
         help="a .json or .xml tile set; .vox, .png, .csv or .tmx samples",
     )
+    add("--size", type=positive, nargs=3, metavar=("X", "Y", "Z"), help="the grid, in cells")
+    add("--wrap", type=axes, default=False, metavar="AXES", help="the axes on which the output wraps, such as xy")
+    add("--n", type=_window, metavar="N", help="use the overlapping model, with patterns of N cells a side, or 3x3x2")
+    add("--cut-off", action="store_true", help="let the buildings of a large sample run into the sides and top")
+    _add_rule_arguments(command)
+    for option, kind, metavar, text in (
+        ("--guide", Path, "FILE", "a .png or .vox sketch that the tiles follow; the first outranks the next"),
+        ("--wish", _wish, "COLOUR=TILES", "what a colour of a guide stands for, as in '#3050ff=water*'"),
+    ):
+        add(option, type=kind, action="append", default=[], metavar=metavar, help=text)
+    add("--set", action=_Set, type=assignment, metavar="NAME=VALUE", help=f"one of {', '.join(_SETTINGS)}")
+
+
+def _add_rule_arguments(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
     add("--subset", default="", metavar="NAME", help="of an .xml tile set")
     add("--colours", "--colors", type=positive, metavar="N", help="reduce a .png sample to so many")
-    add("--cut-off", action="store_true", help="let the buildings of a large sample run into the sides and top")
-    add("--size", type=positive, nargs=3, metavar=("X", "Y", "Z"), help="the grid, in cells")
-    add("--n", type=_window, metavar="N", help="use the overlapping model, with patterns of N cells a side, or 3x3x2")
     add("--rotations", type=positive, metavar="R", help="1, 2 or 4 turns (default: 1 for samples, or the tile set's)")
     add("--mirror", action="store_true", default=None, help="allow mirror images too")
-    add("--wrap", type=axes, default=False, metavar="AXES", help="the axes on which the output wraps, such as xy")
     add("--wrap-samples", type=axes, default=False, metavar="AXES", help="the axes on which the samples wrap")
     add("--ground", action="store_true", help="keep what is at the bottom of the samples at the bottom")
     add("--add-sockets", action="store_true", help="with samples and a tile set: allow what its sockets allow, too")
@@ -87,12 +136,6 @@ def _add_problem_arguments(command: argparse.ArgumentParser) -> None:
     ):
         add(option, type=_at_side, action="append", default=[], metavar=metavar, help=text)
     add("--anchor", nargs=4, action="append", default=[], metavar=("X", "Y", "Z", "TILE"), help="pin a cell to a tile")
-    for option, kind, metavar, text in (
-        ("--guide", Path, "FILE", "a .png or .vox sketch that the tiles follow; the first outranks the next"),
-        ("--wish", _wish, "COLOUR=TILES", "what a colour of a guide stands for, as in '#3050ff=water*'"),
-    ):
-        add(option, type=kind, action="append", default=[], metavar=metavar, help=text)
-    add("--set", action=_Set, type=assignment, metavar="NAME=VALUE", help=f"one of {', '.join(_SETTINGS)}")
 
 
 class _Set(argparse.Action):

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from ..base.arrays import Ints
@@ -20,8 +18,7 @@ from ..task import Task
 from .arguments import STANDARD_OUTPUT
 from .batches import narrow_to_best, print_counts, require_file_names, run_many, run_one
 from .inputs import read_pictures, read_task
-
-_BAR = 30
+from .streams import progress_bar
 
 
 def generate_command(options: Namespace) -> int:
@@ -37,7 +34,7 @@ def generate_command(options: Namespace) -> int:
     pictures = read_pictures(options, task) if any(path.suffix.lower() == ".png" for path in files) else None
 
     def solve_with(seed: int) -> Result:
-        with _progress_bar(sys.stderr.isatty() and not options.quiet) as progress:
+        with progress_bar(sys.stderr.isatty() and not options.quiet) as progress:
             return task.solver(
                 seed, order=options.order, time_limit=options.time_limit or None, progress=progress
             ).run()
@@ -96,15 +93,3 @@ def _write(path: Path, task: Task, cells: Ints, seed: int, pictures: Ints | None
             )
     else:
         write_cells(path, cells, task.model or task.tiles)
-
-
-@contextmanager
-def _progress_bar(wanted: bool) -> Iterator[Callable[[float], None] | None]:
-    def draw(done: float) -> None:
-        print(f"\r[{'#' * int(done * _BAR):{_BAR}}] {done:4.0%}", end="", file=sys.stderr, flush=True)
-
-    try:
-        yield draw if wanted else None
-    finally:
-        if wanted:
-            print(f"\r{'':{_BAR + 8}}\r", end="", file=sys.stderr, flush=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from argparse import Namespace
 from dataclasses import replace
 
@@ -24,6 +25,7 @@ from ..samples.sample import Sample
 from ..task import Task
 from ..tiles.borders import SIDES, Border, anchor, borders
 from ..tiles.tileset import TileSet
+from ..world.asks import SAMPLE_PLAN
 from .sketches import read_sketches, sketch_guide
 
 
@@ -46,14 +48,17 @@ def read_task(options: Namespace) -> Task:
     sides |= {side: Border(tiles=text) for side, text in options.border}
     wishes = dict(options.wish)
     sketches = read_sketches(options.guide, wishes)
-    grid = Grid(
-        options.size or _usual_size(samples, sides, [*sketches.values()]), options.wrap, cell=tiles.cell_shape.name
-    )
+    size, endless = options.size or _usual_size(samples, sides, [*sketches.values()]), options.command == "world"
+    for side, _ in (*options.border, *options.socket) if endless else ():
+        if side not in SIDES[:2]:
+            raise InputError(f"A world has no {side.upper()} side. Give borders for the top and the bottom only.")
+    size = (*SAMPLE_PLAN, options.height or size[2]) if endless else size
+    grid = Grid(size, options.wrap, cell=tiles.cell_shape.name)
     requirements: list[Requirement] = [
         *borders(tiles, grid, sides),
         *(sealed_border(tiles, grid, sides=[side for side in SIDES[2:] if side not in sides]) if model is None else ()),
         *(model.ground(grid) if model and options.ground else ()),
-        *(anchor(tiles, _cell(words), tile) for *words, tile in options.anchor),
+        *(anchor(tiles, _cell(words, endless), tile) for *words, tile in options.anchor),
     ]
     palette, colours = Palette.of(tiles, model, grid, requirements), model.colours if model else None
     requirements += [sketch_guide(path, sketch, wishes, palette, colours) for path, sketch in sketches.items()]
@@ -104,7 +109,9 @@ def _usual_size(samples: list[Sample], sides: dict[str, Border], sketches: list[
     return (48, 48, min(height, 48)) if height == 1 or height > 32 or samples[0].map else (24, 24, height)
 
 
-def _cell(words: list[str]) -> list[int]:
-    if not all(map(is_whole_number, words)):
-        raise InputError(f"An anchor's cell is three whole numbers from 0, not {' '.join(words)}.")
+def _cell(words: list[str], endless: bool) -> list[int]:
+    if not all(re.fullmatch(r"-?\d{1,13}", word) if endless else is_whole_number(word) for word in words):
+        raise InputError(
+            f"An anchor's cell is three whole numbers{'' if endless else ' from 0'}, not {' '.join(words)}."
+        )
     return list(map(int, words))

@@ -5,14 +5,15 @@ from __future__ import annotations
 import io
 import os
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from ..base.errors import WfcError
 from ..base.limits import within_memory
 from .values import exit_status
 
 _BAD_INPUT, _INTERRUPTED = 2, 130
+_BAR = 30
 
 
 def run_command(command: Callable[[], int]) -> int:
@@ -38,6 +39,18 @@ def run_command(command: Callable[[], int]) -> int:
         if isinstance(error, BrokenPipeError):
             return 0  # the reader has had enough
         return _failed(f"Could not write the output: {error.strerror}. Check the free space.", _BAD_INPUT)
+
+
+@contextmanager
+def progress_bar(wanted: bool) -> Iterator[Callable[[float], None] | None]:
+    def draw(done: float) -> None:
+        print(f"\r[{'#' * int(done * _BAR):{_BAR}}] {done:4.0%}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield draw if wanted else None
+    finally:
+        if wanted:
+            print(f"\r{'':{_BAR + 8}}\r", end="", file=sys.stderr, flush=True)
 
 
 def _failed(message: str, status: int) -> int:

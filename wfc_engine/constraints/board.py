@@ -25,6 +25,8 @@ class Board:
         self.array = np.full(self.size + 1, -1, dtype=np.int32)
         self.tiles = quick(self.array)
         """Each cell's variant."""
+        self.is_window = False
+        """Whether the cells go on, unseen, past the grid's sides."""
         self.beyond: dict[int, Ints] = {}
         """`[face][cell]`: the cell across that face, or -1. No cell is its own neighbour."""
         numbers = np.arange(self.size, dtype=np.int32).reshape(grid.shape)

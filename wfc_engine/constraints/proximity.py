@@ -58,10 +58,10 @@ class _Provider(Thinner):
     def __init__(self, board: Board, needy: Bools, wanted: Bools, distance: int) -> None:
         super().__init__(board, needy + 2 * wanted, needy)
         self._wanted, self._wanted_bits = np.append(wanted, False), to_bits(wanted)
-        self._ball, self.asks_for = Balls(board, distance).round, wanted
+        self._ball, self.asks_for, self._distance = Balls(board, distance).round, wanted, distance
 
     def trouble(self, cell: int) -> int:
-        if not self.unwanted[self.board.tiles[cell]]:
+        if not self.unwanted[self.board.tiles[cell]] or self._may_be_served_unseen(cell):
             return 0
         return int(not self._wanted.take(self.board.array.take(self._ball(cell))).any())
 
@@ -103,7 +103,13 @@ class _Provider(Thinner):
 
     def prune(self, options: Options, changed: Sequence[int]) -> Work[None]:
         for cell in changed:
-            if not options.of(cell) & ~self.unwanted_bits:
+            if not options.of(cell) & ~self.unwanted_bits and not self._may_be_served_unseen(cell):
                 if not any(options.of(other) & self._wanted_bits for other in self._ball(cell).tolist()):
                     raise Impossible(f"None can stand near enough to {self.board.cell(cell)}.")
                 yield
+
+    def _may_be_served_unseen(self, cell: int) -> bool:
+        if not self.board.is_window:
+            return False
+        (x, y, _), (width, depth, _) = self.board.cell(cell), self.board.grid.shape
+        return min(x, y, width - 1 - x, depth - 1 - y) < self._distance

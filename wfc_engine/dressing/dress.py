@@ -17,7 +17,7 @@ from ..tiles.tileset import TileSet
 from .families import Families, ground_families
 from .height_map import HeightMap
 from .props import in_batches, read_props
-from .scatter import Scatter
+from .scatter import Scatter, chunk_seed
 from .site import Site, Standing
 from .stacks import stack, with_room_for_stacks
 
@@ -32,7 +32,14 @@ class DressingOptions:
 
 
 def dress(
-    pieces: PieceSet, tiles: TileSet, grid: Grid, cells: Ints, built: Placements, seed: int, options: DressingOptions
+    pieces: PieceSet,
+    tiles: TileSet,
+    grid: Grid,
+    cells: Ints,
+    built: Placements,
+    seed: int,
+    options: DressingOptions,
+    corner: tuple[int, int] = (0, 0),
 ) -> Placements:
     """The props and buildings that stand on what is `built`, and clear of what it has put there."""
     amounts = {"prop": options.props, "building": options.buildings}
@@ -42,9 +49,9 @@ def dress(
     ground = HeightMap(pieces, grid, built)
     site, of_ground = Site(ground, props), ground_families(pieces)
     for batch in in_batches(props):
-        scatter = Scatter(site, Families(batch, of_ground, ground), batch, seed)
+        scatter = Scatter(site, Families(batch, of_ground, ground), batch, seed, corner)
         scatter.place(grid, amounts[batch[0].rule.role], options.teams == "REGIONS")
-    return _placements([*site.standing, *stack(props, site.standing, seed)])
+    return _placements([*site.standing, *stack(props, site.standing, chunk_seed(seed, corner))])
 
 
 def _placements(standing: Sequence[Standing]) -> Placements:

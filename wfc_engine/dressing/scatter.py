@@ -29,9 +29,15 @@ _AT_ONCE = 2048
 """Poses that are fitted together, which bounds the memory."""
 
 
+def chunk_seed(seed: int, corner: tuple[int, int]) -> int:
+    return int(chance(seed, "chunk", corner) * 2**53) if any(corner) else seed
+
+
 class Scatter:
-    def __init__(self, site: Site, families: Families, batch: list[Prop], seed: int) -> None:
-        self._site, self._families, self._batch, self._seed = site, families, batch, seed
+    def __init__(self, site: Site, families: Families, batch: list[Prop], seed: int, corner: tuple[int, int]) -> None:
+        """`corner` is where the grid lies in an endless world, across whose chunks patches and teams run on."""
+        self._site, self._families, self._batch = site, families, batch
+        self._world_seed, self._corner, self._seed = seed, corner, chunk_seed(seed, corner)
         self._rule = rule = batch[0].rule
         self._purpose = repr(rule) + batch[0].name * bool(rule.count)
         on = site.ground.named(rule.on)
@@ -43,11 +49,12 @@ class Scatter:
             return
         ground, rule, columns = self._site.ground, self._rule, np.argwhere(grid.inside.any(axis=2))
         middles = ground.space.pivots(np.pad(columns, ((0, 0), (0, 1))))[:, :2]
-        depth, districts = patches(self._seed, rule.patch or self._purpose, middles / ground.unit)
+        shift = ground.space.pivots(np.array([[*self._corner, 0]]))[:, :2]
+        depth, districts = patches(self._world_seed, rule.patch or self._purpose, (middles + shift) / ground.unit)
         labels = ground.label[ground.pixels(middles)]
         if rule.patch == "village":
             depth = round_junctions(depth, grid, columns, ground.named([JUNCTION])[labels])
-        holders = self._families.holders(labels, districts * in_districts, self._seed)
+        holders = self._families.holders(labels, districts * in_districts, self._world_seed)
         weights = holders * np.array([prop.density for prop in self._batch])
         if rule.spot == "middle" and not rule.offset:
             weights *= ground.named(rule.on)[labels, None]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints
+from ..base.arrays import Bools, Floats, Ints
 from ..problem.requirements import Guide
 from ..solver.wishes import innermost
 from .wish import Palette, Wish
@@ -28,8 +28,12 @@ def patches_guide(
     """The wish in `patches[x, y]`, and anything else outside them. An edge, such as a shore, may lie on either side."""
     labels = np.full(palette.grid.shape, -1)
     labels[:, :, palette.layer_for(wish, layer)] = ~patches
-    outside = Wish(np.where(wish.likes > 0, 0.6 * (wish.likes < wish.likes.max()), 1), wish.ends)
+    outside = Wish(anything_else(wish.likes), wish.ends)
     return _loosened(name, palette, labels, [wish, outside], strength)
+
+
+def anything_else(likes: Floats) -> Floats:
+    return np.where(likes > 0, 0.6 * (likes < likes.max()), 1)
 
 
 def _loosened(name: str, palette: Palette, labels: Ints, wishes: Sequence[Wish], strength: float) -> Guide:

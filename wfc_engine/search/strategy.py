@@ -16,7 +16,7 @@ from .fast_paths.rows import WholeRows, suits_whole_rows
 from .journal import Journal
 from .orders.entropy import entropies, option_counts
 from .orders.fixed import Diagonals, Rings, Scatter, joined
-from .orders.looseness import SHORT_REACH, reach_of_a_choice, scatters
+from .orders.looseness import SHORT_REACH, measured, reach_of_a_choice
 from .orders.slabs import Slabs
 from .recovery.in_blocks import modify_in_blocks
 from .recovery.undo_and_repair import Allowance, Conflict, History, Proved, StartAgain
@@ -52,10 +52,11 @@ class Search:
         self.journal.cells = problem.start.cells
         if problem.emptied != CONSISTENT:
             raise Proved(Conflict.at(problem.emptied, problem.start.cells, problem))
-        if self.order == "auto" or (self.order == "sweep" and _suits_diagonals(problem)):
+        if self.order == "auto":
+            looseness = yield from measured(problem)
+            self._reach, self._scatters = looseness.reach, looseness.scatters
+        elif self.order == "sweep" and _suits_diagonals(problem):
             self._reach = yield from reach_of_a_choice(problem)
-        if self.order == "auto" and self._reach is not None:
-            self._scatters = yield from scatters(problem, self._reach)
         plan = self._plan(problem.layout.grid)
         while True:
             tactic, allowance = next(plan)

@@ -66,7 +66,9 @@ def _is_watched(generator: Object) -> bool:
     """A live view or a brush looks after its own generator."""
     run = runs.peek(generator)
     busy = (run and not run.finished) or generator.name in resting or stored.is_partial(generator)
-    return bool(settings_of(generator).auto_update and not (busy or generator.library))
+    return bool(
+        settings_of(generator).auto_update and not (busy or generator.library or settings_of(generator).endless.enabled)
+    )
 
 
 def _advance(scene: Scene, generator: Object) -> None:

@@ -9,6 +9,7 @@ from wfc_engine import Border, InputError
 from . import guides, level
 from .constraints import ConstraintSettings, PathSettings
 from .detect import DetectSettings
+from .endless import EndlessSettings
 from .generator import GeneratorSettings
 from .parts import Anchor, BestSeedSettings, BorderSettings, EntranceSettings, SampleSettings, ZoneSettings
 
@@ -61,6 +62,7 @@ CLASSES = (
     SampleSettings,
     EntranceSettings,
     DetectSettings,
+    EndlessSettings,
     ConstraintSettings,
     PathSettings,
     *level.CLASSES,

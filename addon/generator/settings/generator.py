@@ -20,6 +20,7 @@ from wfc_engine.interface import cell_shape, tag_name
 
 from .constraints import ConstraintSettings, PathSettings
 from .detect import DetectSettings
+from .endless import EndlessSettings
 from .guides import GuideSettings, SculptSettings
 from .level import LevelSettings
 from .parts import Anchor, BestSeedSettings, BorderSettings, EntranceSettings, SampleSettings, ZoneSettings, has_volume
@@ -193,6 +194,7 @@ class GeneratorSettings(bpy.types.PropertyGroup):
     )
     detect: PointerProperty(name="Detect", description="How Detect looks at the kit", type=DetectSettings)
     level: PointerProperty(name="Level", description="The kind of level, and its options", type=LevelSettings)
+    endless: PointerProperty(name="Endless", description="A world with no sides", type=EndlessSettings)
     border_top: PointerProperty(name="Top", description="The border at +Z", type=BorderSettings)
     border_bottom: PointerProperty(name="Bottom", description="The border at -Z", type=BorderSettings)
     border_x_min: PointerProperty(name="-X", description="The border at -X", type=BorderSettings)

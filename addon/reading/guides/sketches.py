@@ -15,6 +15,7 @@ from wfc_engine.base.arrays import Bools, Floats
 from wfc_engine.base.text import folded
 from wfc_engine.interface import (
     LATTICE,
+    CellSpace,
     Mass,
     Palette,
     Requirement,
@@ -67,6 +68,10 @@ def read_guides(scene: Scene, generator: Object, source: Source, palette: Palett
 
 def name_of(guide: Any) -> str:
     return f"the guide '{guide.object.name}'"
+
+
+def layer_at(space: CellSpace, height: float) -> float:
+    return (height - space.floor + 1e-3 * space.size[2]) // space.size[2]
 
 
 def _title(guide: Any) -> str:
@@ -129,7 +134,9 @@ class _Reader:
         shift = (place - (low + high) / 2)[:2] / self._space.size[:2]
         grid, seed, wish = self._palette.grid, self._settings.seed, self._palette.wish(guide.wish)
         patches = regions(grid, seed, guide.region_size, guide.share, guide.island, stream, shift)
-        return patches_guide(name_of(guide), self._palette, patches, wish, self._layer_at(place[2]), guide.strength)
+        return patches_guide(
+            name_of(guide), self._palette, patches, wish, layer_at(self._space, place[2]), guide.strength
+        )
 
     def _map(self, guide: Any) -> Guide:
         samples, matrix = read_picture(self._scene, self._generator, guide)
@@ -142,7 +149,9 @@ class _Reader:
         label_of[wished] = np.arange(len(wished))
         plan = label_of[colour_of_each_cell(samples, np.array([colour for colour, _ in listed]))]
         wishes = [self._palette.wish(listed[number][1]) for number in wished]
-        return map_guide(name_of(guide), self._palette, plan, wishes, self._layer_at(matrix[2, 3]), guide.strength)
+        return map_guide(
+            name_of(guide), self._palette, plan, wishes, layer_at(self._space, matrix[2, 3]), guide.strength
+        )
 
     def _blockout(self, guide: Any) -> Bools:
         solids = []
@@ -158,6 +167,3 @@ class _Reader:
         samples, space = read_picture(self._scene, self._generator, guide)[0], self._space
         shades = samples[..., :3].mean(axis=-1) * samples[..., 3]
         return solid_under(space.floor + shades * space.shape[2] * space.size[2], space)
-
-    def _layer_at(self, height: float) -> float:
-        return (height - self._space.floor + 1e-3 * self._space.size[2]) // self._space.size[2]

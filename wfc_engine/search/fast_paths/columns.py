@@ -14,7 +14,17 @@ PACKED, NEAREST, LEFT, RIGHT, ONWARD = range(5)
 """Its cells; the options of the one to decide; what it allows before and after it in the row, and in the next row."""
 
 
-def supports_of(problem: Problem) -> Memo[tuple[int, ...]]:
+def columns_of(problem: Problem, ahead: int, sight: int) -> Columns:
+    if (ahead, sight) not in problem.columns:
+        first = next(iter(problem.columns.values()), None)
+        made = Columns(problem, first.supports if first else _supports_of(problem), ahead, sight)
+        problem.columns[ahead, sight] = made
+        problem.support.memos += [made.supports, made.closed, made.draws, made.furthest, *made.placed]
+    columns: Columns = problem.columns[ahead, sight]
+    return columns
+
+
+def _supports_of(problem: Problem) -> Memo[tuple[int, ...]]:
     """What a set allows across each side. One more bit stands for a cell that is not there, which fits anything."""
     absent, by_face = 1 << len(problem.choices), problem.support.by_face
 
@@ -31,6 +41,7 @@ class Columns:
     """For a sweep across the side `ahead`, that looks `sight` rows further than the one that it decides."""
 
     def __init__(self, problem: Problem, supports: Memo[tuple[int, ...]], ahead: int, sight: int) -> None:
+        self.supports = supports
         width, picks = len(problem.choices) + 1, problem.choices.picks
         absent, everything, top, levels = 1 << width - 1, (1 << width) - 1, sight * width, range(sight + 1)
         behind, left, right = ahead ^ 2, 3 - ahead % 2, 1 - ahead % 2

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from bisect import bisect
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from itertools import chain, islice
 from operator import and_, itemgetter
 
@@ -17,7 +17,7 @@ from ..attempt import Attempt
 from ..orders.slabs import Slab, Slabs
 from ..setup.prepare import Problem
 from ..wave import CONSISTENT
-from .columns import LEFT, NEAREST, ONWARD, PACKED, RIGHT, Column, Columns, supports_of
+from .columns import LEFT, NEAREST, ONWARD, PACKED, RIGHT, Column, Columns, columns_of
 
 _SIGHTS = (0, 1, 2, 3, 5, 8)
 _CELLS_AT_ONCE = 1 << 16
@@ -41,7 +41,6 @@ class WholeRows:
     def __init__(self, attempt: Attempt, cells: list[int], slabs: Slabs) -> None:
         self._attempt, self._cells, self._slabs = attempt, cells, slabs
         self._layout = attempt.problem.layout
-        self._columns = cache(partial(Columns, attempt.problem, supports_of(attempt.problem)))
         self._level = self._credit = 0
 
     def fill(self) -> Work[None]:
@@ -81,7 +80,7 @@ class WholeRows:
     def _choose_rows(self, slab: Slab) -> Work[list[list[int]]]:
         """Rows that fit each other and the wave, which is left as it is. They may be too few."""
         sight, step = _SIGHTS[self._level], slab.rows.step
-        columns = self._columns((1 - slab.axis) + 2 * (step < 0), sight)
+        columns = columns_of(self._attempt.problem, (1 - slab.axis) + 2 * (step < 0), sight)
         read = partial(self._read, slab, *(margins := self._margins(slab, sight)))
         body = slice(len(margins[0]), len(margins[0]) + len(slab.span))
         first = (map(at.__getitem__, read(slab.rows[0] + depth * step)) for depth, at in enumerate(columns.placed))

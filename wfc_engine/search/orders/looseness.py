@@ -11,7 +11,7 @@ from random import Random
 from ...base.work import Work
 from ...grid.grid import Grid
 from ..setup.layout import Layout
-from ..setup.prepare import Problem
+from ..setup.prepare import Looseness, Problem
 from ..wave import CONSISTENT, make_wave
 
 SHORT_REACH = 12
@@ -19,6 +19,16 @@ SHORT_REACH = 12
 _LONGEST_REACH = 64
 _MOST_SAMPLES = 12
 _MOST_SETS = 600
+
+
+def measured(problem: Problem) -> Work[Looseness]:
+    """Once for all the searches that share the problem's rules."""
+    looseness = problem.looseness
+    if not looseness.known:
+        reach = yield from reach_of_a_choice(problem)
+        looseness.scatters = reach is not None and (yield from _scatters(problem, reach))
+        looseness.reach, looseness.known = reach, True
+    return looseness
 
 
 def reach_of_a_choice(problem: Problem) -> Work[int | None]:
@@ -44,7 +54,7 @@ def reach_of_a_choice(problem: Problem) -> Work[int | None]:
     return reach
 
 
-def scatters(problem: Problem, reach: int) -> Work[bool]:
+def _scatters(problem: Problem, reach: int) -> Work[bool]:
     """Whether a small free patch can be filled in a random order without one contradiction.
 
     Rules that lead to many different sets of options, or to chains of forced cells, are not loose, even if a small

@@ -67,6 +67,10 @@ class Choices:
             flags[choice_of[variants]] = True
         return to_bits(flags)
 
+    def choice_of(self, variants: Ints) -> Ints:
+        """Outside all zones."""
+        return self._choice_of[0].take(variants)
+
     def variants_in(self, options: int, slot: int | None = None) -> list[int]:
         """The variants that a set of choices stands for, less any that the cell's domain leaves out."""
         if options and slot is not None and int(self._domains.numbers[slot]) in self._partial:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,13 @@ _WORTH_PACKING = 1024
 
 
 @dataclass
+class Looseness:
+    known: bool = False
+    reach: int | None = None
+    scatters: bool = False
+
+
+@dataclass
 class Problem:
     rules: Rules
     layout: Layout
@@ -39,6 +47,9 @@ class Problem:
     """The slots that a symmetry ties each slot to."""
     give_way: Callable[[int, int], Work[None]] | None = None
     """Where `start` holds wishes: widens it round a slot at which the search has failed so many times."""
+    looseness: Looseness = field(default_factory=Looseness)
+    columns: dict[tuple[int, int], Any] = field(default_factory=dict)
+    """The fast path's tables, which serve every attempt."""
 
     def with_symmetric(self, slots: list[int]) -> list[int]:
         if not self.symmetry_links:

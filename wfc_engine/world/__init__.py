@@ -1,0 +1,1 @@
+"""Endless worlds: any region of a plane, the same whoever makes it and in whatever order."""
