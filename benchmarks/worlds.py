@@ -1,4 +1,4 @@
-"""What a world costs for each cell, against a finite solve; and how `wfc world` scales. Memory is as Linux counts it."""
+"""A world against a finite solve, for each cell; and how `wfc world` scales. Memory is as Linux counts it."""
 
 from __future__ import annotations
 
