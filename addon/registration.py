@@ -13,8 +13,10 @@ from . import cli
 from .editing import renames
 from .generating import endless as following
 from .generating import reports
+from .generating import surfaces as bending
 from .generating.live import runs
 from .generator import settings
+from .generator.cell_space import last_surfaces
 from .generator.settings.generator import GeneratorSettings
 from .placing import ownership
 from .ui import (
@@ -36,6 +38,7 @@ from .ui import (
     rules,
     samples,
     sidebar,
+    surfaces,
     tile_panel,
     variations,
 )
@@ -60,6 +63,7 @@ _CLASSES: tuple[Any, ...] = (
     *geomorphs.CLASSES,
     *files.CLASSES,
     *endless.CLASSES,
+    *surfaces.CLASSES,
     *browser.CLASSES,
     *tile_panel.CLASSES,
     *rules.CLASSES,
@@ -76,6 +80,10 @@ def register() -> None:
     _attach(bpy.types.Scene, "wfc_tile_editor", tile_panel.TileEditor)
     _attach(bpy.types.WindowManager, "wfc_browser", browser.BrowserState)
     _attach(bpy.types.WindowManager, "wfc_pairs", samples.PairList)
+    bpy.types.Material.wfc_tiles = bpy.props.StringProperty(  # type: ignore[attr-defined]
+        name="Tiles", description="On a Surface, faces with this material hold only these tiles in the bottom layer"
+    )
+    _undo.callback(delattr, bpy.types.Material, "wfc_tiles")
     _listen(bpy.app.handlers.load_pre, _forget_runs)
     _listen(bpy.app.handlers.undo_pre, _forget_runs)
     _listen(bpy.app.handlers.redo_pre, _forget_runs)
@@ -93,6 +101,9 @@ def register() -> None:
         _listen(getattr(bpy.app.handlers, name), following.resume)
     _listen(bpy.app.handlers.load_pre, following.forget)
     _undo.callback(following.forget)
+    _listen(bpy.app.handlers.depsgraph_update_post, bending.notice)
+    _listen(bpy.app.handlers.load_pre, lambda *_: last_surfaces.clear())
+    _undo.callback(bending.stop)
     _listen(bpy.app.handlers.load_pre, browser.forget_thumbnails)
     _undo.callback(browser.forget_thumbnails)
     renames.begin()

@@ -79,6 +79,18 @@ def world():
     write_store("tiles.json", "map.zarr", (0, 0), (6, 5))
 
 
+def bent():
+    wfc.add_grid(size=1)
+    wfc.generate()
+    bpy.data.objects["Map"].wfc.surface.data.vertices[0].co.z = 1
+
+
+def triangles():
+    mesh = bpy.data.meshes.new("triangle")
+    mesh.from_pydata([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [], [(0, 1, 2)])
+    bpy.data.objects["Map"].wfc.surface = add_object("triangle", mesh)
+
+
 def routed():
     wfc.show_route(start=(0, 0, 0), goal=(3, 3, 0))
 
@@ -90,6 +102,7 @@ STEPS = {
     "add_entrance": ({}, None),
     "add_example": ({"kit": "LADDER"}, None),
     "add_generator": ({}, None),
+    "add_grid": ({"kind": "BALL", "size": 1}, None),
     "add_guide": ({"kind": "CURVE"}, None),
     "add_sample": ({}, None),
     "add_starter_set": ({"base": "2"}, geomorphs),
@@ -99,6 +112,7 @@ STEPS = {
     "apply_tag": ({"tag": "wfc_weight", "value": "2", "tiles": "sand"}, None),
     "auto": ({}, wfc.restart),
     "bake": ({}, None),
+    "bend_again": ({}, bent),
     "check": ({}, None),
     "clear": ({}, None),
     "clear_anchors": ({}, lambda: wfc.anchor(cell=(1, 1, 0), tile="deep")),
@@ -140,6 +154,8 @@ STEPS = {
     "reroll": ({}, lambda: select(*(obj.name for obj in bpy.data.objects["Map"].children))),
     "restart": ({}, None),
     "route_to_curve": ({}, routed),
+    "select_faults": ({}, triangles),
+    "split_into_quads": ({}, triangles),
     "save_kit": ({"filepath": "kit.json"}, None),
     "sculpt": ({"cell": (1, 1, 0), "mode": "PAINT", "wish": "deep"}, None),
     "select": ({"name": "sand"}, None),

@@ -33,6 +33,30 @@ def render_examples() -> None:
             shrunk(Image.open(f"{folder}/render.png"), 1100).save(IMAGES / f"{kit.lower()}.jpg", quality=88)
 
 
+def render_fly_over() -> None:
+    """Three frames of the manual's own script."""
+    bpy = importlib.import_module("bpy")
+    bpy.ops.wm.read_homefile(use_empty=True)
+    exec((ROOT / "docs/worlds.md").read_text(encoding="utf-8").split("```python")[1].split("```")[0], {})
+    scene, sheet = bpy.context.scene, Image.new("RGB", (1800, 400))
+    bpy.ops.object.light_add(type="SUN", rotation=(0.7, -0.35, 0.1))
+    bpy.context.object.data.energy, scene.world = 3, bpy.data.worlds.new("Sky")
+    scene.world.color, scene.view_settings.view_transform = (0.3, 0.36, 0.46), "Standard"
+    scene.render.engine, scene.cycles.samples, scene.render.resolution_x, scene.render.resolution_y = (
+        "CYCLES",
+        6,
+        596,
+        400,
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        for place, frame in enumerate((1, 100, 200)):
+            scene.frame_start = scene.frame_end = frame
+            scene.render.filepath = f"{folder}/"
+            bpy.ops.render.render(animation=True)
+            sheet.paste(Image.open(f"{folder}/{frame:04}.png"), (602 * place, 0))
+    sheet.save(IMAGES / "fly_over.jpg", quality=88)
+
+
 def crop_screenshots() -> None:
     for shot, name in CROPS.items():
         Image.open(SCREENSHOTS / f"{shot}.png").convert("RGB").crop(VIEWPORT).save(IMAGES / f"{name}.jpg", quality=88)
@@ -51,4 +75,5 @@ if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     crop_screenshots()
     render_examples()
+    render_fly_over()
     sandbox.leave(0)

@@ -20,6 +20,7 @@ from .formats.writing import write_cells
 from .geomorphs.coverage import coverage
 from .geomorphs.sealing import Entrance, sealed_border
 from .grid.grid import Grid
+from .grid.quad_grid import QuadGrid
 from .problem.requirements import Demand, Guide, Kept, Zone
 from .problem.rules import Rules
 from .rotation.group import Rotation
@@ -59,6 +60,7 @@ __all__ = [
     "Noise",
     "OverlappingModel",
     "Proximity",
+    "QuadGrid",
     "Result",
     "Rotation",
     "RouteLength",

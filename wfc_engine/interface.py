@@ -44,6 +44,7 @@ from .geomorphs.starter_meshes import Finish, StarterMesh, starter_mesh
 from .geomorphs.starter_plans import SQUARES
 from .grid.cell_shape import SQUARE, CellShape, cell_shape
 from .grid.cell_space import CellSpace, transformed
+from .grid.quad_mesh import faults as quad_faults
 from .guides.blockout import BUILT, MASS, match_mass, points_of, solid_inside, solid_under
 from .guides.curves import curve_guide, trace
 from .guides.editing import edit, solve_cropped
@@ -83,6 +84,9 @@ from .samples.model import SampleModel
 from .samples.voxel_tiles import tag_voxel_tiles
 from .solver.resolve import keep_what_fits
 from .solver.wishes import innermost, unmet_wishes
+from .surfaces import starters
+from .surfaces.placing import RIGID, stood
+from .surfaces.space import SurfaceSpace
 from .task import Task
 from .tiles.editing.describe import false_symmetry, meaning
 from .tiles.editing.lists import listed_in, with_listed

@@ -18,6 +18,7 @@ from .dressing.dress import dress
 from .explain.check import check
 from .grid.cell_space import CellSpace
 from .grid.grid import Grid
+from .grid.quad_grid import QuadGrid
 from .guides.mass import Mass
 from .levels.level import Level, Plan
 from .pieces.placements import Placements, own_piece, place_variants
@@ -26,6 +27,7 @@ from .problem.rules import Rules
 from .samples.adjacent import AdjacentModel
 from .samples.model import SampleModel
 from .solver.solver import Solver
+from .surfaces.placing import place_in_cells
 from .tiles.tileset import TileSet
 from .world.noise import Noise
 from .world.world import World
@@ -42,6 +44,12 @@ class Task:
     level: Level | None = None
     """It adds its plan to the user's requirements, and places the result."""
     mass: Mass | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.grid, QuadGrid) and self.model:
+            raise InputError("Rules from samples need a plain grid. Clear the Surface, or use tagged tiles.")
+        if isinstance(self.grid, QuadGrid) and self.level and type(self.level) is not Level:
+            raise InputError("That kind of level plans on a plain grid. Clear the Surface, or set Level to Tiles Only.")
 
     def planned(self, seed: int, extra: Sequence[Requirement] = ()) -> Task:
         """With further requirements, and with the level's plan for that seed as part of the task."""
@@ -101,6 +109,9 @@ class Task:
         return replace(placed.moved(shift), cell=placed.cell + first)
 
     def place(self, cells: Ints, space: CellSpace, seed: int) -> Placements:
+        """On a surface, each matrix is about its own cell."""
+        if self.level and isinstance(self.grid, QuadGrid):
+            return place_in_cells(self.level, cells, seed)
         if self.level:
             return self.level.place(self.grid, cells, seed)
         return place_variants(cells, space, partial(own_piece, self.tiles, space))

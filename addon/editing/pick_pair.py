@@ -35,7 +35,7 @@ def selected_pair(kit: Kit, selected: Sequence[Object]) -> Pair:
         return named_pair(kit, *shown.pop())[0]
     space, settings = space_of(kit.generator), settings_of(kit.generator)
     if settings.stored_result:
-        reader = PlacedReader(kit.generator, kit.tiles, kit.objects, stored.load(kit.generator, kit.tiles, space.shape))
+        reader = PlacedReader(kit.generator, kit.tiles, kit.objects, stored.load(kit.generator, kit.tiles, space))
         placed = reader.tiles_among(selected)
         if len(placed) == 2:
             grid = Grid(space.shape, tuple(settings.periodic), cell=space.cell)
@@ -51,7 +51,7 @@ def marked_pair(kit: Kit, selected: Sequence[Object], point: Any) -> Pair:
         return selected_pair(kit, selected)
     space, settings = space_of(kit.generator), settings_of(kit.generator)
     cells, grid = (
-        stored.load(kit.generator, kit.tiles, space.shape),
+        stored.load(kit.generator, kit.tiles, space),
         Grid(space.shape, settings.periodic[:], cell=space.cell),
     )
     at = transformed(kit.generator.matrix_world.inverted_safe(), np.array(point))

@@ -14,7 +14,16 @@ from bpy.types import Object, Scene
 
 from wfc_engine import InputError, write_cells
 from wfc_engine.base.arrays import Floats, Ints
-from wfc_engine.interface import MOST_PLACEMENTS, Placements, result_json, transformed, whole
+from wfc_engine.interface import (
+    MOST_PLACEMENTS,
+    RIGID,
+    Placements,
+    SurfaceSpace,
+    result_json,
+    stood,
+    transformed,
+    whole,
+)
 
 from ..generator import stored
 from ..generator.cell_space import world_corners
@@ -41,6 +50,9 @@ def save_as_it_stands(path: Path, scene: Scene, generator: Object, collide: bool
         save_model(path, scene, generator, collide)
         return
     job, (seed, size) = read_job(scene, generator), stored.seed_and_size(generator)
+    if isinstance(job.space, SurfaceSpace):
+        save_grid(path, replace(job, seed=seed), stored.load(generator, job.kit, job.space))
+        return
     if size != job.grid.shape:
         raise InputError(f"The result has the Size {size}. Set that again, or press Generate.")
     job = replace(job, seed=seed)
@@ -56,7 +68,12 @@ def save_grid(path: Path, job: Job, cells: Ints) -> None:
     """As .json, .vox or .tmx, straight from a solve."""
     stamps = Stamps.of(the_context().scene, job)
     listed = path.suffix.lower() == ".json" and not job.colours
-    _save_grid(path, job, cells, stamps.present(job.task.place(cells, job.space, job.seed)) if listed else None)
+    placed = stamps.present(job.task.place(cells, job.space, job.seed)) if listed else None
+    if isinstance(job.space, SurfaceSpace):
+        if placed is None:
+            raise InputError(f"A {path.suffix} holds only a plain grid. For a Surface, use .json or a model format.")
+        placed = stood(job.space, placed.only(np.isin(placed.role, RIGID)))
+    _save_grid(path, job, cells, placed)
 
 
 def _save_grid(path: Path, job: Job, cells: Ints, placed: Placements | None) -> None:

@@ -10,9 +10,9 @@ from wfc_engine import InputError
 from wfc_engine.base.arrays import Cell
 from wfc_engine.interface import Mention, quoted
 
-from ..generator.cell_space import space_of
 from ..generator.settings import settings_of
 from ..generator.settings.parts import Anchor
+from ..reading.quad_grid import read_space
 from ..reading.source import has_colours, read_source
 
 
@@ -20,7 +20,7 @@ def set_anchors(scene: Scene, generator: Object, wishes: Sequence[tuple[Cell, st
     """Pins each cell to a tile such as `Door` or `Door!90`, or bans that tile there. A cell may have many bans."""
     source = read_source(scene, generator)
     kit, objects = source.kit, source.objects
-    space, anchors = space_of(generator), settings_of(generator).anchors
+    space, anchors = read_space(scene, generator), settings_of(generator).anchors
     wanted: dict[Cell, Mention] = {}
     for cell, text in wishes:
         if not space.holds(cell):

@@ -16,7 +16,7 @@ _latest: dict[int, dict[str, int]] = {}
 def of_result(scene: Scene, generator: Object) -> dict[str, int]:
     """The commonest first. On a level, they are the kit's pieces, and not the tiles of its plan."""
     job, (seed, _) = read_job(scene, generator), stored.seed_and_size(generator)
-    cells = stored.load(generator, job.kit, job.grid.shape)
+    cells = stored.load(generator, job.kit, job.space)
     counts = job.kit.counts(cells)
     if job.task.level and not job.colours:
         placed = stored.load_placements(generator) or job.task.place(cells, job.space, seed)

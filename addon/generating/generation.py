@@ -7,9 +7,9 @@ from pathlib import Path
 
 from bpy.types import Object, Scene
 
-from wfc_engine import Finding, GaveUp, InputError, OverlappingModel, Result, WfcError
+from wfc_engine import Finding, GaveUp, InputError, OverlappingModel, QuadGrid, Result, WfcError
 from wfc_engine.base.arrays import Bools, Ints
-from wfc_engine.interface import MOST_PLACEMENTS, Placements, blamed_on, read_saved, read_text
+from wfc_engine.interface import MOST_PLACEMENTS, Placements, SurfaceSpace, blamed_on, read_saved, read_text
 
 from ..generator import stored
 from ..generator.cell_space import space_of
@@ -43,10 +43,10 @@ def finish(
     region: Bools | None = None,
 ) -> Report:
     """A batch passes the same `shapes` each time. With the `region` that was solved again, all else stays as it is."""
-    if region is None:
+    job = job if region is None else with_result_seed(generator, job)
+    if region is None or isinstance(job.space, SurfaceSpace):
         method = show(scene, generator, job, result.cells, shapes)
     else:
-        job = with_result_seed(generator, job)
         stamps = Stamps.of(scene, job, generator, shapes)
         method, placed = rework(scene, generator, job, result.cells, stamps, region)
         _store(generator, job, result.cells, method, placed)
@@ -98,6 +98,15 @@ def show_file(scene: Scene, generator: Object, path: Path) -> None:
         saved = read_saved(read_text(path), source.kit)
         space = space_of(generator)
         placed = saved.placements_for(space.size, space.origin, None if source.colours else source.objects)
+    if settings_of(generator).surface or isinstance(saved.grid, QuadGrid):
+        job = begin(scene, generator)
+        if (
+            len({getattr(grid, "topology", None) for grid in (job.grid, saved.grid)}) > 1
+            or job.grid.shape != saved.grid.shape
+        ):
+            raise InputError(f"{path.name} was made on another grid. Give the generator the same Surface and layers.")
+        show(scene, generator, job if saved.seed is None else replace(job, seed=saved.seed), saved.cells)
+        return
     show_resized(scene, generator, saved.cells, saved.grid.periodic, saved.seed, placed)
 
 
@@ -111,6 +120,8 @@ def show_resized(
 ) -> None:
     """Gives the generator the size of cells that were solved elsewhere, unless they cannot be placed."""
     settings = settings_of(generator)
+    if settings.surface:
+        raise InputError("Those cells are for a plain grid. Clear the Surface first.")
     before = tuple(settings.size), tuple(settings.periodic), settings.endless.enabled
     settings.size, settings.periodic, settings.endless.enabled = cells.shape, periodic, False
     try:
@@ -142,8 +153,9 @@ def check_tiles(scene: Scene, generator: Object) -> Report:
 def _store(generator: Object, job: Job, cells: Ints, method: str, placed: Placements | None) -> None:
     """Separate objects tell their own placements, and a great many are worked out again from the grid."""
     worth_it = placed is not None and method != "OBJECTS" and 0 < len(placed) <= MOST_PLACEMENTS
+    worth_it = worth_it and not isinstance(job.space, SurfaceSpace)
     partial = bool((job.grid.inside & (cells < 0)).any())
-    stored.store(generator, job.kit, cells, job.seed, partial, placed if worth_it else None)
+    stored.store(generator, job.kit, job.space, cells, job.seed, partial, placed if worth_it else None)
 
 
 def _misfits(job: Job) -> list[Finding]:

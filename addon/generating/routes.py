@@ -51,8 +51,10 @@ class Terrain:
 
 def read_terrain(scene: Scene, generator: Object) -> Terrain:
     settings, space, source = settings_of(generator), space_of(generator), read_source(scene, generator)
+    if settings.surface:
+        raise InputError("Regions and routes are shown only on a plain grid.")
     kit, grid = source.kit, Grid(space.shape, tuple(settings.periodic), cell=space.cell)
-    cells = stored.load(generator, kit, space.shape)
+    cells = stored.load(generator, kit, space)
     stated = [settings.paths, *(each for each in settings.constraints if each.kind in _PATH_KINDS)]
     way = next((each for each in stated if (each.tiles + each.sockets).strip()), None)
     if way is None and isinstance(level := source.level, Rooms):

@@ -13,7 +13,7 @@ from bpy.types import Object
 
 from wfc_engine import Grid, InputError, Rotation, TileSet
 from wfc_engine.base.arrays import Cell, Ints, variants_in
-from wfc_engine.interface import ORIGIN, ROLES, NewName, Placements, variant_number
+from wfc_engine.interface import ORIGIN, ROLES, CellSpace, NewName, Placements, SurfaceSpace, variant_number
 
 from .settings import settings_of
 
@@ -23,7 +23,13 @@ _COLUMNS = {"piece": ("<i4", ()), "matrix": ("<f4", (4, 4)), "role": ("i1", ()),
 
 
 def store(
-    generator: Object, kit: TileSet, cells: Ints, seed: int, partial: bool, placed: Placements | None = None
+    generator: Object,
+    kit: TileSet,
+    space: CellSpace,
+    cells: Ints,
+    seed: int,
+    partial: bool,
+    placed: Placements | None = None,
 ) -> None:
     """`seed` is that of the last whole solve. `placed` is for an output whose objects do not tell their pieces."""
     settings = settings_of(generator)
@@ -38,6 +44,8 @@ def store(
         "variants": [_entry(kit, variant) for variant in used],
         "cells": _packed(numbers[cells], "<i4"),
     }
+    if isinstance(space, SurfaceSpace):
+        document["surface"] = space.grid.topology
     if placed is not None:
         columns = {name: _packed(getattr(placed, name), kind) for name, (kind, _) in _COLUMNS.items()}
         document["placements"] = {"names": placed.names, "roles": ROLES, **columns}
@@ -68,16 +76,24 @@ def seed_and_size(generator: Object) -> tuple[int, Cell]:
     return document["seed"], tuple(document["size"])
 
 
-def load(generator: Object, kit: TileSet, shape: Cell) -> Ints:
-    """`[x, y, z]` in `kit`'s numbers, cut or padded to `shape`. -1 where there was nothing, or its tile is gone."""
-    settings, document = settings_of(generator), _document(generator)
+def load(generator: Object, kit: TileSet, space: CellSpace) -> Ints:
+    """`[x, y, z]` in `kit`'s numbers, cut or padded to the space. -1 where there was nothing, or its tile is gone."""
+    settings, document, shape = settings_of(generator), _document(generator), space.shape
+    on_a_surface = isinstance(space, SurfaceSpace)
+    if settings.surface and not on_a_surface:
+        raise InputError("That works only on a plain grid, and this generator has a Surface.")
+    if document.get("surface") != (space.grid.topology if isinstance(space, SurfaceSpace) else None):
+        raise InputError(
+            "The Surface, or the way that its faces meet, has changed since the result was made. Press Generate."
+        )
     numbers = [_number(kit, *entry) for entry in document["variants"]]
     saved = _unpacked(document["cells"], "<i4").reshape(document["size"])
     overlap = tuple(slice(min(old, new)) for old, new in zip(saved.shape, shape, strict=True))
     cells = np.full(shape, -1, dtype=np.int32)
     cells[overlap] = np.array([*numbers, -1])[saved[overlap]]
     # A big tile may have been cut by a smaller size, or been given another span.
-    return kit.rules.parts.only_whole(cells, Grid(shape, tuple(settings.periodic))) if kit.rules.parts else cells
+    parts = None if on_a_surface else kit.rules.parts
+    return parts.only_whole(cells, Grid(shape, tuple(settings.periodic))) if parts else cells
 
 
 def load_placements(generator: Object) -> Placements | None:

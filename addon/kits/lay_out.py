@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Mapping
 
+import bpy
 import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Vector
@@ -13,7 +14,8 @@ from mathutils import Vector
 from wfc_engine import InputError
 
 from ..editing.renames import rename_in_settings
-from ..generator.cell_space import space_of, world_corners
+from ..generating.surfaces import add_grid
+from ..generator.cell_space import grid_space_of, space_of, world_corners
 from ..generator.objects import add_generator, generators_in
 from ..generator.settings import set_borders, settings_of
 from ..host.hierarchy import ancestors
@@ -22,6 +24,7 @@ from ..host.types import Context
 from ..reading.constraints import set_constraints
 from ..reading.copies import arranged_objects
 from ..reading.misfits import tile_boxes
+from ..reading.quad_grid import read_space
 from ..tags.properties import get_tag
 from .catalogue import catalogue
 from .examples import EXAMPLES
@@ -45,9 +48,11 @@ def add_example(context: Context, kit: str) -> tuple[Object, Example]:
     set_borders(generator, example.borders)
     set_constraints(generator, example.constraints)
     settings.paths.end_tiles = example.route
+    _add_sketches(scene, generator, example)
     rename_in_settings(generator, names.get)
     if neighbours:
         generator.location.x = np.concatenate(neighbours)[:, 0].max() + 4 * settings.cell_size[0]
+        generator.location.x -= grid_space_of(generator).bounds()[0][0] if example.surface else 0
     context.view_layer.update()
     if example.sample is None:
         settings.tiles = collection
@@ -55,6 +60,22 @@ def add_example(context: Context, kit: str) -> tuple[Object, Example]:
     else:
         _use_as_sample(generator, collection.objects[0], example.sample)
     return generator, example
+
+
+def _add_sketches(scene: Scene, generator: Object, example: Example) -> None:
+    settings = settings_of(generator)
+    if example.surface:
+        add_grid(scene, generator, *example.surface, seed=0)
+        space = read_space(scene, generator)
+        bottoms = np.argwhere(np.ones((*space.shape[:2], 1)))
+        for cell in example.sculpted(space.centres(bottoms)) if example.sculpted else ():
+            settings.sculpt.dabs.add().cell = cell
+    for noise in example.noises:
+        guide, sketch = settings.guides.add(), bpy.data.objects.new("WFC Noise", None)
+        scene.collection.objects.link(sketch)
+        sketch.parent = generator
+        for name, value in {"kind": "NOISE", "object": sketch, **noise}.items():
+            setattr(guide, name, value)
 
 
 def _use_as_sample(generator: Object, mesh: Object, values: Mapping[str, object]) -> None:

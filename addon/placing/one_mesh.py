@@ -46,7 +46,7 @@ def merged_pieces(
     """A piece belongs whole to the chunk of its cell."""
     shapes = {name: stamps.arrays(name) for name in placed.pieces_used()}
     counts = dict(zip(placed.names, tally(placed.piece, len(placed.names)).tolist(), strict=True))
-    _require_room(sum(mesh.count("CORNER") * counts[name] for name, mesh in shapes.items()))
+    require_room(sum(mesh.count("CORNER") * counts[name] for name, mesh in shapes.items()))
     tolerance, at = _TOLERANCE * space.size[0], np.clip(placed.cell, 0, np.array(space.shape) - 1)
     hidden, variants = None, np.full(len(placed), -1)
     if merging.drop_hidden:
@@ -93,7 +93,7 @@ def merged_voxels(
 
 def in_one(copies: Sequence[tuple[MeshArrays, Ints]]) -> MeshArrays:
     """Each mesh by each of its `[n, 4, 4]` matrices."""
-    _require_room(sum(mesh.count("CORNER") * len(matrices) for mesh, matrices in copies))
+    require_room(sum(mesh.count("CORNER") * len(matrices) for mesh, matrices in copies))
     parts = []
     for mesh, matrices in copies:
         for first, end in pairwise(turn_starts(matrices).tolist()):
@@ -116,6 +116,6 @@ def _seated(placed: Placements, space: CellSpace, variants: Ints) -> tuple[Ints,
     return seated, usual
 
 
-def _require_room(corners: int) -> None:
+def require_room(corners: int) -> None:
     size = _BYTES_PER_CORNER * corners
     require_at_most(size >> 20, MAX_MEMORY >> 20, "MB for one mesh", "Use instances, which glTF can hold too.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, cast
@@ -11,7 +12,7 @@ import numpy as np
 from bpy.types import Mesh, Object, Scene
 
 from wfc_engine.base.arrays import Cell, Ints
-from wfc_engine.interface import ROLES, Form, Placements, poses_of
+from wfc_engine.interface import RIGID, ROLES, CellSpace, Form, Placements, SurfaceSpace, poses_of, stood
 
 from ..generator.settings import settings_of
 from ..host.meshes.arrays import MeshArrays
@@ -20,6 +21,7 @@ from ..host.types import the_context
 from ..reading.job import Job
 from ..reading.looks import USUAL_LOOK, Look
 from . import ownership
+from .bent import bent_pieces
 from .instances import make_instancer, set_points
 from .objects import Item, exchange, separate, write_records
 from .one_mesh import Merging, merged_pieces, merged_voxels
@@ -27,6 +29,8 @@ from .ownership import Batch
 from .records import Record, note_shape
 from .stamps import Parts, Stamps, with_parts
 
+BENT_TO = "_wfc_bent_to"
+"""On a generator whose output is bent: a checksum of the Surface's points."""
 FOLLOWING = "_wfc_following"
 """On a generator whose output is part of an endless world."""
 _AUTO_OBJECTS = 2_000
@@ -40,7 +44,7 @@ def is_voxel_mesh(generator: Object, job: Job) -> bool:
 
 
 def method_for(generator: Object, job: Job, stamps: Stamps, placed: Placements) -> str:
-    if is_voxel_mesh(generator, job):
+    if is_voxel_mesh(generator, job) or isinstance(job.space, SurfaceSpace):
         return "MESH"
     if (method := str(settings_of(generator).output)) != "AUTO":
         return method
@@ -51,11 +55,36 @@ def place(scene: Scene, generator: Object, job: Job, cells: Ints, stamps: Stamps
     """Returns the method used, which is the generator's unless that is AUTO."""
     method = method_for(generator, job, stamps, placed)
     with Batch() as batch:
-        many, apart = split(stamps, stamps.with_parts(placed), method)
-        items = [*combined(generator, job, cells, stamps, many, method, batch), *separate(stamps, apart, batch)]
+        if isinstance(job.space, SurfaceSpace):
+            items = _on_a_surface(generator, job, cells, stamps, placed, job.space, batch)
+        else:
+            many, apart = split(stamps, stamps.with_parts(placed), method)
+            items = [*combined(generator, job, cells, stamps, many, method, batch), *separate(stamps, apart, batch)]
         objects = _replace_all(scene, generator, items)
     write_records(objects, items)
+    if isinstance(job.space, SurfaceSpace):
+        generator[BENT_TO] = points_checksum(job.space)
     return method
+
+
+def points_checksum(space: CellSpace) -> str:
+    return str(zlib.crc32((space.grid.points.round(4) + 0.0).tobytes())) if isinstance(space, SurfaceSpace) else ""
+
+
+def _on_a_surface(
+    generator: Object, job: Job, cells: Ints, stamps: Stamps, placed: Placements, space: SurfaceSpace, batch: Batch
+) -> list[Item]:
+    """Tiles are bent into one mesh. Props and buildings stay rigid, as instances."""
+    is_rigid, items = np.isin(placed.role, RIGID), []
+    bending, lamps = split(stamps, stamps.with_parts(placed.only(~is_rigid)), "INSTANCES")
+    rigid, apart = split(stamps, stamps.with_parts(stood(space, placed.only(is_rigid))), "INSTANCES")
+    for number, ((look, hint), names) in enumerate(_by_kind(stamps, bending).items(), 1):
+        title = f"{generator.name[:40]} Bent Result{f' {number}' * (number > 1)}{hint}"
+        arrays = bent_pieces(stamps, bending.of_pieces(names), space, settings_of(generator).cuts)
+        note_shape(mesh := batch.add(write_mesh(title, arrays), title))
+        items.append(Item(mesh, Record.of_many(), look, title))
+    items += combined(generator, job, cells, stamps, rigid, "INSTANCES", batch) if len(rigid) else []
+    return [*items, *separate(stamps, Placements.joined([stood(space, lamps), apart]), batch)]
 
 
 def split(stamps: Stamps, placed: Placements, method: str) -> tuple[Placements, Placements]:
@@ -112,7 +141,11 @@ class Preview:
         """The pieces that have no mesh."""
 
     def show(self, scene: Scene, generator: Object, job: Job, cells: Ints) -> None:
-        self.show_placed(scene, generator, job, job.task.place(cells, job.space, job.seed))
+        placed = job.task.place(cells, job.space, job.seed)
+        if isinstance(job.space, SurfaceSpace):  # bent tiles are no instances
+            place(scene, generator, job, cells, Stamps.of(scene, job, generator), placed)
+        else:
+            self.show_placed(scene, generator, job, placed)
 
     def show_placed(self, scene: Scene, generator: Object, job: Job, placed: Placements) -> None:
         cloud: Any = next(filter(ownership.instancer_tree, ownership.output_of(generator)), None)
@@ -152,7 +185,7 @@ def _merged(
     generator: Object, job: Job, cells: Ints, stamps: Stamps, placed: Placements
 ) -> Iterator[tuple[str, Look, MeshArrays]]:
     """Pieces that differ in look, or in what a game engine is to make of them, cannot share an object."""
-    settings, kinds = settings_of(generator), defaultdict(list)
+    settings, kinds = settings_of(generator), _by_kind(stamps, placed)
     merging = Merging(settings.weld, settings.drop_hidden, settings.chunk_size)
 
     def title(chunk: Cell) -> str:
@@ -164,17 +197,23 @@ def _merged(
 
     if job.colours:
         yield from ((title(at), USUAL_LOOK, mesh) for at, mesh in merged_voxels(job.colours, job.space, cells, merging))
-    for name in placed.pieces_used():
-        kinds[stamps.geometry(name).look, stamps.geometry(name).hint].append(name)
     for (look, hint), names in kinds.items():
         number = [each for each, same in kinds if same == hint].index(look)
         for at, mesh in merged_pieces(stamps, placed.of_pieces(names), job.kit.rules, job.space, cells, merging):
             yield f"{title(at)}{f' {number + 1}' if number else ''}{hint}", look, mesh
 
 
+def _by_kind(stamps: Stamps, placed: Placements) -> dict[tuple[Look, str], list[str]]:
+    kinds = defaultdict(list)
+    for name in placed.pieces_used():
+        kinds[stamps.geometry(name).look, stamps.geometry(name).hint].append(name)
+    return kinds
+
+
 def _replace_all(scene: Scene, generator: Object, items: list[Item]) -> list[Object]:
     ownership.note_owner(generator)
     generator.pop(FOLLOWING, None)
+    generator.pop(BENT_TO, None)
     old, layer = ownership.release_copies(ownership.result_of(generator)), the_context().view_layer
     if layer and layer.objects.active in old and generator.name in layer.objects:
         layer.objects.active = generator  # or the panel would lose it

@@ -38,7 +38,7 @@ class PlacedReader:
 
     @staticmethod
     def of(generator: Object, job: Job) -> PlacedReader:
-        solved = stored.load(generator, job.kit, job.grid.shape)
+        solved = stored.load(generator, job.kit, job.space)
         return PlacedReader(generator, job.kit, job.objects(), solved, job.task.level)
 
     def tiles_among(self, objects: Iterable[Object]) -> list[Object]:

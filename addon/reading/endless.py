@@ -47,6 +47,11 @@ def _require_nothing_finite(generator: Object) -> None:
     if not all(guide.object for guide in guides):
         raise InputError("A guide has no object, or it was deleted. Pick one, or remove the guide.")
     finite = [name_of(guide) for guide in guides if guide.kind != "NOISE"]
-    others = {"the Fill Shape": settings.shape, "zones": settings.zones, "what was sculpted": settings.sculpt.dabs}
+    others = {
+        "a Surface": settings.surface,
+        "the Fill Shape": settings.shape,
+        "zones": settings.zones,
+        "what was sculpted": settings.sculpt.dabs,
+    }
     if finite := finite + [name for name, present in others.items() if present]:
         raise InputError(f"An endless world cannot have {listing(finite)}. Remove that, or turn Endless off.")

@@ -14,6 +14,7 @@ from wfc_engine import (
     Demand,
     Grid,
     InputError,
+    QuadGrid,
     Solver,
     TileSet,
     Zone,
@@ -22,13 +23,13 @@ from wfc_engine import (
 )
 from wfc_engine.base.arrays import Cell
 from wfc_engine.base.colours import Colour
-from wfc_engine.interface import CellSpace, Requirement, Task, quoted
+from wfc_engine.interface import CellSpace, Requirement, SurfaceSpace, Task, quoted
 
-from ..generator.cell_space import space_of
 from ..generator.settings import get_borders, settings_of
 from . import geomorphs
 from .constraints import get_constraints
 from .guides.sketches import palette_of, read_guides
+from .quad_grid import material_limits, read_space, read_surface
 from .source import Source, read_source
 from .volumes import cells_inside
 
@@ -73,10 +74,16 @@ class Job:
 
 
 def read_job(scene: Scene, generator: Object) -> Job:
-    settings, space = settings_of(generator), space_of(generator)
-    grid = Grid(space.shape, tuple(settings.periodic), cell=space.cell)
+    settings = settings_of(generator)
+    mesh = read_surface(scene, generator) if settings.surface else None
+    space = read_space(scene, generator, mesh)
+    grid = (
+        space.grid if isinstance(space, SurfaceSpace) else Grid(space.shape, tuple(settings.periodic), cell=space.cell)
+    )
     source = read_source(scene, generator)
     kit = source.kit
+    if settings.shape and mesh:
+        raise InputError("A Surface cannot have a Fill Shape. Clear that, and delete the faces that you do not want.")
     if settings.shape:
         grid = Grid(grid.shape, grid.periodic, cells_inside(scene, generator, settings.shape), grid.cell)
         if not grid.cell_count:
@@ -88,6 +95,7 @@ def read_job(scene: Scene, generator: Object) -> Job:
         *geomorphs.sealed_border(generator, kit, grid),
         *(source.model.ground(grid) if source.model and settings.ground else ()),
         *anchors_of(generator, source, grid.__contains__),
+        *(material_limits(mesh, kit, grid) if mesh and isinstance(grid, QuadGrid) else ()),
     ]
     guides, mass = read_guides(scene, generator, source, palette_of(source, grid, requirements))
     requirements += [*guides, *_zones(scene, generator, kit)]

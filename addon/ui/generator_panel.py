@@ -101,13 +101,14 @@ class WFC_PT_grid(GeneratorSubPanel, Panel):
         settings = settings_of(generator)
         rows = layout.column(align=True)
         rows.use_property_split = False
-        for name, label in (("size", "Size"), ("cell_size", "Cell Size")):
+        for name, label in (("size", "Size"), ("cell_size", "Cell Size"))[bool(settings.surface) :]:
             rows.label(text=label)
             rows.row(align=True).prop(settings, name, text="")
         column = layout.column()
         column.prop(settings, "cell")
         column.prop(settings, "origin")
-        axis_toggles(column, settings, "periodic", "Wrap")
+        if settings.surface is None:
+            axis_toggles(column, settings, "periodic", "Wrap")
         column.prop(settings, "turns_menu")
         column.prop(settings, "mirror")
 

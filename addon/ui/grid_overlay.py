@@ -12,7 +12,7 @@ import numpy as np
 from bpy.types import Object
 
 from ..generating import reports
-from ..generator.cell_space import space_of
+from ..generator.cell_space import grid_space_of
 from ..generator.objects import current_generator, generators_in
 from ..generator.settings import settings_of
 from ..host.types import the_context
@@ -61,7 +61,8 @@ def _draw() -> None:
             with gpu.matrix.push_pop():  # type: ignore[attr-defined]
                 gpu.matrix.multiply_matrix(generator.matrix_world)
                 gpu.state.depth_test_set("LESS_EQUAL")
-                _draw_grid(generator, 1.0 if generator == current else 0.4)
+                if settings_of(generator).surface is None:
+                    _draw_grid(generator, 1.0 if generator == current else 0.4)
                 gpu.state.depth_test_set("NONE")
                 if generator == current:
                     overlay.draw_marks(generator)
@@ -70,7 +71,7 @@ def _draw() -> None:
 
 
 def _draw_grid(generator: Object, strength: float) -> None:
-    space = space_of(generator)
+    space = grid_space_of(generator)
     corners = space.corners()
     edges = [pair for pair in combinations(range(8), 2) if (pair[0] ^ pair[1]).bit_count() == 1]
     pen.lines(corners[np.ravel(edges)], (*_BOUNDS, 0.8 * strength), 1.5)
@@ -83,4 +84,4 @@ def _draw_trouble(generator: Object) -> None:
     if report and report.error:
         cells = [finding.cell for finding in report.findings if finding.kind == "hot_spot"]
         cells += filter(None, [getattr(report.error, "cell", None)])
-        pen.frames(space_of(generator), np.array(cells), overlay.RED, 3)
+        pen.frames(grid_space_of(generator), np.array(cells), overlay.RED, 3)

@@ -9,7 +9,7 @@ from wfc_engine.interface import transformed
 
 from ..generating import reports
 from ..generating.live import runs
-from ..generator.cell_space import space_of
+from ..generator.cell_space import grid_space_of
 from ..generator.objects import select_only
 from ..generator.settings import settings_of
 from ..host.types import Context, Operator, button
@@ -83,7 +83,7 @@ class WFC_OT_frame_cell(GeneratorOperator, Operator):
     cell: IntVectorProperty(name="Cell", description="The cell to look at", size=3)
 
     def act(self, context: Context, generator: Object) -> None:
-        space = space_of(generator)
+        space = grid_space_of(generator)
         centre = transformed(generator.matrix_world, space.centres(np.array([self.cell])))[0]
         frame_view(context, centre, 3 * max(space.size) * generator.matrix_world.median_scale)
 

@@ -16,6 +16,7 @@ from . import (
     geomorphs,
     rework,
     samples,
+    surfaces,
     tile_panel,
     variations,
 )
@@ -58,6 +59,7 @@ _SECTIONS: dict[Any, tuple[Any, ...]] = {
         brush.WFC_PT_anchors,
         rework.WFC_PT_zones,
         geomorphs.WFC_PT_geomorphs,
+        surfaces.WFC_PT_surface,
         endless.WFC_PT_endless,
     ),
     WFC_PT_result: (

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
 from ..base.arrays import Ints
+from ..base.work import Memo
+from ..grid.quad_grid import QuadGrid
 from .board import Board
 
 
 class Balls:
     def __init__(self, board: Board, radius: int) -> None:
-        self._board = board
+        self._board, self._radius = board, radius
+        self._on_a_mesh = Memo(self._by_steps, 1 << 16) if isinstance(board.grid, QuadGrid) else None
         grid, stagger = board.grid, board.grid.cell_shape.staggered_axis
         self._reach = [min(radius, length - 1) for length in grid.shape]
         # The cells' numbers with a margin all round, so that those near any cell are one slice.
@@ -25,10 +29,22 @@ class Balls:
 
     def round(self, cell: int) -> Ints:
         """The other cells in reach. Round a small grid that wraps, some may come twice."""
+        if self._on_a_mesh is not None:
+            return self._on_a_mesh[cell]
         (x, y, z), (dx, dy, dz) = (at := self._board.cell(cell)), self._reach
         near = self._near[at[self._board.grid.cell_shape.staggered_axis or 0] % 2]
         found: Ints = self._numbers[x : x + 2 * dx + 1, y : y + 2 * dy + 1, z : z + 2 * dz + 1][near]
         return found.compress((found >= 0) & (found != cell))
+
+    def _by_steps(self, cell: int) -> Ints:
+        grid, (face, _, z) = cast(QuadGrid, self._board.grid), self._board.cell(cell)
+        found = (
+            (other, 0, layer)
+            for steps, ring in enumerate(grid.faces_near(face, self._radius))
+            for layer in range(z - self._radius + steps, z + self._radius - steps + 1)
+            for other in ring
+        )
+        return np.array([self._board.number(each) for each in found if each in grid and each != (face, 0, z)], np.intp)
 
 
 def _steps(offsets: Sequence[Ints], stagger: int | None, odd: int) -> Ints:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from ..base.arrays import Cell, Ints
 from ..grid.grid import Grid
+from ..grid.quad_grid import QuadGrid
 from ..problem.rules import Rules
 
 Change = dict[int, int]
@@ -36,6 +38,18 @@ class Board:
             others[(others == numbers) | ~grid.inside] = -1
             if others.max() >= 0:
                 self.beyond[face] = np.append(others, np.int32(-1))
+
+    def steps(self) -> Iterator[tuple[int, int, Ints]]:
+        """Each face with each that can lead back from it, and `beyond` for the cells of which that is so."""
+        grid = self.grid
+        for face, others in self.beyond.items():
+            if isinstance(grid, QuadGrid) and face < 4:
+                backs = np.append(np.repeat(grid.backs[:, face], grid.shape[2]), np.int32(-1))
+                yield from (
+                    (face, back, np.where(backs == back, others, -1)) for back in sorted(set(backs[:-1].tolist()))
+                )
+            else:
+                yield face, grid.cell_shape.opposite(face), others
 
     @property
     def cells(self) -> Ints:

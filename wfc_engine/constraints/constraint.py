@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from ..base.arrays import Bools, Ints
 from ..base.errors import InputError
 from ..base.work import Work, finish
 from ..grid.grid import Grid
+from ..grid.quad_grid import QuadGrid
 from ..problem.rules import Rules
 from .board import Board, Change
 from .enforcer import LAST, Enforcer, Repairer
@@ -30,6 +31,9 @@ class Constraint:
 
 class BuiltIn(Constraint):
     """One with enforcers of its own, which know how to repair and prune."""
+
+    _needs_rows: ClassVar[bool] = False
+    """Whether it has no meaning, or no enforcer, on a mesh of quads."""
 
     def _enforcers(self, board: Board) -> list[Enforcer]:
         raise NotImplementedError
@@ -64,6 +68,8 @@ def read_constraints(constraints: Any) -> list[Constraint]:
 def enforcers_of(constraint: Constraint, board: Board) -> list[Enforcer]:
     if not isinstance(constraint, BuiltIn) or type(constraint).faults is not BuiltIn.faults:
         return [_Asker(constraint, board)]
+    if constraint._needs_rows and isinstance(board.grid, QuadGrid):
+        raise InputError(f"{constraint} cannot be kept on a surface. Leave it out, or use a plain grid.")
     try:
         return constraint._enforcers(board)
     except InputError as error:

@@ -34,6 +34,8 @@ class LongestRun(BuiltIn):
         along = f" along {listing(self.along)}" if self.along else ""
         return f"Longest Run ({tile_words(self.tiles)}: {self.most}{along})"
 
+    _needs_rows = True
+
     def _enforcers(self, board: Board) -> list[Enforcer]:
         shape = board.grid.cell_shape
         known = _axes(shape)

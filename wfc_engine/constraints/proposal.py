@@ -9,6 +9,7 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats
 from ..base.chance import smooth_noise
+from ..grid.quad_grid import QuadGrid
 from .board import Board
 from .enforcer import PatchRequest, Repairer
 
@@ -53,7 +54,9 @@ class Proposal:
     def noise(self, scale: float) -> Floats:
         """`[cell]`, from 0 to 1: hills about `scale` cells across, another field each time."""
         seed, cells = int(self.repairer.random() * 2**31), np.indices(self._board.grid.shape).reshape(3, -1).T
-        points = cells[:, :2] / scale + self.repairer.random()
+        grid = self._board.grid
+        places = grid.centres[cells[:, 0]] / grid.usual_width if isinstance(grid, QuadGrid) else cells[:, :2]
+        points = places / scale + self.repairer.random()
         return 0.8 * smooth_noise(seed, "proposal", points) + 0.2 * smooth_noise(seed, "detail", 3 * points)
 
     def steps_from(self, cells: Bools, most: int) -> Floats:

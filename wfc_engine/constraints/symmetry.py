@@ -40,6 +40,8 @@ class Symmetry(BuiltIn):
         words = [f"mirror {axis}" for axis in self.mirror] + [f"turn {self.turn}"] * bool(self.turn)
         return f"Symmetry ({', '.join(words)})"
 
+    _needs_rows = True
+
     def _enforcers(self, board: Board) -> list[Enforcer]:
         grid = board.grid
         moves = [_MIRRORS[axis] for axis in self.mirror]

@@ -26,7 +26,10 @@ def trouble_spots(problem: Problem, conflicts: Sequence[Conflict]) -> list[Findi
         cell = Counter(c for c, its in zip(cells, districts, strict=True) if its == district).most_common(1)[0][0]
         text = f"{count} of the last {len(cells)} contradictions were at or near {cell}."
         findings.append(Finding("hot_spot", text, cell=cell))
-    return findings + _missing_tiles(problem, conflicts)
+    twisted = len(problem.layout.ways) > len(
+        problem.layout.faces
+    )  # a neighbour's socket would be named for the wrong side
+    return findings if twisted else findings + _missing_tiles(problem, conflicts)
 
 
 def unmet_constraints(unmet: Mapping[str, Cell | None]) -> list[Finding]:

@@ -8,6 +8,7 @@ from ..base.arrays import Cell, Ints
 from ..base.errors import Finding, listing
 from ..base.work import Work
 from ..grid.grid import Grid
+from ..grid.quad_grid import QuadGrid
 from ..problem.requirements import Demand, Kept, Requirement, covers
 from ..problem.sockets import Socket, joins, partner
 from ..problem.uncut import edge_demands
@@ -29,6 +30,8 @@ class MissingTileFinder:
         self._requirements = requirements
 
     def findings(self, conflict: Conflict) -> Work[list[Finding]]:
+        if isinstance(self._grid, QuadGrid):
+            return []
         if not has_sockets(self._rules) or not (found := (yield from self._fewest_holes(conflict))):
             return []
         holes, cells = found

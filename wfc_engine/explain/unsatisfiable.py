@@ -82,11 +82,16 @@ def _from_neighbours(problem: Problem, conflict: Conflict) -> Iterator[Finding]:
     for face, slot, options in zip(layout.faces, layout.neighbours(conflict.slot), conflict.neighbours, strict=True):
         if not options or slot == conflict.slot:
             continue
-        allowed = problem.support.by_face(options)[layout.faces.index(shape.opposite(face))]
+        back = layout.grid.back(layout.cell(conflict.slot), face)
+        allowed = problem.support.by_face(options)[layout.way(slot, back)]
         if allowed == choices.everything:
             continue
         held, cell = choices.variants_in(options, slot), layout.cell(slot)
-        socket = wanted_socket(rules, shape, face, held) if has_sockets(rules) else frozenset()
+        socket = (
+            wanted_socket(rules, shape, face, held)
+            if has_sockets(rules) and back == shape.opposite(face)
+            else frozenset()
+        )
         text = (
             f"On its {face_word(shape, face)}, cell {cell} must be {variant_words(rules, held)}. "
             f"That {_allows(rules, choices.variants_in(allowed))} here"

@@ -14,6 +14,7 @@ from ..base.colours import Colour, colour_of
 from ..base.errors import InputError, did_you_mean
 from ..base.text import folded
 from ..grid.grid import Grid
+from ..grid.quad_grid import QuadGrid
 from ..pieces.placements import Placements
 from ..rotation.group import Rotation
 from ..tiles.borders import require_same_cells
@@ -80,6 +81,11 @@ def result_json(
         "size": grid.shape,
         "cell": grid.cell,
         "periodic": grid.periodic,
+        **(
+            {"surface": {"points": grid.points.round(6).tolist(), "quads": grid.quads.tolist()}}
+            if isinstance(grid, QuadGrid)
+            else {}
+        ),
         **details,
         "variants": variants,
         "cells": cells.tolist(),
@@ -103,6 +109,8 @@ def read_saved(text: str, kit: TileSet) -> Saved:
     require_format(document, FORMAT, FORMAT_VERSION, "a result")
     cells, entries = _grid_in(document)
     grid = Grid(cells.shape, document.get("periodic", False), cell=document.get("cell", "square"))
+    if isinstance(surface := document.get("surface"), dict):
+        grid = QuadGrid(surface.get("points", ()), surface.get("quads", ()), cells.shape[2])
     require_same_cells(kit, grid)
     numbers = np.full(len(entries) + 1, -1, dtype=np.int32)
     for used in variants_in(cells):

@@ -55,6 +55,15 @@ class Grid:
     def cell_count(self) -> int:
         return math.prod(self.shape) if self.mask is None else int(np.count_nonzero(self.mask))
 
+    @property
+    def room(self) -> Cell:
+        """The largest big tile that could fit."""
+        return self.shape
+
+    def back(self, cell: Cell, face: int) -> int:
+        """The face by which the neighbour across that face leads back."""
+        return self.cell_shape.opposite(face)
+
     def reached(self, at: Sequence[Any], face: int) -> list[Any]:
         """The x, y and z across a face, of one cell or of arrays of them: wrapped, but not kept inside the box.
 

@@ -10,6 +10,7 @@ import numpy as np
 from ..base.arrays import Bools, Ints
 from ..base.errors import Unsatisfiable
 from ..grid.grid import Grid
+from ..grid.quad_grid import QuadGrid
 from ..problem.requirements import Demand, Guide, Kept, Requirement, Zone
 from ..problem.rules import Rules
 from ..problem.validation import read_candidates, read_guides
@@ -59,6 +60,8 @@ def solve_cropped(
     rules: Rules, grid: Grid, seed: int, requirements: list[Requirement], free: Bools, time_limit: float | None = None
 ) -> Ints:
     """A `SolvePart` that looks only at the box round the free cells, so its cost does not grow with the grid."""
+    if isinstance(grid, QuadGrid):  # it has no boxes
+        return solve(rules, grid, seed, requirements, time_limit=time_limit).cells
     box = tuple(_span(free.any(axis=tuple({0, 1, 2} - {axis})), grid.periodic[axis]) for axis in range(3))
     whole = [*read_candidates(requirements, rules, grid), *read_guides(requirements, rules, grid)]
     part = Grid(grid.inside[box].shape, grid.periodic, grid.inside[box], grid.cell)

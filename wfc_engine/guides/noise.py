@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Bools, Floats
+from ..base.chance import smooth_noise
 from ..grid.grid import Grid
+from ..grid.quad_grid import QuadGrid
 from ..search.rng import DRAW_BITS, Rng
 
 _WAVES = 32
@@ -25,6 +27,11 @@ def noise(grid: Grid, seed: int, size: float, island: float = 0.0, stream: int =
     where the grid wraps.
     """
     x, y, _ = grid.shape
+    if isinstance(grid, QuadGrid):
+        at = (grid.centres / grid.usual_width - np.append(np.broadcast_to(shift, 2), 0)) / (1.5 * max(size, 0.5))
+        heights = sum(smooth_noise(seed, f"noise {stream} {n}", at * n) / n for n in (1, 2.1, 4.3))
+        rim = np.linalg.norm(grid.centres - grid.centres.mean(axis=0), axis=1)
+        return _ranked(_with_island(np.asarray(heights), rim / rim.max(initial=1e-9), island), grid)
     points = grid.positions(np.argwhere(np.ones((x, y, 1))), (1, 1, 1))[:, :2]
     extent = grid.positions(np.array([[2 * x, 2 * y, 0]]), (1, 1, 1))[0, :2] / 2
     turn, shortness, phase = (
@@ -37,11 +44,18 @@ def noise(grid: Grid, seed: int, size: float, island: float = 0.0, stream: int =
     for wave, start, height in zip(waves, phase, shortness**-1.5, strict=True):
         heights += height * np.cos(2 * math.pi * (np.subtract(points, shift) @ wave + start))
     outwards = np.linalg.norm((np.subtract(points, shift) - points.mean(axis=0)) / extent, axis=1)
-    heights = (1 - abs(island)) * heights / (heights.std() or 1) - island * outwards / (outwards.std() or 1)
+    return _ranked(_with_island(heights, outwards, island), grid)
+
+
+def _with_island(heights: Floats, outwards: Floats, island: float) -> Floats:
+    return np.asarray((1 - abs(island)) * heights / (heights.std() or 1) - island * outwards / (outwards.std() or 1))
+
+
+def _ranked(heights: Floats, grid: Grid) -> Floats:
     inside = grid.inside.any(axis=2).ravel()
-    ranks = np.ones(len(points))
+    ranks = np.ones(len(heights))
     ranks[np.flatnonzero(inside)[np.argsort(heights[inside].round(9), kind="stable")]] = np.arange(inside.sum()) + 0.5
-    return (ranks / max(inside.sum(), 1)).reshape(x, y)
+    return (ranks / max(inside.sum(), 1)).reshape(grid.shape[:2])
 
 
 def regions(

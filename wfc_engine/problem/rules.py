@@ -15,6 +15,7 @@ from ..base.errors import InputError
 from ..base.limits import MAX_VARIANTS, require_at_most
 from ..grid.cell_shape import CellShape
 from ..rotation.group import Rotation
+from ..rotation.tile_rotation import TileRotation
 from .big_tiles import Parts
 from .sockets import Socket
 
@@ -24,6 +25,9 @@ FEW_VARIANTS = 64
 
 class TileSetLike(Protocol):
     """What a constraint asks of the tile set behind some rules."""
+
+    @property
+    def rotation(self) -> TileRotation: ...
 
     def select(self, names: str) -> Bools: ...
 

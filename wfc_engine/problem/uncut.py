@@ -8,6 +8,7 @@ import numpy as np
 
 from ..base.arrays import Bools
 from ..grid.grid import Grid
+from ..grid.quad_grid import QuadGrid
 from .big_tiles import Parts, stepped
 from .requirements import Demand, Guide, Kept, Requirement
 from .rules import Rules
@@ -24,7 +25,7 @@ def with_whole_tiles(rules: Rules, grid: Grid, requirements: Sequence[Requiremen
 
 def edge_demands(parts: Parts, grid: Grid) -> Iterator[Demand]:
     # Round a wrapping axis there is no edge, but a tile that is too long would run into itself.
-    short_enough = (parts.box <= grid.shape).all(axis=1)
+    short_enough = (parts.box <= grid.room).all(axis=1)
     if not short_enough.all():
         yield Demand(_EDGE, grid.inside, short_enough, asks=False)
     for face in grid.cell_shape.faces:
@@ -45,6 +46,10 @@ def _weightless(rules: Rules, parts: Parts, grid: Grid, requirements: Sequence[R
         siblings, steps = parts.siblings(lead)
         wanted = np.zeros(grid.shape, dtype=np.bool_)
         for part, step in zip(siblings.tolist(), steps, strict=True):
+            if isinstance(grid, QuadGrid):  # which way the step leads depends on the way there
+                for face, _, _ in np.argwhere(_asked(part, rules, grid, requirements)).tolist():
+                    wanted[grid.faces_near(face, int(np.abs(step[:2]).sum()))[-1]] = True
+                continue
             reached, exists = stepped(grid, np.argwhere(_asked(part, rules, grid, requirements)), -step)
             wanted[tuple(reached[exists].T)] = True
         if wanted.any():

@@ -15,6 +15,7 @@ from ..constraints.search.board_view import Output
 from ..explain.check import check_for
 from ..grid.cell_shape import cell_shape
 from ..grid.grid import Grid
+from ..grid.quad_grid import QuadGrid
 from ..problem.requirements import Demand, Requirement
 from ..problem.rules import Rules
 from ..problem.validation import Candidates, read_candidates, read_guides
@@ -87,6 +88,8 @@ class SampleModel:
         return Output.plain(rules, inner)
 
     def _checked(self, grid: Grid, candidates: Candidates) -> Bools | list[Requirement]:
+        if isinstance(grid, QuadGrid):
+            raise InputError("Rules from samples need a plain grid. On a mesh of quads, use a tile set.")
         if not isinstance(grid, Grid):
             raise InputError(f"A model fills a Grid, such as Grid((10, 10, 1)), not {grid!r}.")
         if grid.cell_shape != self.tiles.cell_shape:

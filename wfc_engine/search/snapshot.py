@@ -10,6 +10,8 @@ import numpy as np
 
 from ..base.arrays import Bools, Ints
 from ..base.work import CHUNK, Memo, Work
+from ..grid.quad_grid import QuadGrid
+from ..problem.twists import across_twist
 from .numpy_wave import PackedCells
 from .rng import Rng
 from .setup.domains import slabs
@@ -43,7 +45,12 @@ def without_broken_seams(cells: Ints, problem: Problem) -> Ints:
     kinds = np.where(cells < 0, -1, rules.kind_of.astype(np.int32).take(cells))
     for face in problem.layout.faces:
         others = grid.across(kinds, face, -1)
-        cells[(others >= 0) & ~rules.across(grid.cell_shape, face)[kinds, others]] = -1
+        fits = rules.across(grid.cell_shape, face)[kinds, others]
+        if isinstance(grid, QuadGrid) and face < 4:
+            for twist in set(grid.twists[:, face].tolist()) - {0}:
+                table, rows = across_twist(rules, face, twist, np.arange(len(rules))), grid.twists[:, face] == twist
+                fits[rows] = table[cells, grid.across(cells, face, -1)][rows]
+        cells[(others >= 0) & ~fits] = -1
     return cells
 
 

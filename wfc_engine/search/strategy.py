@@ -15,13 +15,15 @@ from .fast_paths.fronts import fill_by_fronts
 from .fast_paths.rows import WholeRows, suits_whole_rows
 from .journal import Journal
 from .orders.entropy import entropies, option_counts
-from .orders.fixed import Diagonals, Rings, Scatter, joined
+from .orders.fixed import Diagonals, Rings, Scatter, Stage, joined
 from .orders.looseness import SHORT_REACH, measured, reach_of_a_choice
 from .orders.slabs import Slabs
+from .orders.spreading import Spreading
 from .recovery.in_blocks import modify_in_blocks
 from .recovery.undo_and_repair import Allowance, Conflict, History, Proved, StartAgain
 from .rng import Rng
 from .setup.prepare import Problem
+from .setup.quad_layout import QuadLayout
 from .wave import CONSISTENT, Cells
 
 ORDERS = ("auto", "sweep", "entropy", "fewest")
@@ -52,10 +54,11 @@ class Search:
         self.journal.cells = problem.start.cells
         if problem.emptied != CONSISTENT:
             raise Proved(Conflict.at(problem.emptied, problem.start.cells, problem))
-        if self.order == "auto":
+        on_a_mesh = isinstance(problem.layout, QuadLayout)
+        if self.order == "auto" and not on_a_mesh:
             looseness = yield from measured(problem)
             self._reach, self._scatters = looseness.reach, looseness.scatters
-        elif self.order == "sweep" and _suits_diagonals(problem):
+        elif self.order == "sweep" and not on_a_mesh and _suits_diagonals(problem):
             self._reach = yield from reach_of_a_choice(problem)
         plan = self._plan(problem.layout.grid)
         while True:
@@ -92,11 +95,19 @@ class Search:
     def _fill(self, attempt: Attempt, fast: bool = True) -> Work[None]:
         if self.order in LEVELS:
             return attempt.by_rank(LEVELS[self.order](attempt.problem.choices))
+        if isinstance(layout := attempt.problem.layout, QuadLayout):
+            schedule = attempt.schedule = Spreading(layout, int(self._rng.random() * layout.grid.shape[0]))
+            return _follow(attempt, schedule.stages())
         fast = fast and not attempt.problem.symmetry_links  # fast paths know of no neighbours but the grid's
         loose = self._reach is not None and self._reach <= SHORT_REACH
         if self._scatters:
             return _scatter(attempt, loose and fast, min(self._reach or 0, SHORT_REACH))
         return (_sweep if self.order == "sweep" else _grow)(attempt, loose, fast)
+
+
+def _follow(attempt: Attempt, stages: Iterator[Stage]) -> Work[None]:
+    yield from attempt.use_list()
+    yield from attempt.follow(stages)
 
 
 def _sweep(attempt: Attempt, loose: bool, fast: bool) -> Work[None]:
@@ -139,8 +150,7 @@ def _scatter(attempt: Attempt, fast: bool, reach: int) -> Work[None]:
     wide = math.prod(layout.grid.shape) > 40 * schedule.front_count
     if fast and wide and (yield from fill_by_fronts(attempt, fronts)):
         return
-    yield from attempt.use_list()
-    yield from attempt.follow(fronts)
+    yield from _follow(attempt, fronts)
 
 
 def _suits_diagonals(problem: Problem) -> bool:

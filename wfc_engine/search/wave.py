@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import Protocol
+from operator import itemgetter
+from typing import Any, Protocol
 
 from ..base.work import BATCH, CHUNK, Memo, Work
 from .setup.choices import Choices
 from .setup.layout import Layout
+from .setup.quad_layout import QuadLayout
 from .setup.support import Support
 
 CONSISTENT = -1
@@ -88,6 +90,18 @@ class Wave:
             yield
 
 
+class _FaceEffects:
+    """As `Effects`, for one face of a mesh. No two have the same distances, so a memo for each would seldom hit."""
+
+    __slots__ = ("_by_face", "_offsets", "_ways")
+
+    def __init__(self, offsets: list[int], ways: list[int], by_face: Callable[[int], list[int]]) -> None:
+        self._offsets, self._ways, self._by_face = offsets, itemgetter(*ways), by_face
+
+    def __getitem__(self, options: int) -> Iterable[tuple[int, int]]:
+        return zip(self._offsets, self._ways(self._by_face(options)), strict=False)
+
+
 def make_wave(layout: Layout, choices: Choices, support: Support) -> Work[Wave]:
     """A wave with no cells yet."""
     everything, by_face = choices.everything, support.by_face
@@ -98,8 +112,12 @@ def make_wave(layout: Layout, choices: Choices, support: Support) -> Work[Wave]:
 
         return Memo(effects, max(choices.memo_limit // min(len(layout.offsets), 2), 1))
 
-    by_link = list(map(effects_for, layout.offsets))
-    support.memos += by_link
+    by_link: list[Any]
+    if isinstance(layout, QuadLayout):
+        by_link = [_FaceEffects(*link, by_face) for link in zip(layout.offsets, layout.ways_of, strict=True)]
+    else:
+        by_link = list(map(effects_for, layout.offsets))
+        support.memos += by_link
     by_slot: list[Effects] = []
     for start in range(0, layout.size, CHUNK):
         if layout.links is None:

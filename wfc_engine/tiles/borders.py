@@ -12,6 +12,8 @@ import numpy as np
 from ..base.arrays import Bools
 from ..base.errors import InputError, listing
 from ..grid.grid import Grid
+from ..grid.quad_grid import QuadGrid
+from ..grid.quad_mesh import SIDE_STARTS
 from ..problem.requirements import Demand
 from ..problem.sockets import joins, read_one_socket, socket_text
 from .tileset import TileSet
@@ -104,6 +106,10 @@ def exposed_faces(grid: Grid, side: str) -> Iterator[tuple[int, Bools]]:
     shape = grid.cell_shape
     axis, sign = "xyz".index(side[1]), 1 if side[0] == "+" else -1
     for face in shape.faces:
+        if isinstance(grid, QuadGrid) and face < 4:
+            if (cells := grid.exposed(face) & _looks(grid, face, axis, sign)).any():
+                yield face, cells
+            continue
         normal = shape.normal(face)
         if normal[axis] * sign <= 0:
             continue
@@ -115,6 +121,15 @@ def exposed_faces(grid: Grid, side: str) -> Iterator[tuple[int, Bools]]:
             cells = cells & (leaves | ~leaves_other if faces_most else leaves & ~leaves_other)
         if cells.any():
             yield face, cells
+
+
+def _looks(grid: QuadGrid, side: int, axis: int, sign: int) -> Bools:
+    """Whether that side of each face looks more that way than any other, seen from above."""
+    start = SIDE_STARTS[side]
+    outwards = (grid.points[grid.quads[:, [start, (start + 1) % 4]]].mean(axis=1) - grid.centres)[:, :2]
+    main = np.abs(outwards).argmax(axis=1)
+    flags: Bools = (main == axis) & ((outwards[np.arange(len(main)), main] >= 0) == (sign > 0))
+    return flags[:, None, None]
 
 
 def _leaves_box(grid: Grid, face: int, axis: int) -> Bools:

@@ -13,10 +13,10 @@ from wfc_engine.base.arrays import Bools, Cell, Ints
 from wfc_engine.interface import BUILT
 
 from ...generator import stored
-from ...generator.cell_space import space_of
 from ...generator.settings import settings_of
 from ...placing.output import Preview
 from ...reading.job import Job
+from ...reading.quad_grid import read_space
 from .. import reports, reroll, solved
 from ..live import runs
 from ..reports import Report
@@ -37,7 +37,7 @@ _shown: dict[str, _Shown] = {}
 
 def sculpt(scene: Scene, generator: Object, cells: Sequence[Cell], mode: str, wish: str = "") -> tuple[Job, Result]:
     """Stores the dabs, and solves. If that fails, they are taken back."""
-    space, dabs = space_of(generator), settings_of(generator).sculpt.dabs
+    space, dabs = read_space(scene, generator), settings_of(generator).sculpt.dabs
     for cell in (cell for cell in cells if not space.holds(cell)):
         raise InputError(f"The grid has no cell {cell}: its size is {space.shape}, and cells count from 0.")
     last = solved.job_of(generator) or read_with_result_seed(scene, generator)
@@ -60,9 +60,12 @@ def show_quickly(scene: Scene, generator: Object, job: Job, result: Result) -> N
     shown = _still_shown(generator)
     preview = shown.preview if shown and shown.kit is job.kit else Preview()
     preview.show(scene, generator, job, result.cells)
-    stored.store(generator, job.kit, result.cells, job.seed, partial=False)
+    stored.store(generator, job.kit, job.space, result.cells, job.seed, partial=False)
     solved.remember(generator, job)
-    report = Report(f"{job.grid.cell_count:,} cells, as instances", unmet=solved.unmet_cells(job, result))
+    report = Report(
+        f"{job.grid.cell_count:,} cells{', as instances' * (settings_of(generator).surface is None)}",
+        unmet=solved.unmet_cells(job, result),
+    )
     reports.post(generator, report)
     _shown[generator.name] = _Shown(report, preview, job.kit, result.cells)
 
@@ -72,7 +75,7 @@ def built_cells(generator: Object) -> Bools | None:
     shown, job = _still_shown(generator), solved.job_of(generator)
     if not (job and job.task.level and settings_of(generator).level.kind == "NONE"):
         return None
-    cells = shown.cells if shown else stored.load(generator, job.kit, job.grid.shape)  # as after an undo
+    cells = shown.cells if shown else stored.load(generator, job.kit, job.space)  # as after an undo
     shares = job.task.level.looks.volumes.mean(axis=(1, 2, 3))
     built: Bools = np.append(shares.max() - shares <= BUILT * np.ptp(shares), False)[cells]
     return built

@@ -127,7 +127,7 @@ class Run:
         self.next_cell = self.solver.next_cell
         self.decided, self.counts = self.solver.decided(), self.solver.option_counts()
         self._preview.show(scene, generator, job, self.decided)
-        stored.store(generator, job.kit, self.decided, job.seed, partial=self.next_cell is not None)
+        stored.store(generator, job.kit, job.space, self.decided, job.seed, partial=self.next_cell is not None)
 
 
 def _read_job(scene: Scene, generator: Object) -> Job:

@@ -31,7 +31,7 @@ def settings_of(generator: bpy.types.Object) -> GeneratorSettings:
 
 def stand_ins(settings: GeneratorSettings) -> list[bpy.types.Object | None]:
     """The objects that only say where something is. They are neither pieces nor part of a picture."""
-    return [settings.shape, *(each.volume for each in (*settings.zones, *settings.constraints))]
+    return [settings.shape, settings.surface, *(each.volume for each in (*settings.zones, *settings.constraints))]
 
 
 def get_borders(generator: bpy.types.Object) -> dict[str, Border]:

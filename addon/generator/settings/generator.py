@@ -194,6 +194,19 @@ class GeneratorSettings(bpy.types.PropertyGroup):
     )
     detect: PointerProperty(name="Detect", description="How Detect looks at the kit", type=DetectSettings)
     level: PointerProperty(name="Level", description="The kind of level, and its options", type=LevelSettings)
+    surface: PointerProperty(
+        name="Surface",
+        description="A mesh of quads to use as the grid. Each face is a column of cells, and the tiles bend to fit",
+        type=bpy.types.Object,
+        poll=lambda _, obj: obj.type == "MESH" and "_wfc_made" not in obj,
+        update=_redraw,
+    )
+    cuts: IntProperty(
+        name="Cuts",
+        description="On a Surface, cut each tile so many times each way, so that long faces bend",
+        min=0,
+        max=15,
+    )
     endless: PointerProperty(name="Endless", description="A world with no sides", type=EndlessSettings)
     border_top: PointerProperty(name="Top", description="The border at +Z", type=BorderSettings)
     border_bottom: PointerProperty(name="Bottom", description="The border at -Z", type=BorderSettings)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from . import castle, crypt, dungeon, hex_island, ladder, pipes, voxel_town
+from . import castle, crypt, dungeon, harbour, hex_island, ladder, pipes, planet, voxel_town
 from .kit import Example
 
 EXAMPLES: dict[str, tuple[str, str, Callable[[], Example]]] = {
@@ -15,5 +15,7 @@ EXAMPLES: dict[str, tuple[str, str, Callable[[], Example]]] = {
     "DUNGEON": ("Dungeon", "Rooms and corridors from geomorph edge codes, with a sealed border", dungeon.example),
     "VOXEL_TOWN": ("Voxel Town", "A town that is learned from one street corner in voxels", voxel_town.example),
     "CRYPT": ("Crypt", "Furnished rooms that can be walked through, from separate floors and walls", crypt.example),
+    "PLANET": ("Planet", "Seas, woods and mountains, bent round a ball of irregular quads", planet.example),
+    "HARBOR": ("Harbor Town", "Crooked streets on an irregular grid. Build on with Sculpt", harbour.example),
 }
 """For each key: the menu's label, its tooltip, and what makes the kit."""

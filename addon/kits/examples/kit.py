@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from wfc_engine import Border, Constraint
+from wfc_engine.base.arrays import Cell, Floats
 
 Point = tuple[float, float, float]
 Tags = Mapping[str, str | float]
@@ -41,6 +42,11 @@ class Piece:
     model: Model | None = None
 
 
+def prop(name: str, model: Model, on: str, density: float, role: str = "prop", **more: str | float) -> Piece:
+    tags = {"role": role, "on": on, "density": density, **more}
+    return Piece(name, {f"wfc_{tag}": value for tag, value in tags.items()}, model)
+
+
 @dataclass(frozen=True)
 class Example:
     title: str
@@ -54,3 +60,9 @@ class Example:
     constraints: Sequence[Constraint] = ()
     route: str = ""
     """The two tiles that Show Route links."""
+    surface: tuple[str, int] | None = None
+    """The kind and the size of a grid to add."""
+    noises: Sequence[Mapping[str, object]] = ()
+    """The settings of each Noise guide."""
+    sculpted: Callable[[Floats], Iterable[Cell]] | None = None
+    """From the middles of the surface's faces to the cells that are built."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from bpy.types import Object, Scene
 
-from wfc_engine import Grid, Guide, InputError
+from wfc_engine import Grid, Guide, InputError, QuadGrid
 from wfc_engine.base.arrays import Bools, Floats
 from wfc_engine.base.text import folded
 from wfc_engine.interface import (
@@ -32,7 +32,7 @@ from wfc_engine.interface import (
     trace,
 )
 
-from ...generator.cell_space import space_of
+from ...generator.cell_space import grid_space_of
 from ...generator.settings import settings_of
 from ...generator.settings.guides import is_mass
 from ..source import Source
@@ -57,6 +57,8 @@ def read_guides(scene: Scene, generator: Object, source: Source, palette: Palett
     for number, guide in enumerate(settings_of(generator).guides, 1):
         if guide.strength > 0 and (guide.object is None or not guide.object.users_collection):
             raise InputError(f"Guide {number} has no object, or it was deleted. Pick one, or remove the guide.")
+        if guide.strength > 0 and guide.kind != "NOISE" and isinstance(palette.grid, QuadGrid):
+            raise InputError(f"{_title(guide)} needs a plain grid. On a Surface, use Noise, Sculpt or materials.")
     entries.sort(key=lambda guide: (-guide.strength, guide.kind != "CURVE"))
     guides = [*reader.painted(), *reader.flat([guide for guide in entries if not is_mass(guide)])]
     mass = reader.mass([guide for guide in entries if is_mass(guide)])
@@ -81,7 +83,7 @@ def _title(guide: Any) -> str:
 class _Reader:
     def __init__(self, scene: Scene, generator: Object, source: Source, palette: Palette) -> None:
         self._scene, self._generator, self._source, self._palette = scene, generator, source, palette
-        self._settings, self._space = settings_of(generator), space_of(generator)
+        self._settings, self._space = settings_of(generator), grid_space_of(generator)
         self._dabs = [dab for dab in self._settings.sculpt.dabs if tuple(dab.cell) in palette.grid]
 
     def painted(self) -> list[Guide]:
@@ -132,6 +134,7 @@ class _Reader:
         low, high = self._space.bounds()
         stream = _NOISE_STREAMS + [each for each in self._settings.guides if each.kind == "NOISE"].index(guide)
         shift = (place - (low + high) / 2)[:2] / self._space.size[:2]
+        shift = place[:2] / self._space.size[:2] if self._settings.surface else shift
         grid, seed, wish = self._palette.grid, self._settings.seed, self._palette.wish(guide.wish)
         patches = regions(grid, seed, guide.region_size, guide.share, guide.island, stream, shift)
         return patches_guide(

@@ -13,7 +13,7 @@ from bpy.app.handlers import persistent
 
 from ...generating import reports, solved
 from ...generating.guides import auto_update
-from ...generator.cell_space import space_of
+from ...generator.cell_space import grid_space_of
 from ...generator.objects import current_generator
 from ...generator.settings import settings_of
 from ...host.types import the_context
@@ -57,7 +57,7 @@ def _draw() -> None:
     generator = context.scene.objects.get(brush.generator) or current_generator(context)
     if not (generator and generator.visible_get() and context.space_data.overlay.show_overlays):
         return
-    space, report = space_of(generator), reports.latest(generator)
+    space, report = grid_space_of(generator), reports.latest(generator)
     with gpu.matrix.push_pop():  # type: ignore[attr-defined]
         gpu.matrix.multiply_matrix(generator.matrix_world)
         gpu.state.blend_set("ALPHA")

@@ -15,7 +15,7 @@ from ...generating import reports, reroll
 from ...generating.anchors import brush_tile, lift_anchors, next_among, next_brush_tile, set_anchors
 from ...generating.live import runs
 from ...generating.reports import Report
-from ...generator.cell_space import space_of
+from ...generator.cell_space import grid_space_of
 from ...generator.settings import settings_of
 from ...host.types import Context, Operator, Panel, the_context
 from ...reading.source import has_colours
@@ -235,7 +235,7 @@ class WFC_PT_anchors(GeneratorSubPanel, Panel):
         row = column.row(align=True)
         row.enabled = bool(settings.anchors)
         row.operator("wfc.clear_anchors", text=f"Clear Anchors ({len(settings.anchors)})", icon="X")
-        space = space_of(generator)
+        space = grid_space_of(generator)
         if resting := sum(not space.holds(each.cell) for each in settings.anchors):
             paragraph(context, layout, f"{resting} outside the grid, and at rest until it grows.", "INFO")
 

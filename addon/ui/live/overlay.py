@@ -14,7 +14,7 @@ from wfc_engine.interface import CellSpace, variant_words
 from ...generating.anchors import anchored_name, brush_tile
 from ...generating.live import runs
 from ...generating.live.run import Run
-from ...generator.cell_space import space_of
+from ...generator.cell_space import grid_space_of
 from ...generator.settings import settings_of
 from ...host.types import Context
 from .. import drawing
@@ -30,9 +30,9 @@ _LEAST_PIXELS_FOR_NUMBERS, _LEAST_PIXELS_FOR_NAMES = 13, 48
 
 def draw_marks(generator: Object) -> None:
     """In the generator's space."""
-    space, run, settings = space_of(generator), runs.peek(generator), settings_of(generator)
+    space, run, settings = grid_space_of(generator), runs.peek(generator), settings_of(generator)
     painting = pointer.painting == generator.name
-    if painting or (run and not run.finished):
+    if (painting or (run and not run.finished)) and settings.surface is None:
         drawing.floor_grid(space, shown_layer(generator), (1, 1, 1, 0.14))
     for ban, colour in ((False, _PIN), (True, _BAN)):
         drawing.frames(space, np.array([each.cell for each in settings.anchors if each.ban == ban]), colour, 2, 0.8)
@@ -59,7 +59,7 @@ def _draw_run(space: CellSpace, run: Run, seconds_to_next: float) -> None:
 
 def draw_text(context: Context, generator: Object) -> None:
     """In pixels."""
-    space, run, settings = space_of(generator), runs.peek(generator), settings_of(generator)
+    space, run, settings = grid_space_of(generator), runs.peek(generator), settings_of(generator)
     if run and settings.show_entropy and not run.failure:
         layer = shown_layer(generator)
         flat = np.argwhere(run.counts[:, :, layer] > 1)

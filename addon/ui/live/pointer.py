@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from bpy.types import Object, Region, RegionView3D
 from bpy_extras import view3d_utils
+from mathutils.bvhtree import BVHTree
 
 from wfc_engine.base.arrays import Cell, Floats
+from wfc_engine.interface import SurfaceSpace
 
-from ...generator.cell_space import space_of
+from ...generator.cell_space import grid_space_of
 from ...generator.settings import settings_of
 
 
@@ -34,10 +36,20 @@ def shown_layer(generator: Object) -> int:
 
 def cell_under(generator: Object, region: Region, view: RegionView3D, pixel: tuple[float, float]) -> Cell | None:
     """Where the mouse meets the floor of the layer that is shown."""
-    space = space_of(generator)
+    space = grid_space_of(generator)
+    if isinstance(space, SurfaceSpace):
+        return cell_over_face(generator, space, *ray_under(region, view, pixel), shown_layer(generator))
     point = point_on_level(generator, region, view, pixel, shown_layer(generator) * space.size[2] + space.floor)
     cell = space.nearest(point - (0, 0, space.floor)) if np.isfinite(point).all() else None
     return cell if cell and space.holds(cell) else None
+
+
+def cell_over_face(generator: Object, space: SurfaceSpace, start: Any, direction: Any, layer: int) -> Cell | None:
+    """Where a ray in the world meets the floor of that layer."""
+    grid, to_grid = space.grid, generator.matrix_world.inverted_safe()
+    floor = BVHTree.FromPolygons((grid.points + grid.normals * layer * space.size[2]).tolist(), grid.quads.tolist())
+    face = floor.ray_cast(to_grid @ start, to_grid.to_3x3() @ direction)[2]
+    return None if face is None else (face, 0, layer)
 
 
 def point_on_level(

@@ -76,5 +76,6 @@ def request_for(network: Network, way: Way) -> PatchRequest:
     for cell, face, other in way:
         request[cell] = request.get(cell, ANY) & (network.walkable_bits if face < 0 else network.door_bits[face])
         if face >= 0:
-            request[other] = request.get(other, ANY) & network.door_bits[network.board.grid.cell_shape.opposite(face)]
+            back = network.board.grid.back(network.board.cell(cell), face)
+            request[other] = request.get(other, ANY) & network.door_bits[back]
     return request

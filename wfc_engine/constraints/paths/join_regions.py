@@ -10,6 +10,7 @@ import numpy as np
 
 from ...base.arrays import Ints
 from ...base.work import Work
+from ...grid.quad_grid import QuadGrid
 from ..board import Change, quick
 from ..enforcer import MOST_EFFORT, REGIONS, ROUTES, Options, Repairer
 from ..proposal import Proposal
@@ -79,6 +80,8 @@ class Joiner(PathEnforcer):
         least, drawing = proposal.least_of(network.walkable_bits), Drawing(network, proposal)
         if network.can_fork and self.all_are_places:
             yield from self._propose_bridges(proposal, least) if self.likes_loops else ()
+        elif isinstance(self.board.grid, QuadGrid):  # a drawing's lines go by rows and columns
+            return
         elif 1 < len(ends) <= _MOST_ENDS:
             yield from drawing.link(ends)
         elif least and not network.can_fork and not ends:
@@ -97,7 +100,7 @@ class Joiner(PathEnforcer):
         if proposal.uniform & walkable and (much or usual or not proposal.uniform & ~walkable) and self.likes_loops:
             proposal.wish_everywhere(proposal.uniform & walkable)
             return
-        if len(ends) <= _MOST_ENDS:
+        if len(ends) <= _MOST_ENDS and not isinstance(self.board.grid, QuadGrid):
             drawing = Drawing(self.network, proposal)
             yield from drawing.link(ends)
             drawing.wish(closed=False)

@@ -25,6 +25,8 @@ class Loops(Linking):
 
     title = "Loops"
 
+    _needs_rows = True
+
     def _enforcers(self, board: Board) -> list[Enforcer]:
         places = self._places(board)
         return [Joiner(*places), _Looper(*places)]

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...base.arrays import Bools, Ints, to_bits
+from ...grid.quad_grid import QuadGrid
 from ..board import Board, quick
 
 Link = tuple[int, int, int]
@@ -22,7 +23,7 @@ class Network:
         self.kinds: Ints = (1 << np.arange(len(doors))) @ self.doors + (self.walkable << np.int64(len(doors)))
         """`[variant]`: a bit for each door, and one for being walkable."""
         self.walkable_bits, self.door_bits = to_bits(self.walkable), list(map(to_bits, self.doors))
-        self.steps = [(face, shape.opposite(face), quick(others)) for face, others in board.beyond.items()]
+        self.steps = [(face, back, quick(others)) for face, back, others in board.steps()]
         ways_out = self.doors[list(board.beyond)][:, self.walkable].sum(axis=0)
         self.can_fork = bool((ways_out > 2).any())
         self.has_walls = bool((self.doors[: shape.sides] != self.walkable).any())
@@ -60,9 +61,14 @@ class Network:
         """`[3, n]`: every link once, as a cell, the next, and the face of the first. The ground's face is -1."""
         board, shape = self.board, self.board.grid.cell_shape
         found = [np.empty((3, 0), dtype=np.intp)]
-        for face in filter(board.beyond.__contains__, shape.axis_faces):
-            others, entered = board.beyond[face], self.doors[shape.opposite(face)][board.array]
+        on_a_mesh = isinstance(board.grid, QuadGrid)
+        steps = (
+            self.steps if on_a_mesh else [step for face in shape.axis_faces for step in self.steps if step[0] == face]
+        )
+        for face, back, beyond in steps:
+            others, entered = np.asarray(beyond), self.doors[back][board.array]
             cells = np.flatnonzero(self.doors[face][board.array] & entered[others])
+            cells = cells[cells < others[cells]] if on_a_mesh else cells
             found.append(np.array([cells, others[cells], np.full_like(cells, face)]))
         if self.on_ground is not None:
             cells = np.flatnonzero(self.walkable[board.array] & self.on_ground)

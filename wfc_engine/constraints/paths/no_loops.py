@@ -22,6 +22,8 @@ class NoLoops(Walking):
 
     title = "No Loops"
 
+    _needs_rows = True
+
     def _enforcers(self, board: Board) -> list[Enforcer]:
         return [_Forester(self._network(board))]
 

@@ -40,6 +40,8 @@ class RouteLength(Linking):
     def _words(self) -> list[str]:
         return [*super()._words(), f"at least {self.least} steps"]
 
+    _needs_rows = True
+
     def _enforcers(self, board: Board) -> list[Enforcer]:
         places = self._places(board)
         return [_Linker(*places), _Lengthener(*places, self.least)]

@@ -28,6 +28,8 @@ class Layout:
             face for face in shape.faces if any(_stays_in(shape.step(face, odd), moves) for odd in (False, True))
         ]
         """The faces across which there can be a neighbour."""
+        self.ways = [(face, 0) for face in self.faces]
+        """Each face, and each twist that a neighbour across it may have. Support is worked out for all of them."""
         stagger = shape.staggered_axis is not None
         x, y, z = (
             length + (not wraps and (length > 1 or (stagger and axis < 2)))
@@ -57,6 +59,9 @@ class Layout:
     def neighbours(self, slot: int) -> list[int]:
         """One slot for each of `faces`. Those outside the grid hold no options."""
         return [(slot + offset) % self.size for offset in self.offsets[0 if self.links is None else self.links[slot]]]
+
+    def way(self, slot: int, face: int) -> int:
+        return self.faces.index(face)
 
     def rows(self) -> Iterator[range]:
         """The runs of cells along x, in the order of their slots."""

@@ -13,6 +13,7 @@ from ...base.errors import InputError
 from ...base.limits import MAX_MEMORY, require_at_most
 from ...base.work import CHUNK, Work, in_batches
 from ...grid.grid import Grid
+from ...grid.quad_grid import QuadGrid
 from ...problem.requirements import Requirement
 from ...problem.rules import Rules
 from ..numpy_wave import OUTSIDE, PackedCells, SetTable, TooManySets
@@ -20,6 +21,7 @@ from ..wave import CONSISTENT, Wave, make_wave
 from .choices import Choices
 from .domains import Domains
 from .layout import Layout
+from .quad_layout import QuadLayout
 from .support import Support
 
 _WORTH_PACKING = 1024
@@ -88,12 +90,13 @@ def prepare(
     apart: Ints | None = None,
 ) -> Work[Problem]:
     """Variants are merged only if they follow the same rules, or with `apart`, if they have the same number in that."""
-    layout = Layout(grid)
+    layout = QuadLayout(grid) if isinstance(grid, QuadGrid) else Layout(grid)
+    merge = merge and len(layout.ways) == len(layout.faces)  # variants of one kind may turn into different kinds
     domains = Domains(rules, layout)
     yield from domains.fill(candidates, lifted)
     choices = Choices(rules, domains)
     yield from choices.build(merge, apart)
-    support = Support(choices, len(layout.faces))
+    support = Support(choices, len(layout.ways))
     yield from support.build(rules, choices, layout)
     problem = Problem(rules, layout, domains, choices, support, (yield from make_wave(layout, choices, support)))
     problem.emptied = yield from _first_wave(problem)
@@ -120,7 +123,7 @@ def _first_wave(problem: Problem) -> Work[int]:
         yield
     if barren != CONSISTENT:
         return barren
-    if layout.size >= _WORTH_PACKING:
+    if layout.size >= _WORTH_PACKING and not isinstance(layout, QuadLayout):
         try:
             return (yield from _propagate_packed(packed))
         except TooManySets:

@@ -12,6 +12,7 @@ import numpy as np
 from ...base.arrays import Ints, to_bits, to_flags
 from ...base.work import Memo, Work
 from ...problem.rules import Rules, number_distinct
+from ...problem.twists import across_twist
 from .choices import Choices
 from .layout import Layout
 
@@ -35,8 +36,12 @@ class Support:
         self.by_face: Callable[[int], list[int]] = self.memos[0].__getitem__
 
     def build(self, rules: Rules, choices: Choices, layout: Layout) -> Work[None]:
-        rows = np.empty((self._count, len(layout.faces), self._bytes), dtype=np.uint8)
-        for number, face in enumerate(layout.faces):
+        rows = np.empty((self._count, len(layout.ways), self._bytes), dtype=np.uint8)
+        for number, (face, twist) in enumerate(layout.ways):
+            if twist:
+                twisted = across_twist(rules, face, twist, np.array([variants[0] for variants in choices.variants]))
+                rows[:, number] = np.packbits(twisted, axis=1, bitorder="little")
+                continue
             across = rules.across(layout.grid.cell_shape, face)
             for start in range(0, self._count, 512):
                 block = across[choices.kinds[start : start + 512]].take(choices.kinds, axis=1)

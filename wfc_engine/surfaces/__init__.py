@@ -1,0 +1,1 @@
+"""Placing pieces on a mesh of quads, and meshes to start from."""

@@ -1,0 +1,128 @@
+"""Where the cells of a mesh of quads lie, and how a tile bends to fill one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.arrays import Cell, Floats, Ints
+from ..grid.cell_space import CellSpace
+from ..grid.quad_grid import QuadGrid
+
+_SEAM = 1e-4
+"""Of a cell: so near to a side, a point is on it."""
+_THROUGH = np.array([1j, 1, -1j, -1])
+"""From a cell's middle to that of the next, across each side."""
+_CLOCKWISE = np.array([1, -1j, -1, 1j])
+_MOST_STEPS = 64
+
+
+class Bent(NamedTuple):
+    points: Floats
+    x: Floats
+    y: Floats
+    z: Floats
+    """What a step along each of the tile's own axes has become there."""
+
+    def normals(self, flat: Floats, points: Ints) -> Floats:
+        """Those that were `flat` at some of the points, by the inverse transpose."""
+        bent = np.zeros_like(flat)
+        for axis, (first, second) in enumerate(((self.y, self.z), (self.z, self.x), (self.x, self.y))):
+            bent += np.cross(first, second).take(points, axis=0) * flat[:, axis, None]
+        return _unit(bent)
+
+
+@dataclass(frozen=True)
+class SurfaceSpace(CellSpace):
+    """`size` is that of the flat cell in which the tiles were drawn."""
+
+    grid: QuadGrid
+
+    def pivots(self, cells: Ints) -> Floats:
+        """Only for marking a cell: a tile's own place comes from `bend`."""
+        return np.subtract(self.centres(cells), (0, 0, self.floor + self.size[2] / 2))
+
+    def centres(self, cells: Ints) -> Floats:
+        at = np.reshape(cells, (-1, 3)).clip(0, np.subtract(self.shape, 1))
+        return (self.grid.positions(at, self.size) + self.grid.positions(np.add(at, (0, 0, 1)), self.size)) / 2
+
+    def bounds(self) -> tuple[Floats, Floats]:
+        tops = self.grid.points + self.grid.normals * self.size[2] * self.shape[2]
+        return np.minimum(self.grid.points, tops).min(axis=0), np.maximum(self.grid.points, tops).max(axis=0)
+
+    def cell_at(self, point: Floats) -> Cell:
+        """The column that is nearest at the point's height, and the layer there, which may be outside the grid."""
+        grid = self.grid
+        ups = _unit(grid.normals[grid.quads].mean(axis=1))
+        heights = ((point - grid.centres) * ups).sum(axis=1)
+        within = heights.clip(0, self.size[2] * self.shape[2])[:, None, None]
+        corners = grid.points[grid.quads] + grid.normals[grid.quads] * within
+        near = np.argsort(np.linalg.norm(corners.mean(axis=1) - point, axis=1))[:6]
+        sides = np.roll(corners[near], -1, axis=1) - corners[near]
+        depths = (np.cross(_unit(sides), point - corners[near]) * ups[near, None]).sum(axis=2).min(axis=1)
+        face = int(near[depths.argmax()])
+        return face, 0, int(heights[face] // self.size[2])
+
+    def bend(self, cells: Ints, points: Floats) -> Bent:
+        """`points[n, 3]`, each about the pivot of one of `cells[n, 3]`. One past a side goes on in the next column.
+
+        The map is trilinear. Its axes are laid square to the smooth normal, and on a side they depend on that side
+        alone, so that two tiles which were shaded alike there still are.
+        """
+        grid, (width, depth, height) = self.grid, self.size
+        faces, at, turns = self._walked(cells[:, 0], points[:, 0] / width + 1j * (points[:, 1] / depth))
+        # On a side exactly, both cells do the same sum, and so leave no crack.
+        u, v = (np.where(abs(abs(each) - 0.5) < _SEAM, each > 0, each + 0.5) for each in (at.real, at.imag))
+        u, v = (each.astype(np.float32)[:, None] for each in (u, v))
+        rise = (points[:, 2] - self.floor + cells[:, 2] * height).astype(np.float32)[:, None]
+        feet, normals = grid.points.astype(np.float32), grid.normals.astype(np.float32)
+        corners = [grid.quads[:, corner].take(faces) for corner in range(4)]
+        ups = [normals.take(each, axis=0) for each in corners]
+        a, b, c, d = (feet.take(each, axis=0) + up * rise for each, up in zip(corners, ups, strict=True))
+        front, back = a * (1 - u) + b * u, d * (1 - u) + c * u
+        z = _unit((ups[0] * (1 - u) + ups[1] * u) * (1 - v) + (ups[3] * (1 - u) + ups[2] * u) * v)
+        x, y = (
+            each - z * _dot(each, z) for each in (((b - a) * (1 - v) + (c - d) * v) / width, (back - front) / depth)
+        )
+        across_x, across_y = (np.flatnonzero((each == 0) | (each == 1)) for each in (u, v))
+        y[across_x] = _unit(y[across_x])
+        across_x = np.setdiff1d(across_x, across_y, assume_unique=True)
+        x[across_x], x[across_y] = np.cross(y[across_x], z[across_x]), _unit(x[across_y])
+        y[across_y] = np.cross(z[across_y], x[across_y])
+        if turns.any():
+            cosine, sine = (part[turns, None].astype(np.float32) for part in (_CLOCKWISE.real, _CLOCKWISE.imag))
+            x, y = x * cosine + y * sine, y * cosine - x * sine
+        return Bent(front * (1 - v) + back * v, x, y, z)
+
+    def stand(self, cells: Ints, matrices: Floats) -> Floats:
+        """`[n, 4, 4]`, each about a cell's pivot, as rigid places that are upright on the surface."""
+        bent, frames = self.bend(cells, matrices[:, :3, 3]), np.tile(np.eye(4), (len(cells), 1, 1))
+        x = _unit(bent.x)
+        frames[:, :3, :3] = np.stack([x, np.cross(bent.z, x), bent.z], axis=2) @ matrices[:, :3, :3]
+        frames[:, :3, 3] = bent.points
+        return frames
+
+    def _walked(self, faces: Ints, at: Floats) -> tuple[Ints, Floats, Ints]:
+        """The face that each point is over, where in it, and by how many quarter turns it was turned on the way."""
+        faces, turns = faces.astype(np.intp), np.zeros(len(faces), dtype=np.intp)
+        rows = np.flatnonzero(np.maximum(abs(at.real), abs(at.imag)) > 0.5 + _SEAM)
+        for _ in range(_MOST_STEPS):
+            past = (at[rows, None] * _THROUGH.conj()).real * (self.grid.beyond[faces[rows]] >= 0)
+            leaves = past.max(axis=1, initial=0) > 0.5 + _SEAM
+            rows, sides = rows[leaves], past.argmax(axis=1)[leaves]
+            if not len(rows):
+                break
+            twists = self.grid.twists[faces[rows], sides]
+            at[rows], turns[rows] = (at[rows] - _THROUGH[sides]) * _CLOCKWISE[twists], (turns[rows] + twists) % 4
+            faces[rows] = self.grid.beyond[faces[rows], sides]
+        return faces, at, turns
+
+
+def _dot(first: Floats, second: Floats) -> Floats:
+    return np.asarray(np.einsum("...i,...i->...", first, second)[..., None])
+
+
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.maximum(np.sqrt(_dot(vectors, vectors)), 1e-30))

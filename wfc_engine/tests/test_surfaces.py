@@ -1,0 +1,156 @@
+"""A mesh of quads as the grid. Seams are judged from the points that two faces share, and from the tags."""
+
+from collections import defaultdict
+
+import numpy as np
+import pytest
+
+from wfc_engine import (
+    Border,
+    Connected,
+    Count,
+    Guide,
+    InputError,
+    QuadGrid,
+    Rules,
+    Separation,
+    Solver,
+    Symmetry,
+    TileSet,
+    Unsatisfiable,
+    anchor,
+    borders,
+    check,
+    solve,
+)
+from wfc_engine.surfaces.space import SurfaceSpace
+from wfc_engine.surfaces.starters import ball, irregular_grid, strip
+
+from .rule_tables import ladder
+
+ROADS = {
+    "lawn": {"wfc_sides": "grass grass grass grass", "wfc_symmetry": "X", "wfc_weight": 4},
+    "road": {"wfc_sides": "road grass road grass", "wfc_symmetry": "I"},
+    "bend": {"wfc_sides": "road road grass grass"},
+    "fork": {"wfc_sides": "grass road road road"},
+    "end": {"wfc_sides": "road grass grass grass", "wfc_weight": 0.1},
+}
+MESHES = {"ball": ball(2, 1), "irregular": irregular_grid(3, 1), "strip": strip(np.array([[0, 0, 0], [9, 4, 1]]), 3)}
+CORNERS_OF_SIDES = ((2, 3), (1, 2), (0, 1), (3, 0))
+
+
+def edges_of(kit, grid, cells):
+    """For each edge of the mesh: the faces that have it, each with the socket that its tile shows there."""
+    found = defaultdict(list)
+    for face, quad in enumerate(grid.quads.tolist()):
+        pose = kit.poses[cells[face, 0, 0]]
+        drawn = ROADS[pose.tile]["wfc_sides"].split()
+        for side, ends in enumerate(CORNERS_OF_SIDES):
+            found[frozenset(quad[end] for end in ends)].append((face, drawn[(side - pose.rotation.degrees // 90) % 4]))
+    return list(found.values())
+
+
+def fit(edges):
+    return all(len({socket for _, socket in edge}) == 1 for edge in edges)
+
+
+@pytest.mark.parametrize("order", ["auto", "sweep", "entropy"])
+@pytest.mark.parametrize("name", MESHES)
+def test_sockets_match_at_every_edge_and_borders_hold_along_open_ones(name, order):
+    kit, grid = TileSet(ROADS), QuadGrid(*MESHES[name])
+    sides = borders(kit, grid, dict.fromkeys(("-x", "+x", "-y", "+y"), Border(socket="grass")))
+    edges = edges_of(kit, grid, solve(kit.rules, grid, 1, sides, order=order).cells)
+    assert fit(edges) and sum(edge[0][1] == "road" for edge in edges) > 3
+    assert {edge[0][1] for edge in edges if len(edge) == 1} == (set() if name == "ball" else {"grass"})
+    assert [set(quad) for quad in grid.quads.tolist()] == [set(quad) for quad in MESHES[name][1].tolist()]
+
+
+def test_the_starters_have_three_to_six_faces_at_a_corner_and_faces_of_about_one_size():
+    for name in ("ball", "irregular"):
+        points, quads = MESHES[name]
+        assert {3, 4, 5} <= set(np.bincount(quads.ravel()).tolist())
+        sides = np.linalg.norm(points[quads] - points[np.roll(quads, 1, axis=1)], axis=2)
+        assert 0.5 < sides.min() < sides.max() < 1.6
+
+
+def test_constraints_hold_across_twisted_sides():
+    kit, grid = TileSet(ROADS), QuadGrid(*MESHES["ball"])
+    promises = [Connected("road, bend, fork, end", sockets="road"), Count("fork", least=20), Separation("end", 3)]
+    cells = solve(kit.rules, grid, 2, constraints=promises, time_limit=60).cells
+    edges, names = edges_of(kit, grid, cells), [kit.poses[each].tile for each in cells.ravel()]
+    beside, linked = defaultdict(set), defaultdict(set)
+    for (a, socket), (b, _) in edges:
+        for graph in (beside, linked) if socket == "road" else (beside,):
+            graph[a].add(b)
+            graph[b].add(a)
+    reached = [next(iter(linked))]
+    for face in reached:
+        reached += linked[face] - set(reached)
+    assert fit(edges) and len(reached) == len(names) - names.count("lawn") and names.count("fork") >= 20
+    for face in (face for face, name in enumerate(names) if name == "end"):
+        assert "end" not in {names[far] for near in beside[face] for far in beside[near] - {face} | {near}}
+
+
+def test_guides_steps_and_layers_work():
+    kit, grid = TileSet(ROADS), QuadGrid(*MESHES["ball"], layers=2)
+    north = np.broadcast_to((grid.centres[:, 2] > 0)[:, None, None], grid.shape)
+    solver = Solver(kit.rules, grid, 0, [Guide("lawns", north - 1, kit.select("lawn")[None])])
+    assert solver.step() is not None and (solver.decided() < 0).any()
+    cells = solver.run().cells
+    assert kit.select("lawn")[cells[north]].all() and fit(edges_of(kit, grid, cells[:, :, 1:]))
+    assert isinstance(check(kit, grid), list)
+
+
+def test_a_big_tile_stands_only_on_a_regular_block():
+    kit = TileSet({"hall": {"wfc_span": "2 2 1", "wfc_sides": "a", "wfc_weight": 5}, "yard": {"wfc_sides": "a"}})
+    grid = QuadGrid(*MESHES["irregular"])
+    cells = solve(kit.rules, grid, 1).cells
+    space, covered = SurfaceSpace(grid.shape, "square", (1, 1, 1), "BOTTOM", grid), []
+    for face, variant in enumerate(cells.ravel().tolist()):
+        if kit.poses[variant].tile == "hall" and not kit.invisible[variant]:
+            middle = [*kit.poses[variant].rotation.matrix() @ (0.5, 0.5), 0]
+            point = space.bend(np.array([[face, 0, 0]]), np.array([middle])).points[0]
+            round_it = np.flatnonzero((grid.quads == np.linalg.norm(grid.points - point, axis=1).argmin()).any(axis=1))
+            assert len(round_it) == 4
+            covered += round_it.tolist()
+    assert len(covered) > 20 and sorted(covered) == np.flatnonzero(kit.select("hall")[cells]).tolist()
+
+
+def test_a_clash_across_a_twisted_side_is_explained():
+    kit, grid = TileSet(ROADS), QuadGrid(*MESHES["ball"])
+    face, side = np.argwhere(grid.twists == 1)[0].tolist()
+    pins = [anchor(kit, (face, 0, 0), f"end!{90 * side}"), anchor(kit, grid.neighbour((face, 0, 0), side), "lawn")]
+    with pytest.raises(Unsatisfiable, match="cannot both hold"):
+        solve(kit.rules, grid, candidates=pins)
+
+
+def test_points_and_normals_agree_from_both_sides_of_every_edge():
+    grid = QuadGrid(*MESHES["ball"])
+    space, seen = SurfaceSpace(grid.shape, "square", (2, 2, 2), "BOTTOM", grid), defaultdict(list)
+    cells = np.column_stack([np.arange(len(grid.quads)), np.zeros((len(grid.quads), 2), int)])
+    corners = np.array([(-1, -1, 0.7), (1, -1, 0.7), (1, 1, 0.7), (-1, 1, 0.7)])
+    for first, second in CORNERS_OF_SIDES:
+        # A slope that rises towards the lower-numbered point, a quarter of the way from that.
+        swapped = grid.quads[:, first] > grid.quads[:, second]
+        low, high = (corners[np.where(swapped, *pair)] for pair in ((second, first), (first, second)))
+        bent = space.bend(cells, 0.75 * low + 0.25 * high)
+        normals = bent.normals(high - low + (0, 0, 3), np.arange(len(cells)))
+        for quad, point, normal in zip(grid.quads.tolist(), bent.points, normals, strict=True):
+            seen[frozenset((quad[first], quad[second]))].append([*point, *normal])
+    assert max(np.abs(np.subtract(*pair)).max() for pair in seen.values()) < 1e-4
+
+
+def test_what_cannot_be_is_named():
+    (points, quads), kit = MESHES["irregular"], TileSet(ROADS)
+    flipped, flat = quads.copy(), points.copy()
+    flipped[7], flat[quads[5]] = quads[7, ::-1], points[quads[5, 0]]
+    with pytest.raises(InputError, match=r"flipped against a neighbour: .*\b7\b"):
+        QuadGrid(points, flipped)
+    with pytest.raises(InputError, match="no area: 5"):
+        QuadGrid(flat, quads)
+    with pytest.raises(InputError, match="at one edge"):
+        QuadGrid(points, [*quads, quads[9]])
+    with pytest.raises(InputError, match=r"Symmetry.*cannot be kept on a surface"):
+        solve(kit.rules, QuadGrid(points, quads), constraints=[Symmetry(mirror="x")])
+    with pytest.raises(InputError, match="turn by quarters"):
+        solve(Rules(ladder()), QuadGrid(points, quads))
