@@ -154,7 +154,8 @@ def test_the_live_view_ends_in_the_generated_result():
 
 
 def test_it_is_exported_read_back_saved_and_baked(tmp_path):
-    add_ladder()
+    for tile in add_ladder():
+        add_object(f"UCX_{tile.name}", tile.data, parent=tile)
     generator = on_a_grid()
     wfc.generate()
     name, points = generator.name, point_set(placed_points(generator))
@@ -198,3 +199,26 @@ def test_a_strip_follows_its_curve():
     wfc.generate(generator=generator.name)
     radii = np.linalg.norm(placed_points(generator)[:, :2], axis=1)
     assert np.allclose((radii.min(), radii.max()), (10, 14), atol=0.2) and placed_points(generator)[:, 2].min() > -1e-4
+
+
+def test_a_level_on_a_flat_sheet_fills_it_and_is_refused_on_a_ball():
+    wfc.add_example(kit="CRYPT")
+    generator = bpy.context.view_layer.objects.active
+    generator.wfc.size[:2] = 9, 9
+    wfc.generate()
+    plain, side = np.unique(placed_points(generator).round(2), axis=0), generator.wfc.cell_size[0]
+    mesh, corners = bpy.data.meshes.new("sheet"), np.argwhere(np.ones((10, 10, 1))) - (0.5, 0.5, 0)
+    quads = [(n, n + 10, n + 11, n + 1) for n in range(89) if n % 10 < 9]
+    mesh.from_pydata((corners * side).tolist(), [], quads[::-1])
+    generator.wfc.surface = add_object("sheet", mesh)
+    wfc.generate(generator=generator.name)
+    bent = placed_points(generator)
+    assert len(bent) > len(plain) / 2 and np.allclose(np.ptp(bent, axis=0), np.ptp(plain, axis=0), atol=side)
+    wfc.add_grid(generator=generator.name, kind="BALL", size=1)
+    assert "rows and columns" in refusal(wfc.generate, generator=generator.name)
+
+
+def test_a_box_of_one_colour_has_normals_to_bend(addon):
+    stamps = addon("placing.stamps").Stamps(addon("reading.geometry").TileShapes(bpy.context.scene), {})
+    box = stamps.arrays("#7fae5a")
+    assert np.allclose((box.normals * (box.points[box.corner_points] - (0, 0, 0.5))).sum(axis=1), 0.5)

@@ -188,7 +188,8 @@ ELSEWHERE = {"cli", "hover", "paint", "pick_route"}
 def everything():
     def described(obj):
         tags = {key: str(value) for key, value in obj.items() if isinstance(value, str | int | float)}
-        return tags, list(obj.matrix_world.translation), obj.parent and obj.parent.name, obj.select_get()
+        place, parent = list(obj.matrix_world.translation), obj.parent and obj.parent.name
+        return tags, place, parent, obj.select_get(), obj.modifiers.keys()
 
     generator = bpy.data.objects["Map"]
     points = point_set(placed_points(generator))

@@ -11,10 +11,10 @@ import bpy
 import numpy as np
 from bpy.types import ID, Object, Scene
 
-from wfc_engine import GaveUp
+from wfc_engine import GaveUp, InputError
 from wfc_engine.base.arrays import Floats, Ints
 from wfc_engine.base.limits import MAX_CELLS, require_at_most
-from wfc_engine.interface import poses_of
+from wfc_engine.interface import SurfaceSpace, poses_of
 
 from ..placing import ownership
 from ..placing.instances import make_instancer, set_points
@@ -80,6 +80,8 @@ def next_seeds(generator: Object, job: Job, count: int) -> list[int]:
 
 def show(scene: Scene, generator: Object, job: Job, grids: Grids) -> Floats:
     """In rows on the grid's +Y side, in place of the last ones. Returns their corners, in the generator's space."""
+    if isinstance(job.space, SurfaceSpace):
+        raise InputError("Variations are instances, and bent tiles cannot be. On a Surface, use New Seed.")
     stamps = Stamps.of(scene, job, generator)
     placed = {
         seed: stamps.solid(stamps.with_parts(job.task.place(cells, job.space, seed))) for seed, cells in grids.items()

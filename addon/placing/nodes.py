@@ -15,7 +15,7 @@ from mathutils import Matrix
 
 from wfc_engine import InputError
 from wfc_engine.base.arrays import Floats, Ints
-from wfc_engine.interface import MIRROR_X, ROLES, Namer, Nodes, Placements, grouped, split_hint
+from wfc_engine.interface import MIRROR_X, ROLES, Namer, Nodes, Placements, SurfaceSpace, grouped, split_hint
 
 from ..host.meshes.arrays import joined
 from ..host.meshes.transfer import write_mesh
@@ -112,8 +112,8 @@ class NodeMaker:
 
     def _carriers(self, combined: list[Object]) -> Iterator[Copies]:
         """For the pieces that have attachments and no node: those in one mesh, and those with no mesh."""
-        if not (combined and self._job and self._reader):
-            return
+        if not (combined and self._job and self._reader) or isinstance(self._job.space, SurfaceSpace):
+            return  # a rigid collider would not fit a bent tile
         placed = combined_placements(self._generator, self._job, self._stamps, combined, self._reader.solved)
         merged = not combined[0].modifiers or instanced_by(combined[0]) is None
         apart = ("marker", "door", "part") if merged else ("marker",)

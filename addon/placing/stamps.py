@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -135,7 +136,11 @@ class Stamps:
         corner, size = np.array([-0.5, -0.5, 0]), (1.0, 1.0, 1.0)
         if self._voxels:
             corner, size = self._voxels.bounds()[0] - self._voxels.tile_offset, self._voxels.size
-        return TileGeometry(pieces=[voxel_mesh(np.zeros((1, 1, 1), np.intp), [colour], corner, size)])
+        box = voxel_mesh(np.zeros((1, 1, 1), np.intp), [colour], corner, size)
+        # A voxel mesh has no normals, and this one may be joined to pieces that have their own, or be bent.
+        outwards = box.points[box.corner_points].reshape(6, 4, 3).mean(axis=1) - box.points.mean(axis=0)
+        normals = np.repeat(outwards / np.linalg.norm(outwards, axis=1, keepdims=True), 4, axis=0)
+        return TileGeometry(pieces=[replace(box, normals=normals)])
 
 
 def with_parts(placed: Placements, parts: Parts) -> Placements:
