@@ -27,8 +27,8 @@ from .problem.rules import Rules
 from .samples.adjacent import AdjacentModel
 from .samples.model import SampleModel
 from .solver.solver import Solver
-from .surfaces.block import Block, block_of
-from .surfaces.placing import place_in_cells
+from .surfaces.placing import place_on
+from .surfaces.planning import plan_on, require_plan_for
 from .tiles.tileset import TileSet
 from .world.noise import Noise
 from .world.world import World
@@ -49,21 +49,14 @@ class Task:
     def __post_init__(self) -> None:
         if isinstance(self.grid, QuadGrid) and self.model:
             raise InputError("Rules from samples need a plain grid. Clear the Surface, or use tagged tiles.")
-        if isinstance(self.grid, QuadGrid) and self.level and type(self.level) is not Level and not self._block:
-            raise InputError(
-                "That kind of level needs faces in rows and columns, as a hillside or a strip has. "
-                "Use such a Surface, or set Level to Tiles Only."
-            )
-
-    @property
-    def _block(self) -> Block | None:
-        return block_of(self.grid) if isinstance(self.grid, QuadGrid) else None
+        if isinstance(self.grid, QuadGrid) and self.level:
+            require_plan_for(self.level, self.grid)
 
     def planned(self, seed: int, extra: Sequence[Requirement] = ()) -> Task:
         """With further requirements, and with the level's plan for that seed as part of the task."""
         given = [*self.requirements, *extra]
-        if self.level and self._block:
-            plan = self._block.plan(self.level, seed, given, self.mass)
+        if self.level and isinstance(self.grid, QuadGrid):
+            plan = plan_on(self.grid, self.level, seed, given, self.mass)
         else:
             plan = self.level.plan(self.grid, seed, given, self.mass) if self.level else Plan()
         return Task(
@@ -122,7 +115,7 @@ class Task:
     def place(self, cells: Ints, space: CellSpace, seed: int) -> Placements:
         """On a surface, each matrix is about its own cell."""
         if self.level and isinstance(self.grid, QuadGrid):
-            return (self._block.place if self._block else place_in_cells)(self.level, cells, seed)
+            return place_on(self.grid, self.level, cells, seed)
         if self.level:
             return self.level.place(self.grid, cells, seed)
         return place_variants(cells, space, partial(own_piece, self.tiles, space))

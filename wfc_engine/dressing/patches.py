@@ -12,7 +12,6 @@ from ..grid.grid import Grid
 
 _APART = 6.5
 """In cells, between the middles of two patches of one name. A map of 16 x 16 then has about six."""
-_AROUND = np.argwhere(np.ones((3, 3))) - 1
 _TIGHTEST = 0.15
 """The share of the ground that patches cover when `wfc_clump` is 1."""
 
@@ -20,16 +19,17 @@ _TIGHTEST = 0.15
 def patches(seed: int, name: str, points: Floats) -> tuple[Floats, Ints]:
     """For `points[n, 2]` in cells: about what share of the ground lies deeper in a patch, and which patch is nearest.
 
-    This is Worley noise, warped so that no patch is round.
+    This is Worley noise, warped so that no patch is round. Points on a curved ground have a third axis.
     """
-    warp = np.column_stack([smooth_noise(seed, f"{name} warp {axis}", points / 2.5) for axis in "xy"])
+    axes = "xyz"[: points.shape[1]]
+    warp = np.column_stack([smooth_noise(seed, f"{name} warp {axis}", points / 2.5) for axis in axes])
     at = points / _APART + 0.5 * (warp - 0.5)
-    squares = np.floor(at).astype(np.intp)[:, None] + _AROUND
+    squares = np.floor(at).astype(np.intp)[:, None] + np.argwhere(np.ones((3,) * len(axes))) - 1
     first = squares.min(axis=(0, 1))
     lattice = np.moveaxis(np.indices(squares.max(axis=(0, 1)) - first + 1), 0, -1) + first
-    x, y, size = (chance(seed, f"{name} {what}", lattice)[tuple((squares - first).T)].T for what in ("x", "y", "size"))
-    middles = squares + 0.15 + 0.7 * np.stack([x, y], axis=-1)
-    shares = math.pi * ((middles - at[:, None]) ** 2).sum(axis=-1) / (0.5 + size)
+    *place, size = (chance(seed, f"{name} {what}", lattice)[tuple((squares - first).T)].T for what in (*axes, "size"))
+    apart = ((squares + 0.15 + 0.7 * np.stack(place, axis=-1) - at[:, None]) ** 2).sum(axis=-1)
+    shares = math.pi * (apart if len(axes) == 2 else 4 / 3 * apart**1.5) / (0.5 + size)
     return shares.min(axis=1), squares[np.arange(len(at)), shares.argmin(axis=1)]
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.chance import chance, choose, smooth_noise
+from ..grid.atlas import Atlas
 from ..grid.grid import Grid
 from .families import Families
 from .patches import crowding, patches, round_junctions
@@ -47,10 +48,13 @@ class Scatter:
         """With every density multiplied by `amount`."""
         if not amount or not any(allowed.any() for allowed in self._allowed.values()):
             return
-        ground, rule, columns = self._site.ground, self._rule, np.argwhere(grid.inside.any(axis=2))
+        ground, rule = self._site.ground, self._rule
+        columns = np.argwhere(grid.inside.any(axis=2) & (grid.own if isinstance(grid, Atlas) else True))
         middles = ground.space.pivots(np.pad(columns, ((0, 0), (0, 1))))[:, :2]
-        shift = ground.space.pivots(np.array([[*self._corner, 0]]))[:, :2]
-        depth, districts = patches(self._world_seed, rule.patch or self._purpose, (middles + shift) / ground.unit)
+        points = (middles + ground.space.pivots(np.array([[*self._corner, 0]]))[:, :2]) / ground.unit
+        if isinstance(grid, Atlas) and not grid.is_whole:  # patches run on from chart to chart
+            points = grid.mesh.columns_in_space()[grid.faces[tuple(columns.T)]]
+        depth, districts = patches(self._world_seed, rule.patch or self._purpose, points)
         labels = ground.label[ground.pixels(middles)]
         if rule.patch == "village":
             depth = round_junctions(depth, grid, columns, ground.named([JUNCTION])[labels])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import operator
 from collections.abc import Sequence
@@ -63,6 +64,18 @@ class Grid:
     def back(self, cell: Cell, face: int) -> int:
         """The face by which the neighbour across that face leads back."""
         return self.cell_shape.opposite(face)
+
+    def columns_in_space(self) -> Floats:
+        """`[x * y, k]`: where each column lies, in cell widths. The first two axes are those along the ground."""
+        return self.positions(np.argwhere(np.ones((*self.shape[:2], 1))), (1, 1, 1))[:, :2]
+
+    def masked(self, mask: ArrayLike) -> Grid:
+        """The same, with only those cells. The mask may have fewer layers."""
+        grid, flags = copy.copy(self), np.asarray(mask)
+        grid.shape = (*self.shape[:2], flags.shape[2])
+        grid.mask = _read_mask(flags, grid.shape)
+        vars(grid).pop("cell_count", None)
+        return grid
 
     def reached(self, at: Sequence[Any], face: int) -> list[Any]:
         """The x, y and z across a face, of one cell or of arrays of them: wrapped, but not kept inside the box.

@@ -37,6 +37,12 @@ class QuadGrid(Grid):
     def room(self) -> Cell:
         return self.shape[0], self.shape[0], self.shape[2]
 
+    def columns_in_space(self) -> Floats:
+        at = (self.centres - self.centres.mean(axis=0)) / self.usual_width
+        if np.linalg.norm(facing := self.normals.mean(axis=0)) < 0.1 or abs(facing[2]) >= np.abs(facing).max():
+            return np.asarray(at)
+        return np.roll(at, 2 - int(np.abs(facing).argmax()), axis=1)
+
     def reached(self, at: Sequence[Any], face: int) -> list[Any]:
         return super().reached(at, face) if face >= 4 else [self.beyond[at[0], face], at[1], at[2]]
 

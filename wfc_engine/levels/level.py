@@ -40,6 +40,8 @@ class Level:
 
     Options: ClassVar[type] = NoOptions
     """A frozen dataclass of `option` fields."""
+    needs_rows: ClassVar[bool] = False
+    """Whether it cannot plan on a mesh whose faces do not lie in rows and columns."""
 
     def __init__(self, pieces: PieceSet, options: Any = None, dressing: DressingOptions | None = None) -> None:
         self.pieces, self.space = pieces, pieces.space

@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from ..base.arrays import Ints
-from ..dressing.dress import dress
-from ..grid.grid import Grid
+from ..grid.atlas import Atlas, atlas_of
+from ..grid.quad_grid import QuadGrid
 from ..levels.level import Level
-from ..pieces.placements import Placements, place_variants
+from ..pieces.placements import Placements
+from ..rotation.group import Rotation
 from ..tiles.piece_tags.roles import ROLES
 from .space import SurfaceSpace
 
 RIGID = [ROLES.index(role) for role in ("prop", "building", "marker")]
 
 
-def place_in_cells(level: Level, cells: Ints, seed: int) -> Placements:
-    tiles = place_variants(cells, replace(level.space, size=(0, 0, 0)), level.pieces_of)
-    return Placements.joined([tiles, _dressing(level, cells, seed)])
+def place_on(mesh: QuadGrid, level: Level, cells: Ints, seed: int) -> Placements:
+    """The level builds and dresses the mesh's atlas, and what it puts on the ghosts is left out."""
+    atlas = atlas_of(mesh)
+    flat = atlas.laid_flat(cells, -1)
+    for twist in np.unique(atlas.twists[atlas.twists > 0]).tolist():
+        turned = np.append(level.tiles.turned(Rotation(360 - 90 * twist)), -1)
+        flat[atlas.twists == twist] = turned[flat[atlas.twists == twist]]
+    placed = level.place(atlas, flat, seed)
+    at, matrix = _over_a_face(atlas, placed.cell), placed.matrix.copy()
+    matrix[:, :3, 3] = (matrix[:, :3, 3] - level.space.pivots(at)).round(4)  # so that like pieces are seen to be
+    x, y, z = at.T
+    return replace(placed, matrix=matrix, cell=np.column_stack([atlas.faces[x, y], 0 * z, z])).only(atlas.own[x, y])
 
 
 def stood(space: SurfaceSpace, placed: Placements) -> Placements:
@@ -32,19 +42,11 @@ def stood(space: SurfaceSpace, placed: Placements) -> Placements:
     )
 
 
-def _dressing(level: Level, cells: Ints, seed: int) -> Placements:
-    """Dressing needs flat ground, so the columns are laid out apart on a plane, and each is dressed alone."""
-    if not any(level.pieces.of_role(role) for role in ("prop", "building")):
-        return Placements.joined([])
-    parts, (count, _, layers) = level.tiles.rules.parts, cells.shape
-    pitch, row = 2 * (int(parts.box[:, :2].max()) if parts else 1), math.isqrt(count - 1) + 1
-    x, y = np.divmod(np.arange(count), row)
-    flat = np.full((pitch * (x[-1] + 1), pitch * row, layers), -1)
-    flat[pitch * x, pitch * y] = cells[:, 0]
-    grid = Grid(flat.shape, mask=(flat >= 0).any(axis=2))
-    props = dress(level.pieces, level.tiles, grid, flat, level.build(grid, flat, seed), seed, level.dressing)
-    if not len(props):
-        return props
-    matrix, (at_x, at_y, z) = props.matrix.copy(), props.cell.T
-    matrix[:, :3, 3] -= level.space.pivots(props.cell).astype(np.float32)
-    return replace(props, matrix=matrix, cell=np.column_stack([at_x // pitch * row + at_y // pitch, 0 * z, z]))
+def _over_a_face(atlas: Atlas, cells: Ints) -> Ints:
+    """An outer wall may belong to a cell just beyond the edge."""
+    last = np.subtract(atlas.shape, 1)
+    found: Ints = cells.clip(0, last)
+    for step in product((0, -1, 1), (0, -1, 1), (0,)):
+        astray = atlas.faces[tuple(found.T[:2])] < 0
+        found[astray] = (cells[astray] + step).clip(0, last)
+    return found

@@ -22,6 +22,7 @@ def _read(text: str) -> int:
 
 
 AIR, SOLID = 0, 255
+_BITS = 1 << np.arange(len(CORNERS))
 FLOOR, EDGE, WALL, FOOT = map(_read, ("1111 0000", "1100 0000", "1100 1100", "1111 1100"))
 """The last three are solid towards +Y."""
 _NEEDED = {
@@ -80,12 +81,21 @@ def missing_cases(codes: Collection[int]) -> list[Finding]:
     ]
 
 
-def avoiding(corners: Bools, codes: Collection[int]) -> Bools:
-    """With corners cleared until every cell's case is among `codes`. As few go as each cell allows, the upper first."""
+def avoiding(corners: Bools, codes: Collection[int], numbers: Ints | None = None) -> Bools:
+    """With corners cleared until every cell's case is among `codes`. As few go as each cell allows, the upper first.
+
+    `numbers[..., 8]` are each cell's corners, where the cells are not those of a box.
+    """
     worth = [code.bit_count() + (code & FLOOR).bit_count() / 2 for code in range(256)]
     kept = np.array([max((c for c in {AIR, *codes} if c & ~code == 0), key=worth.__getitem__) for code in range(256)])
+    if numbers is None:
+        each, (x, y, z) = np.arange(corners.size).reshape(corners.shape), np.array(corners.shape) - 1
+        numbers = np.stack([each[i : i + x, j : j + y, k : k + z] for i, j, k in CORNERS], axis=-1)
     corners = corners.copy()
-    while (lost := (found := codes_of(corners)) & ~kept[found]).any():
-        for bit, step in enumerate(CORNERS):
-            corners[tuple((np.argwhere(lost >> bit & 1) + step).T)] = False
+    while (lost := (found := codes_at(corners, numbers)) & ~kept[found]).any():
+        corners.flat[numbers[lost[..., None] & _BITS > 0]] = False
     return corners
+
+
+def codes_at(corners: Bools, numbers: Ints) -> Ints:
+    return np.asarray(corners.ravel()[numbers] @ _BITS)

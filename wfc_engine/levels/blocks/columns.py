@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ...base.arrays import Bools, Ints
 from ...base.work import finish
 from ...constraints.paths.components import flood
+from ...grid.atlas import Atlas
 from .parts import STEPS
 
 
@@ -48,6 +49,8 @@ def held_up(solid: Bools) -> Bools:
 class Columns:
     solid: Bools
     """`[x, y, z]`"""
+    atlas: Atlas | None = None
+    """If they are a mesh's, a terrace runs on from one of its charts to the next."""
 
     @cached_property
     def heights(self) -> Ints:
@@ -61,12 +64,19 @@ class Columns:
     @cached_property
     def terraces(self) -> Ints:
         """`[x, y]`: one number for each patch of columns of one height, which in a street is one building."""
-        return patches(self.heights)
+        own = patches(self.heights)
+        if self.atlas is None:
+            return own
+        ghosts = (self.atlas.faces >= 0) & ~self.atlas.own
+        links = np.stack([own[ghosts], own[tuple(self.atlas.homes[self.atlas.faces[ghosts]].T)]])
+        return finish(flood(own.size, links))[own]
 
     @cached_property
     def areas(self) -> Ints:
         """`[x, y]`: the number of columns in each one's terrace."""
-        return np.bincount(self.terraces.ravel())[self.terraces]
+        return np.bincount(self.terraces[self.atlas.own if self.atlas else ...].ravel(), minlength=self.terraces.size)[
+            self.terraces
+        ]
 
     @cached_property
     def styles(self) -> Ints:

@@ -55,5 +55,5 @@ class Blocks(Level):
 
     def build(self, grid: Grid, cells: Ints, seed: int) -> Placements:
         if isinstance(self.kit, Stacks):
-            return self.kit.build(cells, seed, self.options.add_ons)
+            return self.kit.build(grid, cells, seed, self.options.add_ons)
         return super().build(grid, cells, seed)

@@ -13,11 +13,12 @@ from ...base.arrays import Bools, Ints
 from ...base.chance import chance
 from ...grid.cell_shape import SQUARE
 from ...grid.grid import Grid
+from ...grid.quad_grid import QuadGrid
 from ...guides.mass import Mass
 from ...pieces.piece_set import PieceSet
 from ...problem.requirements import Guide
 from ...tiles.piece_tags.blocks import CORNERS, INSIDE
-from . import cases
+from . import cases, on_mesh
 from .cases import AIR, EDGE, FLOOR, SOLID, WALL, code_of, codes_in_turns, codes_of
 from .columns import Columns, beside, held_up, patches
 from .layouts import Layout
@@ -52,16 +53,20 @@ class Modules:
         self.notes = cases.missing_cases(self.cases)
 
     def guides(self, grid: Grid, layout: Layout, mass: Mass | None) -> list[Guide]:
-        corners = self._corners(grid, layout, mass)
-        codes, ways = codes_of(corners), find_ways(corners, self.ways, layout.seed)
+        if isinstance(grid, QuadGrid):
+            codes, stranded = self._on_a_mesh(grid, layout, mass)
+            stairs = bridges = np.zeros(grid.shape, np.bool_)
+        else:
+            corners = self._corners(grid, layout, mass)
+            codes, (stairs, bridges, reached) = codes_of(corners), find_ways(corners, self.ways, layout.seed)
+            stranded = codes_of(corners & ~(reached | ~_peaks(Columns(corners)))[..., None])
         of_case = self.codes == np.arange(256)[:, None]
         tops = (codes != AIR) & (codes & ~FLOOR == 0)
-        stranded = corners & ~(ways.reached | ~_peaks(Columns(corners)))[..., None]
-        roofed = tops & (codes_of(stranded) != AIR)
+        roofed = tops & (stranded != AIR)
         eaves = (self.codes != FLOOR) & ~self._usual[:, : SQUARE.sides].all(axis=1) & (self.stacks != "stairs")
         wishes = {
-            "stairs": (ways.stairs, self.stacks == "stairs"),
-            "bridges": (ways.bridges, self.stacks == "bridge"),
+            "stairs": (stairs, self.stacks == "stairs"),
+            "bridges": (bridges, self.stacks == "bridge"),
             "roofs": (roofed, (self.stacks == "roof") | eaves),
             "terraces": (tops, self._usual.all(axis=1)),
             "galleries": (_galleries(codes, layout.seed), (~self._usual[:, : SQUARE.sides]).sum(axis=1) > 2),
@@ -103,8 +108,8 @@ class Modules:
 
     def _borders(self, grid: Grid) -> Guide:
         """Nothing such as a bridge or a pillar runs out of the grid."""
-        inside = np.pad(grid.inside, ((0, 0), (0, 0), (1, 1)))
-        outer = np.concatenate([~beside(grid.inside, False), ~inside[:, :, 2:, None], ~inside[:, :, :-2, None]], axis=3)
+        box = grid if isinstance(grid, QuadGrid) else Grid(grid.shape)  # the shell is closed, though the grid wraps
+        outer = np.stack([~box.across(grid.inside, face, False) for face in SQUARE.faces], axis=3)
         kinds, labels = np.unique(outer.reshape(-1, 6), axis=0, return_inverse=True)
         closed = self._labels == "air"
         closed[:, SQUARE.bottom] = self._usual[:, SQUARE.bottom]
@@ -125,6 +130,24 @@ class Modules:
             flags, spoken = (self._at_corners(each) for each in (mass.filled, mass.known))
             corners = room & (np.where(spoken, flags, corners) | ground)
         return cases.avoiding(held_up(corners), self.cases)
+
+    def _on_a_mesh(self, mesh: QuadGrid, layout: Layout, mass: Mass | None) -> tuple[Ints, Ints]:
+        """The codes of all that is solid, and of what gets a roof."""
+        z, numbers = mesh.shape[2], on_mesh.corner_numbers(mesh)
+        layers = np.arange(z + 1)
+        room = ~on_mesh.at_points(mesh, ~mesh.inside) & ~on_mesh.open_points(mesh)[:, None] & (layers < z)
+        corners = np.broadcast_to(layers == 0, room.shape)
+        if z > 1 and (mass is None or mass.stated is not None):
+            heights = on_mesh.draped(mesh, layout, z - 1, partial(self._fits, seed=layout.seed), margin=1)
+            corners = corners | on_mesh.at_points(mesh, layers[:-1] < heights[:, None, None])
+        if mass is not None:
+            flags, spoken = (on_mesh.at_points(mesh, each) for each in (mass.filled, mass.known))
+            corners = np.where(spoken, flags, corners) | (layers == 0)
+        heights = ((corners & room) * (layers + 1)).max(axis=1)
+        corners = cases.avoiding(layers < heights[:, None], self.cases, numbers)
+        heights = corners.sum(axis=1)
+        roofed = corners & (on_mesh.peaks(mesh, heights) & (heights > 1))[:, None]
+        return cases.codes_at(corners, numbers), cases.codes_at(roofed, numbers)
 
     def _at_corners(self, cells: Bools) -> Bools:
         """The corners that those cells touch.

@@ -8,7 +8,9 @@ import numpy as np
 
 from ...base.arrays import Ints
 from ...base.errors import Finding, InputError
+from ...grid.atlas import Atlas
 from ...grid.grid import Grid
+from ...grid.quad_grid import QuadGrid
 from ...guides.mass import Mass
 from ...pieces.piece_set import PieceSet
 from ...pieces.placements import Placed, Placements
@@ -18,6 +20,7 @@ from .add_ons import dress_faces
 from .choosing import Chooser
 from .columns import Columns, held_up, patches
 from .layouts import Layout
+from .on_mesh import draped
 from .parts import in_every_turn, read_parts
 from .setting import Setter
 from .structure import Structure
@@ -62,7 +65,10 @@ class Stacks:
             return not stacks.isdisjoint(("bridge", *COVERS)) or len(np.unique(patches(heights > 0)[heights > 0])) == 1
 
         # A roof lies above the last storey, and needs a layer.
-        heights = layout.heights(x, y, max(z - ("roof" in stacks), 1), fits)
+        top = max(z - ("roof" in stacks), 1)
+        heights = (
+            draped(grid, layout, top, fits)[:, None] if isinstance(grid, QuadGrid) else layout.heights(x, y, top, fits)
+        )
         solid = np.arange(z) < heights[..., None]
         solid = held_up(mass.over(solid)) if mass else solid
         beneath = np.logical_and.accumulate(solid, axis=2)
@@ -76,9 +82,9 @@ class Stacks:
             return [Placed(part.name, Setter(self.pieces).matrix(part))]
         return [] if variant == self.air else [Placed(_PREVIEW, np.diag([*self.pieces.space.size, 1.0]))]
 
-    def build(self, cells: Ints, seed: int, add_ons: float) -> Placements:
+    def build(self, grid: Grid, cells: Ints, seed: int, add_ons: float) -> Placements:
         setter = Setter(self.pieces)
-        columns = Columns((cells >= 0) & (cells != self.air))
+        columns = Columns((cells >= 0) & (cells != self.air), grid if isinstance(grid, Atlas) else None)
         named = np.where(cells >= 0, self.named[cells], -1)
         structure = Structure(self.chooser, columns, named, setter, seed)
         structure.build()

@@ -47,6 +47,7 @@ class HousesOptions:
 
 class Houses(Level):
     Options = HousesOptions
+    needs_rows = True
 
     def compile(self) -> TileSet:
         if self.space.cell != "square" or self.space.size[0] != self.space.size[1]:

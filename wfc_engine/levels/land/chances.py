@@ -21,9 +21,9 @@ class Chances:
         self.breadth = math.sqrt(sketch.inside.sum())
         """Of the map, in cells."""
         angle = _TURN * (2 * self.draw("inland") - 1)
-        self.inland = ranks(sketch.places @ (math.sin(angle), math.cos(angle)), sketch.inside)
+        self.inland = ranks(sketch.places[:, :2] @ (math.sin(angle), math.cos(angle)), sketch.inside)
         """From 0 at the seaward edge to 1 at the far one."""
-        self.across = ranks(sketch.places @ (math.cos(angle), -math.sin(angle)), sketch.inside)
+        self.across = ranks(sketch.places[:, :2] @ (math.cos(angle), -math.sin(angle)), sketch.inside)
 
     def draw(self, purpose: str, number: int = 0) -> float:
         return float(chance(self._seed, purpose, [number]))

@@ -29,6 +29,8 @@ def add_sea(sketch: Sketch, chances: Chances, options: LandOptions, asks: Asks) 
     share, size = _SEA * options.water, min(chances.breadth / 3.5, _WIDEST)
     if _is_drawn(chances, asks) or not share:
         depth = np.full(len(asks.water), -1.0)
+    elif not (sketch.has_rows or sketch.edge.any()):  # a planet
+        depth = 1.5 * share - chances.noise("sea", size)
     elif options.island:
         depth = np.where(sketch.edge, 1, 0.25 + 0.6 * share - chances.noise("sea", size, 0.75))
     else:

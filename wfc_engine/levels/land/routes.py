@@ -57,6 +57,7 @@ class Router:
         water = np.append(sketch.having(*sketch.kit.open_water) & uphill, True)
         self._ahead: list[list[int]] = np.where(water[sketch.beside], -1, sketch.beside).tolist()
         """As `Sketch.beside`, but a river also runs out into water that has no shore."""
+        self._backs: list[list[int]] = sketch.backs.tolist()
         self._levels: list[float] = sketch.levels.tolist()
         self._of_sort: dict[tuple[Ring, Sills], Exits] = {}
         self._of_cell: dict[int, Exits] = {}
@@ -74,7 +75,7 @@ class Router:
 
     def ends(self, starts: Iterable[Start], costs: Floats, limit: float = math.inf) -> Iterator[Step]:
         """Each last step of a way, the cheapest first: Dijkstra's search, over cells and the sides that enter them."""
-        cost, count, beside, known = costs.tolist(), self._sketch.sides, self._ahead, self._of_cell
+        cost, backs, beside, known = costs.tolist(), self._backs, self._ahead, self._of_cell
         heap = sorted((0.0, cell, entry) for cell, entry in starts)
         least = {(cell, entry): 0.0 for _, cell, entry in heap}
         came = self._came = dict.fromkeys(least)
@@ -86,9 +87,7 @@ class Router:
                 if side == NO_SIDE or (ahead := beside[cell][side]) < 0:
                     if came[cell, entry]:
                         yield Step(cell, entry, side)
-                elif (total := spent + extra + cost[ahead]) < least.get(
-                    key := (ahead, (side + count // 2) % count), limit
-                ):
+                elif (total := spent + extra + cost[ahead]) < least.get(key := (ahead, backs[cell][side]), limit):
                     least[key], came[key] = total, (cell, entry, side)
                     heapq.heappush(heap, (total, *key))
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ...base.arrays import Bools, Floats, Ints
 from ...grid.grid import Grid
+from ...grid.quad_grid import QuadGrid
 from ...problem.sockets import Socket
 from .repertoire import Repertoire
 from .tiles import Rim, Ring, Side, raised
@@ -21,16 +22,19 @@ class Sketch:
 
     def __init__(self, grid: Grid, kit: Repertoire) -> None:
         self.kit, self.sides = kit, grid.cell_shape.sides
-        width, depth, _ = grid.shape
         inside = grid.inside[:, :, :1]
-        self.grid = Grid((width, depth, 1), (*grid.periodic[:2], False), inside, grid.cell)
+        self.grid = grid.masked(inside)
         self.inside: Bools = inside.ravel()
         numbers = np.where(inside, np.arange(inside.size).reshape(inside.shape), -1)
         self.beside: Ints = np.column_stack([self.grid.across(numbers, side, -1).ravel() for side in range(self.sides)])
         """`[cell, side]`, and -1 past the edge."""
         self.beside[~self.inside] = -1
+        self.has_rows = not isinstance(grid, QuadGrid)
+        opposites = np.broadcast_to((np.arange(self.sides) + self.sides // 2) % self.sides, self.beside.shape)
+        self.backs: Ints = grid.backs if isinstance(grid, QuadGrid) else opposites
+        """`[cell, side]`: the side by which the cell beyond leads back."""
         self.edge: Bools = self.inside & (self.beside < 0).any(axis=1)
-        self.places: Floats = grid.positions(np.argwhere(numbers >= -1), (1, 1, 1))[:, :2]
+        self.places: Floats = grid.columns_in_space()
         self.corners: Ints = self._number_corners()
         self.rings: list[Ring] = [(Side(kit.ground),) * self.sides] * inside.size
         """Changed only by `put`."""
@@ -74,7 +78,7 @@ class Sketch:
         return steps
 
     def distances_from(self, cell: int) -> Floats:
-        distances: Floats = np.hypot(*(self.places - self.places[cell]).T)
+        distances: Floats = np.hypot.reduce(self.places - self.places[cell], axis=1)
         return distances
 
     def at_corners(self, values: Floats | Bools) -> Floats:
@@ -121,13 +125,12 @@ class Sketch:
             self.put(cell, (side,) * self.sides)
 
     def _number_corners(self) -> Ints:
-        count, half = self.beside.size, self.sides // 2
+        count, before = self.beside.size, np.zeros(0, np.intp)
         numbers = np.arange(count).reshape(-1, self.sides)
-        sides = np.arange(self.sides)
-        for _ in range(3):  # at most four cells meet at a corner
+        while not np.array_equal(numbers, before):
             # The side's start is the end of the neighbour's side, and the other way round.
-            starts = np.where(self.beside >= 0, numbers[self.beside, (sides + half + 1) % self.sides], count)
-            ends = np.where(self.beside >= 0, numbers[self.beside, (sides + half) % self.sides], count)
-            numbers = np.minimum(numbers, np.minimum(starts, np.roll(ends, 1, axis=1)))
+            starts = np.where(self.beside >= 0, numbers[self.beside, (self.backs + 1) % self.sides], count)
+            ends = np.where(self.beside >= 0, numbers[self.beside, self.backs], count)
+            before, numbers = numbers, np.minimum(numbers, np.minimum(starts, np.roll(ends, 1, axis=1)))
         corners: Ints = np.unique(numbers, return_inverse=True)[1].reshape(-1, self.sides)
         return corners

@@ -24,6 +24,8 @@ def ramp_sites(sketch: Sketch, ring: Ring) -> Bools:
 
 def big_tile_sites(sketch: Sketch, ring: Ring, span: Span) -> list[int]:
     """The least cell of each block of cells that has those sides round it."""
+    if not sketch.has_rows:
+        return []
     width, depth, _ = sketch.grid.shape
     fits = np.ones((max(width - span.x + 1, 0), max(depth - span.y + 1, 0)), np.bool_)
     for ((x, y, _), face), side in zip(outer_faces(span, sketch.kit.shape), ring, strict=False):
@@ -38,7 +40,7 @@ def change_roads(sketch: Sketch, regions: Ints, known: Container[tuple[Ring, str
     while True:
         before = regions.copy()
         for cell, side, beside in _crossings(sketch, regions):
-            options = ((cell, side), (beside, (side + sketch.sides // 2) % sketch.sides))
+            options = ((cell, side), (beside, int(sketch.backs[cell, side])))
             changed = ((at, ring) for at, face in options for ring in _changed(sketch, at, face))
             if found := next((each for each in changed if (each[1], families[regions[each[0]]]) in known), None):
                 sketch.put(*found)
@@ -50,10 +52,10 @@ def change_roads(sketch: Sketch, regions: Ints, known: Container[tuple[Ring, str
 
 def _crossings(sketch: Sketch, regions: Ints) -> Iterator[tuple[int, int, int]]:
     """From the earlier family to the later, where neither cell has been changed yet."""
-    roads, half = set(sketch.kit.changes.values()), sketch.sides // 2
+    roads = set(sketch.kit.changes.values())
     for cell in np.flatnonzero(sketch.having(*roads)).tolist():
         for side, beside in enumerate(sketch.beside[cell].tolist()):
-            sockets = {sketch.rings[cell][side].socket, sketch.rings[beside][side - half].socket}
+            sockets = {sketch.rings[cell][side].socket, sketch.rings[beside][sketch.backs[cell, side]].socket}
             if beside >= 0 and regions[cell] < regions[beside] and sockets <= roads:
                 yield cell, side, beside
 

@@ -49,6 +49,7 @@ _FEWEST_SORTS = 3
 
 class Rooms(Level):
     Options = RoomsOptions
+    needs_rows = True
 
     def compile(self) -> TileSet:
         width, depth, _ = self.space.size

@@ -32,6 +32,10 @@ class Block(NamedTuple):
     def area(self) -> int:
         return (self.high[0] - self.low[0] - 1) * (self.high[1] - self.low[1] - 1)
 
+    @property
+    def key(self) -> tuple[int, ...]:
+        return *self.low, *self.high
+
     def line(self, axis: int, at: int) -> list[Spot]:
         """The cells across it at that x or y."""
         along = range(self.low[1 - axis], self.high[1 - axis] + 1)
@@ -77,16 +81,20 @@ def lay_streets(net: Net, seed: int, size: int, spread: float, central: Floats, 
     return blocks
 
 
+def most_cells(size: int, draw: float, central: float) -> float:
+    """In one block. They are smaller in the centre."""
+    return size * size * (0.45 + 0.5 * draw) * (1.25 - 0.5 * central)
+
+
 def _cut_up(
     blocks: list[Block], junctions: set[Spot], seed: int, size: int, central: Floats, crossroads: bool
 ) -> list[Block]:
     left, done = deque(blocks), []
     while left:
         block = left.popleft()
-        room, where = chance(seed, "block", [(*block.low, *block.high, draw) for draw in (0, 1)])
+        room, where = chance(seed, "block", [(*block.key, draw) for draw in (0, 1)])
         lengths = [high - low - 1 for low, high in zip(block.low, block.high, strict=True)]
-        # Blocks are smaller in the centre.
-        most = size * size * (0.45 + 0.5 * room) * (1.25 - 0.5 * central[block.within].mean())
+        most = most_cells(size, room, central[block.within].mean())
         cuts = [
             (axis, at)
             for axis in (0, 1)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...base.arrays import Ints
 from ...grid.grid import Grid
+from ...grid.quad_grid import QuadGrid
 from ...guides.mass import Mass
 from ...guides.noise import noise
 from ...pieces.placements import Placed, Placements
@@ -24,6 +25,7 @@ from .lots import Layout
 from .mending import mend
 from .net import Net
 from .options import TownOptions
+from .wards import lay_crooked_streets
 
 
 class Town(Level):
@@ -46,11 +48,16 @@ class Town(Level):
     def plan(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
         require_one_layer(grid, "town")
         kit, net, options = self._kit, Net(grid), self.options
-        central = noise(grid, seed, max(grid.shape) / 3, island=0.75) * grid.inside[..., 0]
+        on_a_mesh = isinstance(grid, QuadGrid)
+        central = (
+            noise(grid, seed, (grid.shape[0] ** 0.5 if on_a_mesh else max(grid.shape)) / 3, island=0.75)
+            * grid.inside[..., 0]
+        )
         solid = mass.heights > 0 if mass else np.zeros(central.shape, np.bool_)
         blockout = mass is not None and mass.stated is None and bool(solid.any())
         wanted, spread = (solid + 0.1 * central, min(1, 1.5 * solid.mean())) if blockout else (central, options.spread)
-        blocks = lay_streets(net, seed, options.block_size, spread, wanted, kit.junctions)
+        lay = lay_crooked_streets if on_a_mesh else lay_streets
+        blocks = lay(net, seed, options.block_size, spread, wanted, kit.junctions)
         mend(net, kit.ways, given, solid & (not blockout), kit.has_dead_ends)
         return Plan(Layout(kit, net, blocks, central, options, seed, mass).requirements())
 

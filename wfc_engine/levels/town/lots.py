@@ -17,6 +17,7 @@ from .furniture import lit_cells
 from .kit import TownKit
 from .net import Net
 from .options import TownOptions
+from .wards import Ward
 
 _LAWN, _TREES, _PAVING, _MONUMENT, _GARDEN, _YARD, _FIRST_BUILDING = range(7)
 """A garden is green and a yard is paved, and either may hold the back of a large building. A building is
@@ -32,7 +33,7 @@ _HEIGHT_SPREAD = 0.33
 class Layout:
     kit: TownKit
     net: Net
-    blocks: Sequence[Block]
+    blocks: Sequence[Block | Ward]
     """The most central first."""
     central: Floats
     """`[x, y]`: 1 in the centre of the town, and 0 furthest from it."""
@@ -107,7 +108,7 @@ class Layout:
         """Gives whole blocks over to squares and parks, and returns their cells."""
         public, blocks = np.zeros(uses.shape, np.bool_), self.blocks
         count = min(round(self.options.parks * len(blocks) + 0.25), len(blocks)) if len(blocks) > 2 else 0
-        draws = chance(self.seed, "park", np.reshape(blocks, (-1, 4)))
+        draws = chance(self.seed, "park", [block.key for block in blocks] or [[0]])
         # A square is a small block near the centre; a park is a deep one, whose middle no street would reach.
         squares = sorted(range(len(blocks)), key=lambda n: n % _BLOCKS_TO_A_SQUARE + abs(blocks[n].area - 9) / 2)
         squares = squares[: min((count + 1) // 3 or count, 1 + len(blocks) // (2 * _BLOCKS_TO_A_SQUARE))]
@@ -125,6 +126,7 @@ class Layout:
             if paved or min(width, depth) > 2:
                 cells[(width // 2, slice(None)) if width > depth else (slice(None), depth // 2)] = _PAVING
                 cells[width // 2, depth // 2] = _MONUMENT
+            uses[within] = cells
         return public
 
     def _fronts(self, streets: Ints) -> Ints:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...base.arrays import Bools, Ints
 from ...grid.grid import Grid
+from ...grid.quad_grid import QuadGrid
 from ..street_tiles import Spot, spots
 
 _TURN_COST = 2.0
@@ -40,8 +41,14 @@ class Net:
 
     def answered(self, bits: Ints, outside: int = 0) -> Ints:
         """`[x, y]`: a bit for each side across which the cell has its bit for this one."""
-        back = self.grid.cell_shape.opposite
-        return sum((self.across(bits >> back(side) & 1, side, outside) << side for side in self.sides), 0 * bits)
+        grid, answers = self.grid, 0 * bits
+        for side in self.sides:
+            back = grid.backs[:, side, None] if isinstance(grid, QuadGrid) else grid.cell_shape.opposite(side)
+            answers |= (self.across(bits, side, -outside) >> back & 1) << side
+        return answers
+
+    def back(self, spot: Spot, side: int) -> int:
+        return self.grid.back((*spot, 0), side)
 
     def lay(self, line: Iterable[Spot]) -> None:
         """Along cells that follow one another. They may run off the grid."""
@@ -56,7 +63,7 @@ class Net:
     def link(self, spot: Spot, side: int) -> None:
         self.ways[spot] |= 1 << side
         if other := self.beyond(spot, side):
-            self.ways[other] |= 1 << self.grid.cell_shape.opposite(side)
+            self.ways[other] |= 1 << self.back(spot, side)
 
     def has(self, spot: Spot, side: int) -> bool:
         return bool(self.ways[spot] >> side & 1)
@@ -91,7 +98,7 @@ class Net:
     def reach(self, starts: set[Spot], goals: Bools, may_leave: bool = False) -> bool:
         """Lays the best new road from one of `starts` to one of `goals`, or off the grid. False if there is none."""
         roads, near = self.ways > 0, self.beside(self.ways > 0)
-        back = self.grid.cell_shape.opposite
+        opposite = self.grid.cell_shape.opposite
         queue: list[tuple[float, Spot, int, Spot]] = [(0.0, spot, -1, spot) for spot in sorted(starts)]
         came: dict[Spot, tuple[Spot, int]] = {}
         while queue:
@@ -104,15 +111,16 @@ class Net:
                     self.link(last, heading)
                     last, heading = came[last]
                 return True
+            ahead = opposite(self.back(last, heading)) if heading >= 0 else heading
             for side in self.sides:
-                other = self.beyond(spot, side)
+                other, back = self.beyond(spot, side), self.back(spot, side)
                 if not (self.open[spot] & ~self.ways[spot]) >> side & 1:
                     continue
                 if other is None and may_leave and self.grid.inside[(*spot, 0)]:
                     heapq.heappush(queue, (cost + 1, (-1, -1), side, spot))
                 elif other and (goals[other] or not roads[other]):
-                    flanks = near[other] & ~(1 << side | 1 << back(side))
-                    extra = _TURN_COST * (0 <= heading != side) + _CROWDING_COST * bool(flanks and not roads[other])
+                    flanks = near[other] & ~(1 << back | 1 << opposite(back))
+                    extra = _TURN_COST * (0 <= ahead != side) + _CROWDING_COST * bool(flanks and not roads[other])
                     heapq.heappush(queue, (cost + 1 + extra, other, side, spot))
         return False
 

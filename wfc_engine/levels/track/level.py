@@ -34,6 +34,7 @@ _TREES_OFF = 0.45
 
 class Track(Level):
     Options = TrackOptions
+    needs_rows = True
 
     def compile(self) -> TileSet:
         self._kit = kit = TrackKit(self.pieces)
