@@ -201,21 +201,37 @@ def test_a_strip_follows_its_curve():
     assert np.allclose((radii.min(), radii.max()), (10, 14), atol=0.2) and placed_points(generator)[:, 2].min() > -1e-4
 
 
-def test_a_level_on_a_flat_sheet_fills_it_and_is_refused_on_a_ball():
+def test_rooms_are_built_on_a_sheet_and_refused_on_a_ball():
     wfc.add_example(kit="CRYPT")
     generator = bpy.context.view_layer.objects.active
     generator.wfc.size[:2] = 9, 9
     wfc.generate()
-    plain, side = np.unique(placed_points(generator).round(2), axis=0), generator.wfc.cell_size[0]
+    plain, side = np.ptp(placed_points(generator), axis=0), generator.wfc.cell_size[0]
     mesh, corners = bpy.data.meshes.new("sheet"), np.argwhere(np.ones((10, 10, 1))) - (0.5, 0.5, 0)
-    quads = [(n, n + 10, n + 11, n + 1) for n in range(89) if n % 10 < 9]
-    mesh.from_pydata((corners * side).tolist(), [], quads[::-1])
+    mesh.from_pydata((corners * side).tolist(), [], [(n, n + 10, n + 11, n + 1) for n in range(89) if n % 10 < 9])
     generator.wfc.surface = add_object("sheet", mesh)
     wfc.generate(generator=generator.name)
-    bent = placed_points(generator)
-    assert len(bent) > len(plain) / 2 and np.allclose(np.ptp(bent, axis=0), np.ptp(plain, axis=0), atol=side)
+    assert np.allclose(np.ptp(placed_points(generator), axis=0), plain, atol=0.1)
     wfc.add_grid(generator=generator.name, kind="BALL", size=1)
     assert "rows and columns" in refusal(wfc.generate, generator=generator.name)
+
+
+def test_a_picture_a_fill_shape_and_a_route_work_there():
+    add_ladder()
+    generator = on_a_grid(size=3)
+    faces = generator.wfc.surface.data.polygons
+    wfc.add_guide(kind="IMAGE", generator=generator.name)
+    bpy.data.images["WFC Image"].generated_color = (0, 0, 1, 1)
+    generator.wfc.guides[0].colors.add().wish = "sand"
+    wfc.generate(generator=generator.name)
+    wfc.show_route(generator=generator.name, start=(0, 0, 0), goal=(len(faces) - 1, 0, 0))
+    wfc.route_to_curve(generator=generator.name)
+    (line,) = bpy.data.curves["WFC Route"].splines
+    assert np.allclose([line.points[n].co[:2] for n in (0, -1)], [faces[n].center[:2] for n in (0, -1)], atol=1e-3)
+    assert list(tops(generator).values()) == ["sand"] * len(faces)
+    generator.wfc.shape = add_object("east", boxes_mesh("east", ((0, -99, -9), (99, 99, 9))))
+    wfc.generate(generator=generator.name)
+    assert set(tops(generator)) == {face.index for face in faces if face.center.x > 0}
 
 
 def test_a_box_of_one_colour_has_normals_to_bend(addon):

@@ -32,7 +32,7 @@ from .formats.world_store import WorldStore
 from .formats.xml_tile_sets import with_listed_pairs
 from .geometry.covered_faces import covered
 from .geometry.doubled_faces import steps_apart
-from .geometry.inside import inside_surface
+from .geometry.inside import inside_at, inside_surface
 from .geometry.surface import Paint, Surface
 from .geometry.thumbnail import thumbnail
 from .geometry.voxel_mesh import WHOLE, Window, mesh_voxels
@@ -45,6 +45,7 @@ from .geomorphs.starter_plans import SQUARES
 from .grid.cell_shape import SQUARE, CellShape, cell_shape
 from .grid.cell_space import CellSpace, transformed
 from .grid.quad_mesh import faults as quad_faults
+from .grid.surface_space import SurfaceSpace
 from .guides.blockout import BUILT, MASS, match_mass, points_of, solid_inside, solid_under
 from .guides.curves import curve_guide, trace
 from .guides.editing import edit, solve_cropped
@@ -86,7 +87,6 @@ from .solver.resolve import keep_what_fits
 from .solver.wishes import innermost, unmet_wishes
 from .surfaces import starters
 from .surfaces.placing import RIGID, stood
-from .surfaces.space import SurfaceSpace
 from .task import Task
 from .tiles.editing.describe import false_symmetry, meaning
 from .tiles.editing.lists import listed_in, with_listed

@@ -12,12 +12,13 @@ from bpy.types import Object, Scene
 
 from wfc_engine import Connected, Grid, InputError, TileSet
 from wfc_engine.base.arrays import Cell, Floats, Ints
-from wfc_engine.interface import PORTS, CellSpace, Rooms, Walker
+from wfc_engine.interface import PORTS, CellSpace, Rooms, SurfaceSpace, Walker
 
 from ..generator import stored
-from ..generator.cell_space import space_of
+from ..generator.cell_space import grid_space_of
 from ..generator.settings import settings_of
 from ..placing.voxel_mesh import flat_material
+from ..reading.quad_grid import grid_of, read_space
 from ..reading.source import read_source
 
 ROUTE_COLOUR = (0.05, 0.9, 1.0, 1.0)
@@ -50,14 +51,14 @@ class Terrain:
 
 
 def read_terrain(scene: Scene, generator: Object) -> Terrain:
-    settings, space, source = settings_of(generator), space_of(generator), read_source(scene, generator)
-    if settings.surface:
-        raise InputError("Regions and routes are shown only on a plain grid.")
-    kit, grid = source.kit, Grid(space.shape, tuple(settings.periodic), cell=space.cell)
+    settings, space, source = settings_of(generator), read_space(scene, generator), read_source(scene, generator)
+    kit, grid = source.kit, grid_of(generator, space)
     cells = stored.load(generator, kit, space)
     stated = [settings.paths, *(each for each in settings.constraints if each.kind in _PATH_KINDS)]
     way = next((each for each in stated if (each.tiles + each.sockets).strip()), None)
     if way is None and isinstance(level := source.level, Rooms):
+        if settings.surface:
+            raise InputError("The way through rooms is shown only on a plain grid. Clear the Surface.")
         seed = stored.seed_and_size(generator)[0]
         return Terrain(kit, grid, cells, Walker(level.floor_plan(cells)), partial(level.ends, grid, cells, seed))
     if way is None:
@@ -90,13 +91,13 @@ def route_of(generator: Object, terrain: Terrain) -> list[Cell]:
 def strokes(space: CellSpace, route: list[Cell]) -> list[Floats]:
     """The route through the cells' centres, in one piece more for each time that it wraps round the grid."""
     cells = np.array(route)
-    jumps = np.flatnonzero((np.abs(np.diff(cells, axis=0)) > 1).any(axis=1))
+    jumps = np.flatnonzero((np.abs(np.diff(cells, axis=0)) > 1).any(axis=1) & (not isinstance(space, SurfaceSpace)))
     return np.split(space.centres(cells), jumps + 1)
 
 
 def add_curve(scene: Scene, generator: Object, route: list[Cell]) -> Object:
     """It is the user's own: Generate and Clear leave it alone."""
-    space, curve = space_of(generator), bpy.data.curves.new("WFC Route", "CURVE")
+    space, curve = grid_space_of(generator), bpy.data.curves.new("WFC Route", "CURVE")
     curve.dimensions, curve.bevel_depth = "3D", 0.04 * space.size[0]
     curve.materials.append(bpy.data.materials.get(_CURVE_MATERIAL) or flat_material(_CURVE_MATERIAL, ROUTE_COLOUR))
     for points in strokes(space, route):

@@ -23,13 +23,13 @@ from wfc_engine import (
 )
 from wfc_engine.base.arrays import Cell
 from wfc_engine.base.colours import Colour
-from wfc_engine.interface import CellSpace, Requirement, SurfaceSpace, Task, quoted
+from wfc_engine.interface import CellSpace, Requirement, Task, quoted
 
 from ..generator.settings import get_borders, settings_of
 from . import geomorphs
 from .constraints import get_constraints
 from .guides.sketches import palette_of, read_guides
-from .quad_grid import material_limits, read_space, read_surface
+from .quad_grid import grid_of, material_limits, read_space, read_surface
 from .source import Source, read_source
 from .volumes import cells_inside
 
@@ -77,15 +77,11 @@ def read_job(scene: Scene, generator: Object) -> Job:
     settings = settings_of(generator)
     mesh = read_surface(scene, generator) if settings.surface else None
     space = read_space(scene, generator, mesh)
-    grid = (
-        space.grid if isinstance(space, SurfaceSpace) else Grid(space.shape, tuple(settings.periodic), cell=space.cell)
-    )
+    grid = grid_of(generator, space)
     source = read_source(scene, generator)
     kit = source.kit
-    if settings.shape and mesh:
-        raise InputError("A Surface cannot have a Fill Shape. Clear that, and delete the faces that you do not want.")
     if settings.shape:
-        grid = Grid(grid.shape, grid.periodic, cells_inside(scene, generator, settings.shape), grid.cell)
+        grid = grid.masked(cells_inside(scene, generator, settings.shape))
         if not grid.cell_count:
             raise InputError(
                 f"No cell's centre lies inside the Fill Shape '{settings.shape.name}'. Move or enlarge it."

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Object, Scene
 
-from wfc_engine import Demand, InputError, QuadGrid, TileSet
+from wfc_engine import Demand, Grid, InputError, QuadGrid, TileSet
 from wfc_engine.base.arrays import Floats, Ints
 from wfc_engine.base.errors import listing
 from wfc_engine.interface import CellSpace, SurfaceSpace, blamed_on, quad_faults, transformed
@@ -67,6 +67,12 @@ def read_space(scene: Scene, generator: Object, mesh: SurfaceMesh | None = None)
         grid = QuadGrid(mesh.points, mesh.quads, flat.shape[2])
     space = last_surfaces[generator.name] = SurfaceSpace(grid.shape, flat.cell, flat.size, flat.origin, grid)
     return space
+
+
+def grid_of(generator: Object, space: CellSpace) -> Grid:
+    if isinstance(space, SurfaceSpace):
+        return space.grid
+    return Grid(space.shape, tuple(settings_of(generator).periodic), cell=space.cell)
 
 
 def material_limits(mesh: SurfaceMesh, kit: TileSet, grid: QuadGrid) -> Iterator[Demand]:

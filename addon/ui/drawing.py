@@ -164,7 +164,7 @@ def _ring(space: CellSpace, height: float, scale: float) -> Floats:
 
 
 def _at_each(space: CellSpace, cells: Ints, points: Floats) -> Floats:
-    return (space.pivots(cells)[:, None] + points.reshape(-1, 3)).reshape(-1, 3)
+    return space.within(cells, points.reshape(-1, 3)).reshape(-1, 3)
 
 
 @cache

@@ -51,6 +51,9 @@ class Board:
             else:
                 yield face, grid.cell_shape.opposite(face), others
 
+    def back(self, cell: int, face: int) -> int:
+        return self.grid.back(self.cell(cell), face)
+
     @property
     def cells(self) -> Ints:
         """`[x, y, z]`, as in a result. It can be written to."""

@@ -33,7 +33,7 @@ class BuiltIn(Constraint):
     """One with enforcers of its own, which know how to repair and prune."""
 
     _needs_rows: ClassVar[bool] = False
-    """Whether it has no meaning, or no enforcer, on a mesh of quads."""
+    """Whether it has no meaning on a mesh of quads."""
 
     def _enforcers(self, board: Board) -> list[Enforcer]:
         raise NotImplementedError

@@ -7,8 +7,6 @@ from collections import defaultdict
 from ..base.arrays import Cell, Ints
 from ..base.errors import Finding, listing
 from ..base.work import Work
-from ..grid.grid import Grid
-from ..grid.quad_grid import QuadGrid
 from ..problem.requirements import Demand, Kept, Requirement, covers
 from ..problem.sockets import Socket, joins, partner
 from ..problem.uncut import edge_demands
@@ -30,8 +28,6 @@ class MissingTileFinder:
         self._requirements = requirements
 
     def findings(self, conflict: Conflict) -> Work[list[Finding]]:
-        if isinstance(self._grid, QuadGrid):
-            return []
         if not has_sockets(self._rules) or not (found := (yield from self._fewest_holes(conflict))):
             return []
         holes, cells = found
@@ -81,7 +77,7 @@ class MissingTileFinder:
         grid, mask = self._grid, self._grid.inside.copy()
         for hole in holes:
             mask[hole] = False
-        holed = Grid(grid.shape, grid.periodic, mask, grid.cell)
+        holed = grid.masked(mask)
         whole = edge_demands(self._rules.parts, holed) if self._rules.parts else ()
         problem = yield from prepare(self._rules, holed, [*self._requirements, *whole], merge=True)
         # Plain surroundings ask for the simplest tile: a dead end, not a bend that happens to fit.
@@ -102,7 +98,8 @@ class MissingTileFinder:
         for face in self._layout.faces:
             other = self._grid.neighbour(hole, face)
             if other is not None and cells[other] >= 0:
-                sockets[face] = wanted_socket(self._rules, self._grid.cell_shape, face, [cells[other]])
+                facing = self._grid.cell_shape.opposite(self._grid.back(hole, face))
+                sockets[face] = wanted_socket(self._rules, self._grid.cell_shape, facing, [cells[other]])
         return sockets
 
     def _whatever_its_turn(self, sockets: dict[int, Socket]) -> object:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints
+from .rays import all_hits
+from .surface import Surface
 
 _PAIRS_AT_ONCE = 1 << 19
 
@@ -39,6 +41,20 @@ def inside_surface(triangles: Floats, columns: Floats, heights: Floats) -> Bools
         return None
     inside: Bools = windings[..., :-1] % 2 == 1 if windings[..., -1].any() else windings[..., :-1] != 0
     return inside
+
+
+def inside_at(triangles: Floats, points: Floats) -> Bools | None:
+    """As `inside_surface`, for `points[..., 3]` that lie in no columns."""
+    surface, at = Surface(triangles, np.zeros(len(triangles), np.intp)), points.reshape(-1, 3)
+    scale = max(float(np.abs(triangles).max(initial=0)), 1e-9)
+    point, triangle, height = all_hits(surface, at[:, :2] + np.array([2**0.5, np.pi / 3]) * 1e-5 * scale)
+    directions = np.sign(surface.normals[triangle, 2])
+    totals, windings = (np.bincount(point, directions * counts, len(at)) for counts in (1, height < at[point, 2]))
+    # A ray along an edge meets both its triangles, so a few odd counts are no hole.
+    odd = totals % 2 == 1
+    if odd.sum() > 1 + len(point) // 1000:
+        return None
+    return np.reshape((windings % 2 == 1 if totals[~odd].any() else windings != 0) & ~odd, points.shape[:-1])
 
 
 def _cross(triangles: Floats, points: Floats) -> tuple[Bools, Floats, Ints]:

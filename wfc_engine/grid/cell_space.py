@@ -40,6 +40,10 @@ class CellSpace:
         centres: Floats = self.pivots(cells) + np.array([0, 0, self.floor + self.size[2] / 2])
         return centres
 
+    def within(self, cells: Ints, points: Floats) -> Floats:
+        """`[n, k, 3]`: where `points[k, 3]`, which are about a pivot, lie in each of `cells[n, 3]`."""
+        return np.asarray(self.pivots(cells)[:, None] + points)
+
     def points_of(self, cells: Ints, variants: list[int]) -> tuple[Floats, Ints]:
         """The pivots of the cells that hold one of `variants`, and which of them each holds."""
         index_of = np.full(max([int(cells.max()), *variants]) + 2, -1)

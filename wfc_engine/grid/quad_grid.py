@@ -104,6 +104,13 @@ class QuadGrid(Grid):
             rings.append(ring)
         return rings
 
+    def faces_between(self, first: int, last: int, steps: int) -> list[int]:
+        """A shortest way, with both its ends. Empty if it takes more steps."""
+        way: list[int] = []
+        for ring in reversed(self.faces_near(last, steps)):
+            way += [face for face in ring if (face in self._beyond[way[-1]] if way else face == first)][:1]
+        return way
+
     @cached_property
     def _beyond(self) -> list[list[int]]:
         listed: list[list[int]] = self.beyond.tolist()

@@ -9,11 +9,12 @@ import numpy as np
 from ..base.arrays import Bools, Floats, Ints
 from ..base.errors import InputError
 from ..base.limits import require_at_most
-from ..geometry.inside import inside_surface
+from ..geometry.inside import inside_at, inside_surface
 from ..geometry.rays import seen_from_above
 from ..geometry.surface import Surface
 from ..grid.cell_space import CellSpace
 from ..grid.grid import Grid
+from ..grid.surface_space import SurfaceSpace
 from ..problem.requirements import Demand, Guide, Requirement
 from .mass import LATTICE, Mass, lattice_columns, lattice_heights, spread
 
@@ -34,8 +35,9 @@ def points_of(space: CellSpace) -> tuple[Floats, Floats]:
     """The whole grid's lattice: `[x, y, i, j, 2]` from above, and the heights `[z, k]`."""
     x, y, z = space.shape
     require_at_most(x * y * z, MAX_MASS_CELLS, "cells for a blockout", "Make the grid smaller.")
-    pivots = space.pivots(np.argwhere(np.ones((x, y, 1))))[:, :2].reshape(x, y, 1, 1, 2)
-    return pivots + lattice_columns(space), np.arange(z)[:, None] * space.size[2] + lattice_heights(space)
+    feet = np.insert(lattice_columns(space).reshape(-1, 2), 2, space.floor, axis=1)
+    columns = space.within(np.argwhere(np.ones((x, y, 1))), feet)[..., :2].reshape(x, y, LATTICE, LATTICE, 2)
+    return columns, np.arange(z)[:, None] * space.size[2] + lattice_heights(space)
 
 
 def solid_under(tops: Floats, space: CellSpace) -> Bools:
@@ -47,7 +49,10 @@ def solid_under(tops: Floats, space: CellSpace) -> Bools:
 def solid_inside(triangles: Floats, space: CellSpace) -> Bools:
     """As `Mass.solid`, for one mesh in the grid's space: what is inside it, or under it if it is a terrain."""
     (x, y, z), (columns, heights) = space.shape, points_of(space)
-    if _is_closed(triangles):
+    bent = _bent_lattice(space) if isinstance(space, SurfaceSpace) else None
+    if bent is not None and _is_closed(triangles) and (inside := inside_at(triangles, bent)) is not None:
+        return inside
+    if bent is None and _is_closed(triangles):
         inside = inside_surface(
             triangles, columns.transpose(0, 2, 1, 3, 4).reshape(x * LATTICE, -1, 2), heights.ravel()
         )
@@ -60,7 +65,16 @@ def solid_inside(triangles: Floats, space: CellSpace) -> Bools:
         raise InputError(
             "It is not closed, so it has no inside, nor is it a terrain. Fill its holes (Mesh > Clean Up)."
         )
+    if bent is not None:
+        return np.asarray(bent[..., 2] < seen_from_above(surface, bent[..., :2])[0])
     return solid_under(seen_from_above(surface, columns)[0], space)
+
+
+def _bent_lattice(space: SurfaceSpace) -> Floats:
+    """`[face, 0, z, i, j, k, 3]`"""
+    feet = np.repeat(lattice_columns(space).reshape(-1, 2), LATTICE, axis=0)
+    points = np.column_stack([feet, np.tile(lattice_heights(space), LATTICE**2)])
+    return space.within(np.argwhere(np.ones(space.shape)), points).reshape(*space.shape, *[LATTICE] * 3, 3)
 
 
 def match_mass(mass: Mass, volumes: Bools, grid: Grid, given: Sequence[Requirement]) -> list[Guide]:

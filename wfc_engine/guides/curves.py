@@ -11,6 +11,8 @@ from ..base.arrays import Cell, Floats, Ints
 from ..grid.cell_shape import cell_shape
 from ..grid.cell_space import CellSpace
 from ..grid.grid import Grid
+from ..grid.quad_grid import QuadGrid
+from ..grid.surface_space import SurfaceSpace
 from ..problem.requirements import Guide
 from .wish import Palette, Wish
 
@@ -37,8 +39,9 @@ def curve_guide(
         layers[(links >= 0) & (heights == height)] = palette.layer_for(wish, height)
     # Where the line changes layer, it is left to the rules how a ramp gets there.
     ramps = np.zeros(layers.shape, dtype=np.intp)
+    plan = grid if isinstance(grid, QuadGrid) else Grid(layers.shape, cell=grid.cell)
     for side in range(sides):
-        beside = Grid(layers.shape, cell=grid.cell).across(layers[:, :, None], side, -1)[:, :, 0]
+        beside = plan.across(layers[:, :, None], side, -1)[:, :, 0]
         ramps |= ((beside >= 0) & (beside != layers)) << side
     x, y = np.nonzero(links >= 0)
     kinds, label = np.unique((links & ~ramps)[x, y] * 2 + ((links & ramps)[x, y] == 0) * exact, return_inverse=True)
@@ -54,6 +57,10 @@ def curve_guide(
 def trace(space: CellSpace, segments: Floats) -> tuple[Ints, Ints]:
     """`[x, y]`: a bit for each side by which the lines leave a column, or -1 off them; and their layer there."""
     links, heights = np.full(space.shape[:2], -1), np.zeros(space.shape[:2], dtype=np.intp)
+    if isinstance(space, SurfaceSpace):
+        for face, layer, side in _across_faces(space, segments):
+            links[face], heights[face] = max(links[face, 0], 0) | (1 << side if side >= 0 else 0), layer
+        return links, heights
     for start, end in _clipped(space, segments + _NUDGE * space.size):
         count = int(np.ceil(np.linalg.norm((end - start)[:2]) / (_STEP * min(space.size[:2])))) + 1
         points = np.linspace(start, end, max(count, 2))
@@ -67,6 +74,26 @@ def trace(space: CellSpace, segments: Floats) -> tuple[Ints, Ints]:
                     if space.holds(here):
                         links[here[:2]] |= 1 << _around(space, here).index(there)
     return links, heights
+
+
+def _across_faces(space: SurfaceSpace, segments: Floats) -> Iterator[tuple[int, int, int]]:
+    """Each face that a line passes over, with its layer there, and a side by which the line leaves or else -1."""
+    grid, top = space.grid, space.shape[2] - 1
+    for start, end in _clipped(space, segments + _NUDGE * space.size):
+        count = int(np.ceil(np.linalg.norm(end - start) / (_STEP * grid.usual_width))) + 1
+        last = last_way_out = -1
+        for point in np.linspace(start, end, max(count, 2)):
+            face, _, layer = space.cell_at(point)
+            layer, way_out = min(max(layer, 0), top), space.way_out(face, point)
+            if way_out < 0:
+                yield face, layer, last_way_out if face == last else -1
+            elif face == last and last_way_out < 0:
+                yield face, layer, way_out
+            if last >= 0 and min(way_out, last_way_out) < 0:
+                for one, other in pairwise(grid.faces_between(last, face, _HALVINGS // 2)):
+                    yield one, layer, grid.beyond[one].tolist().index(other)
+                    yield other, layer, grid.beyond[other].tolist().index(one)
+            last, last_way_out = face, way_out
 
 
 def _clipped(space: CellSpace, segments: Floats) -> Iterator[tuple[Floats, Floats]]:

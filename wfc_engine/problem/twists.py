@@ -27,6 +27,8 @@ def across_twist(rules: Rules, side: int, twist: int, variants: Ints) -> Bools:
 def _turned(rules: Rules, quarters: int) -> Ints:
     kit = rules.labels.tile_set if rules.labels else None
     if kit is None or Rotation(90) not in kit.rotation.group:
+        if all(np.array_equal(rules.across(SQUARE, 0), rules.across(SQUARE, side)) for side in (1, 2, 3)):
+            return np.arange(len(rules))  # no side differs from another
         raise InputError(
             "The faces of this mesh do not all run one way, so its tiles must turn by quarters. "
             "Use a tile set, with Turns set to Quarters."

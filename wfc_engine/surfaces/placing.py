@@ -10,11 +10,11 @@ import numpy as np
 from ..base.arrays import Ints
 from ..grid.atlas import Atlas, atlas_of
 from ..grid.quad_grid import QuadGrid
+from ..grid.surface_space import SurfaceSpace
 from ..levels.level import Level
 from ..pieces.placements import Placements
 from ..rotation.group import Rotation
 from ..tiles.piece_tags.roles import ROLES
-from .space import SurfaceSpace
 
 RIGID = [ROLES.index(role) for role in ("prop", "building", "marker")]
 
@@ -23,7 +23,9 @@ def place_on(mesh: QuadGrid, level: Level, cells: Ints, seed: int) -> Placements
     """The level builds and dresses the mesh's atlas, and what it puts on the ghosts is left out."""
     atlas = atlas_of(mesh)
     flat = atlas.laid_flat(cells, -1)
-    for twist in np.unique(atlas.twists[atlas.twists > 0]).tolist():
+    for twist in (
+        np.unique(atlas.twists[atlas.twists > 0]).tolist() if Rotation(90) in level.tiles.rotation.group else ()
+    ):
         turned = np.append(level.tiles.turned(Rotation(360 - 90 * twist)), -1)
         flat[atlas.twists == twist] = turned[flat[atlas.twists == twist]]
     placed = level.place(atlas, flat, seed)

@@ -182,7 +182,7 @@ def test_a_mesh_that_is_not_closed_is_refused(missing):
 
 
 def house_kit():
-    """Walls are bare sheets, and the inside of a house has no mesh at all."""
+    """Walls are bare sheets, and the inside of a house has no mesh at all. Only weight tells a corner from a wall."""
     wall, side = box((-1, -1, 0), (1, 0.9, 2), (0, 1, 2, 4, 5)), box((-1, -1, 0), (0.9, 1, 2), (0, 2, 3, 4, 5))
     storey = {"wfc_top": "house", "wfc_bottom": "house|ground"}
     raw = {
@@ -190,7 +190,7 @@ def house_kit():
         "ground": {"wfc_sides": "ground", "wfc_top": "ground", "wfc_bottom": "rock"},
         "inside": {"wfc_sides": "in", **storey},
         "wall": {"wfc_sides": "air wall> in wall<", **storey},
-        "corner": {"wfc_sides": "air air wall> wall<", **storey},
+        "corner": {"wfc_sides": "air air wall> wall<", "wfc_weight": 0.001, **storey},
         "roof": {"wfc_bottom": "house", "wfc_sides": "air|in|wall>|wall<"},
     }
     shapes = {"ground": box((-1, -1, 0), (1, 1, 2)), "wall": wall, "corner": np.concatenate([wall, side])}

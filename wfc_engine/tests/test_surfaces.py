@@ -11,7 +11,10 @@ from wfc_engine import (
     Count,
     Guide,
     InputError,
+    Loops,
+    NoLoops,
     QuadGrid,
+    RouteLength,
     Rules,
     Separation,
     Solver,
@@ -23,10 +26,15 @@ from wfc_engine import (
     check,
     solve,
 )
-from wfc_engine.surfaces.space import SurfaceSpace
+from wfc_engine.grid.surface_space import SurfaceSpace
+from wfc_engine.guides.blockout import solid_inside
+from wfc_engine.guides.curves import curve_guide
+from wfc_engine.guides.mass import Mass
+from wfc_engine.guides.wish import Palette
 from wfc_engine.surfaces.starters import ball, irregular_grid, strip
 
 from .rule_tables import ladder
+from .test_sketches import box
 
 ROADS = {
     "lawn": {"wfc_sides": "grass grass grass grass", "wfc_symmetry": "X", "wfc_weight": 4},
@@ -91,6 +99,71 @@ def test_constraints_hold_across_twisted_sides():
         assert "end" not in {names[far] for near in beside[face] for far in beside[near] - {face} | {near}}
 
 
+def road_links(kit, grid, cells):
+    return [(edge[0][0], edge[1][0]) for edge in edges_of(kit, grid, cells) if len(edge) == 2 and edge[0][1] == "road"]
+
+
+def steps_from(start, links):
+    steps, waiting = {start: 0}, [start]
+    for face in waiting:
+        for other in (sum(link) - face for link in links if face in link):
+            if other not in steps:
+                steps[other] = steps[face] + 1
+                waiting.append(other)
+    return steps
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_trees_loops_and_long_routes_are_kept(seed):
+    kit, grid, paved = TileSet(ROADS), QuadGrid(*MESHES["irregular"]), "road, bend, fork, end"
+    ends = [(0, 0, 0), (40, 0, 0)]
+
+    def links(*promises):
+        return road_links(kit, grid, solve(kit.rules, grid, seed, constraints=promises, time_limit=60).cells)
+
+    tree = links(NoLoops(paved, sockets="road"), Count("fork", least=8))
+    assert len(steps_from(tree[0][0], tree)) == len(tree) + 1 > 10
+    ring = links(Loops(paved, sockets="road", cells=ends))
+    assert all(40 in steps_from(0, [link for link in ring if link != cut]) for cut in ring) and ring
+    assert steps_from(0, links(RouteLength(paved, sockets="road", cells=ends, least=20)))[40] >= 20
+
+
+def test_the_missing_tile_is_named():
+    kit, grid = TileSet({name: ROADS[name] for name in ("lawn", "road")}), QuadGrid(*MESHES["irregular"])
+    sides = borders(kit, grid, dict.fromkeys(("-x", "+x", "-y", "+y"), Border(socket="grass")))
+    face = int(np.linalg.norm(grid.centres, axis=1).argmin())
+    with pytest.raises(Unsatisfiable, match=r"new tile would mend it: wfc_sides '(grass )*road( grass)*'"):
+        solve(kit.rules, grid, candidates=[*sides, anchor(kit, (face, 0, 0), "road")])
+
+
+def test_tiles_with_no_direction_need_no_turns():
+    grid = QuadGrid(*MESHES["ball"])
+    rungs = solve(Rules(ladder()), grid).cells.ravel()
+    assert np.abs(rungs[grid.beyond] - rungs[:, None]).max() == 1
+
+
+@pytest.mark.parametrize("name", ["ball", "irregular"])
+def test_a_curve_becomes_an_unbroken_road(name):
+    kit, grid = TileSet(ROADS), QuadGrid(*MESHES[name])
+    space, angles = SurfaceSpace(grid.shape, "square", (1, 1, 1), "BOTTOM", grid), np.linspace(0, 2 * np.pi, 40)
+    radius = np.linalg.norm(grid.points[0]) if name == "ball" else 3
+    points = radius * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
+    palette = Palette.of(kit, None, grid, [])
+    guide = curve_guide("ring", palette, space, np.stack([points[:-1], points[1:]], axis=1), palette.wish("road"))
+    links = road_links(kit, grid, solve(kit.rules, grid, 0, [guide]).cells)
+    under = [int(np.linalg.norm(grid.centres - point, axis=1).argmin()) for point in points]
+    road = steps_from(int(np.flatnonzero(guide.labels >= 0)[0]), links)
+    assert np.isin(under, list(road)).mean() > 0.8 and set(np.flatnonzero(guide.labels >= 0).tolist()) <= set(road)
+
+
+def test_a_blockout_fills_the_cells_inside_it():
+    grid = QuadGrid(*MESHES["ball"], layers=2)
+    space = SurfaceSpace(grid.shape, "square", (1, 1, 1), "BOTTOM", grid)
+    share = Mass(solid_inside(box((-9, -9, 0), (9, 9, 9)), space)).share[:, 0]
+    heights = grid.points[grid.quads, 2]
+    assert (share[heights.min(axis=1) > 0.2] == 1).all() and not share[heights.max(axis=1) < -0.2].any()
+
+
 def test_guides_steps_and_layers_work():
     kit, grid = TileSet(ROADS), QuadGrid(*MESHES["ball"], layers=2)
     north = np.broadcast_to((grid.centres[:, 2] > 0)[:, None, None], grid.shape)
@@ -153,4 +226,4 @@ def test_what_cannot_be_is_named():
     with pytest.raises(InputError, match=r"Symmetry.*cannot be kept on a surface"):
         solve(kit.rules, QuadGrid(points, quads), constraints=[Symmetry(mirror="x")])
     with pytest.raises(InputError, match="turn by quarters"):
-        solve(Rules(ladder()), QuadGrid(points, quads))
+        solve(TileSet(ROADS, rotations=1).rules, QuadGrid(points, quads))

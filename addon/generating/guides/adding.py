@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, cast
 
 import bmesh
@@ -10,7 +11,7 @@ import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
-from wfc_engine import Grid, InputError
+from wfc_engine import InputError
 from wfc_engine.interface import CellSpace, Palette, blamed_on
 
 from ...generator.cell_space import space_of
@@ -21,6 +22,7 @@ from ...host.hierarchy import ancestors
 from ...host.types import Context
 from ...reading.guides.pictures import guess_colours, read_picture
 from ...reading.guides.sketches import palette_of
+from ...reading.quad_grid import grid_of, read_space
 from ...reading.source import Source, read_source
 from ...tags.properties import raw_tags
 
@@ -49,9 +51,10 @@ def guess_wishes(scene: Scene, generator: Object, guide: Any) -> None:
     """Lists the picture's colours afresh. One that was listed already keeps its wish."""
     if guide.kind != "IMAGE" or guide.object is None:
         raise InputError("Only an Image guide that has an object has colors to guess.")
+    source, palette = _source_and_palette(scene, generator)
     with blamed_on(f"The guide '{guide.object.name}'"):
         samples = read_picture(scene, generator, guide)[0]
-    guessed = guess_colours(scene, generator, *_source_and_palette(scene, generator), samples)
+    guessed = guess_colours(scene, generator, source, palette, samples)
     known = [(tuple(each.color), each.wish) for each in guide.colors]
     guide.colors.clear()
     for colour, wish in guessed:
@@ -61,8 +64,8 @@ def guess_wishes(scene: Scene, generator: Object, guide: Any) -> None:
 
 
 def _source_and_palette(scene: Scene, generator: Object) -> tuple[Source, Palette]:
-    source, space = read_source(scene, generator), space_of(generator)
-    return source, palette_of(source, Grid(space.shape, cell=space.cell), ())
+    source, space = read_source(scene, generator), read_space(scene, generator)
+    return source, palette_of(source, grid_of(generator, space), ())
 
 
 def _free_selection(context: Context) -> list[Object]:
@@ -83,8 +86,10 @@ def _suits(obj: Object, kind: str) -> bool:
 
 
 def _new_object(context: Context, generator: Object, kind: str, image: Any) -> Object:
-    space, name = space_of(generator), f"WFC {kind.title()}"
+    space, name = read_space(context.scene, generator), f"WFC {kind.title()}"
     low, high = space.bounds()
+    if settings_of(generator).surface:  # it is sized for the box round that
+        space = replace(space_of(generator), shape=tuple(np.ceil((high - low) / space.size).astype(int).tolist()))
     data = _box(name, space) if kind == "BLOCKOUT" else _bend(name, space) if kind == "CURVE" else None
     obj: Any = bpy.data.objects.new(name, data)
     obj.parent, obj.location = generator, (*(low + high)[:2] / 2, low[2])

@@ -12,7 +12,7 @@ from wfc_engine import InputError
 from wfc_engine.base.arrays import Floats
 from wfc_engine.interface import Looks, Palette, PieceSet, Rooms, guess_wish, main_colours, own_piece, points_of
 
-from ...generator.cell_space import space_of
+from ...generator.cell_space import grid_space_of, space_of
 from ..source import Source
 from ..surfaces import read_surfaces
 from .shapes import matrix_of, pixels_at
@@ -21,7 +21,7 @@ from .shapes import matrix_of, pixels_at
 def read_picture(scene: Scene, generator: Object, guide: Any) -> tuple[Floats, Floats]:
     """`[x, y, i, j, 4]`: the picture over each cell's lattice. And the object's matrix."""
     matrix = matrix_of(scene, generator, guide.object)
-    samples = pixels_at(guide.object, matrix, points_of(space_of(generator))[0])
+    samples = pixels_at(guide.object, matrix, points_of(grid_space_of(generator))[0])
     if not (samples[..., 3] >= 0.5).any():
         raise InputError("It lies outside the grid, or all of it is clear. Move it over the grid, or paint on it.")
     return samples, matrix

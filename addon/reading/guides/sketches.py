@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from bpy.types import Object, Scene
 
-from wfc_engine import Grid, Guide, InputError, QuadGrid
+from wfc_engine import Grid, Guide, InputError
 from wfc_engine.base.arrays import Bools, Floats
 from wfc_engine.base.text import folded
 from wfc_engine.interface import (
@@ -57,8 +57,6 @@ def read_guides(scene: Scene, generator: Object, source: Source, palette: Palett
     for number, guide in enumerate(settings_of(generator).guides, 1):
         if guide.strength > 0 and (guide.object is None or not guide.object.users_collection):
             raise InputError(f"Guide {number} has no object, or it was deleted. Pick one, or remove the guide.")
-        if guide.strength > 0 and guide.kind != "NOISE" and isinstance(palette.grid, QuadGrid):
-            raise InputError(f"{_title(guide)} needs a plain grid. On a Surface, use Noise, Sculpt or materials.")
     entries.sort(key=lambda guide: (-guide.strength, guide.kind != "CURVE"))
     guides = [*reader.painted(), *reader.flat([guide for guide in entries if not is_mass(guide)])]
     mass = reader.mass([guide for guide in entries if is_mass(guide)])

@@ -21,7 +21,7 @@ from wfc_engine.interface import CellSpace
 from ...generating import routes
 from ...generating.live.fingerprint import values_of
 from ...generating.live.runs import redraw
-from ...generator.cell_space import space_of
+from ...generator.cell_space import grid_space_of
 from ...generator.objects import generators_in
 from ...generator.settings import settings_of
 from ...host.types import the_context
@@ -115,7 +115,7 @@ def _draw() -> None:
                 gpu.state.blend_set("ALPHA")
                 gpu.state.depth_test_set("NONE")
                 _draw_regions(generator, shown.regions)
-                _draw_route(space_of(generator), [shown.picked] if shown.picked else shown.route)
+                _draw_route(grid_space_of(generator), [shown.picked] if shown.picked else shown.route)
                 gpu.state.blend_set("NONE")
 
 
@@ -127,7 +127,9 @@ def _draw_regions(generator: Object, regions: Ints | None) -> None:
         cells = cells[cells[:, 2] == shown_layer(generator)]
     numbers = regions[tuple(cells.T)]
     # Only the largest region is ever green.
-    drawing.fills(space_of(generator), cells, _COLOURS[np.where(numbers, 1 + (numbers - 1) % (len(_COLOURS) - 1), 0)])
+    drawing.fills(
+        grid_space_of(generator), cells, _COLOURS[np.where(numbers, 1 + (numbers - 1) % (len(_COLOURS) - 1), 0)]
+    )
 
 
 def _draw_route(space: CellSpace, route: list[Cell]) -> None:

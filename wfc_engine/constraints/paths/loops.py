@@ -25,8 +25,6 @@ class Loops(Linking):
 
     title = "Loops"
 
-    _needs_rows = True
-
     def _enforcers(self, board: Board) -> list[Enforcer]:
         places = self._places(board)
         return [Joiner(*places), _Looper(*places)]
@@ -92,8 +90,7 @@ class _Looper(PathEnforcer):
         second = yield from find_way(network, detour[0][2] if detour else cell, core.__contains__, repairer, taken)
         if second is None:
             return False
-        opposite = self.board.grid.cell_shape.opposite
-        ear = [(other, opposite(face), each) for each, face, other in reversed(first)] + detour + second
+        ear = [(other, self.board.back(each, face), each) for each, face, other in reversed(first)] + detour + second
         added = {step[0] for step in ear} - core
         core |= added
         for stretch in stretches(network, ear):

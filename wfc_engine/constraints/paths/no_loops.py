@@ -8,6 +8,7 @@ import numpy as np
 
 from ...base.arrays import Ints
 from ...base.work import BATCH, Work
+from ...grid.quad_grid import QuadGrid
 from ..board import Board, Change
 from ..enforcer import Enforcer, Impossible, Options, Repairer
 from .base import Walking
@@ -21,8 +22,6 @@ class NoLoops(Walking):
     """Between any two cells that hold `tiles` there is exactly one route."""
 
     title = "No Loops"
-
-    _needs_rows = True
 
     def _enforcers(self, board: Board) -> list[Enforcer]:
         return [_Forester(self._network(board))]
@@ -43,10 +42,10 @@ class _Forester(Joiner):
         return np.union1d(strays, self._links[0, closing])
 
     def repair(self, faults: Ints, repairer: Repairer) -> Work[None]:
-        network, shape = self.network, self.board.grid.cell_shape
+        network = self.network
         closing = yield from self._closing(list(repairer.shuffled(np.arange(self._links.shape[1]))))
         for cell, other, face in self._links[:, closing].T.tolist():
-            ends = [(cell, face), (other, shape.opposite(face))]
+            ends = [(cell, face), (other, self.board.back(cell, face))]
             for end, side in ends if repairer.random() < 0.5 else ends[::-1]:
                 if other in network.links(cell) and not repairer.tired:
                     strict = repairer.random() * 4 >= repairer.effort
@@ -68,10 +67,12 @@ class _Forester(Joiner):
 
     def prune(self, options: Options, changed: Sequence[int]) -> Work[None]:
         doors, unions = self.network.door_bits, UnionFind()
-        steps = [step for step in self.network.steps if step[0] in self.board.grid.cell_shape.axis_faces]
+        grid = self.board.grid
+        on_a_mesh = isinstance(grid, QuadGrid)
+        steps = [step for step in self.network.steps if on_a_mesh or step[0] in grid.cell_shape.axis_faces]
         for count, cell in enumerate(self.board.inside.tolist(), 1):
             for face, back, others in steps:
-                sure = (other := others[cell]) >= 0 and not (
+                sure = (other := others[cell]) >= cell * on_a_mesh and not (
                     options.of(cell) & ~doors[face] or options.of(other) & ~doors[back]
                 )
                 if sure and not unions.join(cell, other):

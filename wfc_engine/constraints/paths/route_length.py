@@ -9,6 +9,7 @@ import numpy as np
 from ...base.arrays import Bools, Ints
 from ...base.errors import InputError
 from ...base.work import Work
+from ...grid.quad_grid import QuadGrid
 from ..arguments import whole_number
 from ..board import Board, Change
 from ..enforcer import ANY, LAST, Enforcer, Repairer
@@ -39,8 +40,6 @@ class RouteLength(Linking):
 
     def _words(self) -> list[str]:
         return [*super()._words(), f"at least {self.least} steps"]
-
-    _needs_rows = True
 
     def _enforcers(self, board: Board) -> list[Enforcer]:
         places = self._places(board)
@@ -101,7 +100,7 @@ class _Lengthener(PathEnforcer):
 
     def propose(self, proposal: Proposal) -> Work[None]:
         ends, drawing = self.ends(proposal), Drawing(self.network, proposal)
-        if len(ends) == 2:
+        if len(ends) == 2 and not isinstance(self.board.grid, QuadGrid):
             for end in ends:
                 proposal.wish([end], self.alike(end) if self.places[self.board.tiles[end]] else ANY)
             yield from drawing.link(ends)

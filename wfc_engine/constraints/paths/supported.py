@@ -16,8 +16,6 @@ class Supported(Walking):
 
     title = "Supported"
 
-    _needs_rows = True
-
     def _enforcers(self, board: Board) -> list[Enforcer]:
         inside = board.grid.inside
         lowest = inside & (inside.cumsum(axis=2 if inside.shape[2] > 1 else 1) == 1)

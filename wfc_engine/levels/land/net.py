@@ -72,7 +72,9 @@ class Net:
                 return list(map(Start, np.flatnonzero(around).tolist()))
         ways = [] if dead_end and self._router.can_start(cell) else self._way_in(cell)
         # A lone dead end is better than no road at all.
-        return ways or [Start(cell)] * (self._router.can_start(cell) and (dead_end or not self.cells.any()))
+        return ways or [Start(cell)] * (
+            self._router.can_start(cell) and (dead_end or sketch.is_planet or not self.cells.any())
+        )
 
     def unpave(self, gates: Sequence[Start]) -> None:
         """Takes up a square that no road could reach."""

@@ -29,7 +29,7 @@ def add_sea(sketch: Sketch, chances: Chances, options: LandOptions, asks: Asks) 
     share, size = _SEA * options.water, min(chances.breadth / 3.5, _WIDEST)
     if _is_drawn(chances, asks) or not share:
         depth = np.full(len(asks.water), -1.0)
-    elif not (sketch.has_rows or sketch.edge.any()):  # a planet
+    elif sketch.is_planet:
         depth = 1.5 * share - chances.noise("sea", size)
     elif options.island:
         depth = np.where(sketch.edge, 1, 0.25 + 0.6 * share - chances.noise("sea", size, 0.75))
@@ -76,7 +76,9 @@ def add_hills(
         height -= np.exp(-((astray / 2) ** 2))
     for astray in valleys[:1] if kit.climbs(kit.rivers) and not solid else ():
         height += np.exp(-((astray / 3) ** 2)) * (chances.inland > 0.55)  # for a waterfall
-    height = ranks(height + (0 if options.island else 0.8 * chances.inland), land) - (from_water < 2)
+    height = ranks(height + (0 if options.island or sketch.is_planet else 0.8 * chances.inland), land) - (
+        from_water < 2
+    )
     amount = _HILLS * (options.hills if kit.climbs(kit.roads) or not kit.roads else options.hills**1.35)
     for tier, share in enumerate(_TERRACE_SHARES):
         wanted = np.minimum(height - 1 + amount * share, 1 if amount else 0)

@@ -34,6 +34,7 @@ class Sketch:
         self.backs: Ints = grid.backs if isinstance(grid, QuadGrid) else opposites
         """`[cell, side]`: the side by which the cell beyond leads back."""
         self.edge: Bools = self.inside & (self.beside < 0).any(axis=1)
+        self.is_planet = not (self.has_rows or self.edge.any())
         self.places: Floats = grid.columns_in_space()
         self.corners: Ints = self._number_corners()
         self.rings: list[Ring] = [(Side(kit.ground),) * self.sides] * inside.size

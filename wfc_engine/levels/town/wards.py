@@ -69,16 +69,20 @@ def _best_cut(net: Net, mesh: QuadGrid, faces: Ints, seed: int, has: Junctions) 
     # Junctions side by side would be a slab of tarmac.
     barred = ~forks[:-1] & forks[mesh.beyond].any(axis=1)
     draws = chance(seed, "street", [(face, axis, len(faces)) for face in faces.tolist() for axis in (0, 1)])
-    for number in np.argsort(draws)[:_TRIES].tolist():
-        start, axis = int(faces[number // 2]), number % 2
-        street = [step for side in (axis, axis + 2) for step in _straight_on(mesh, ways, start, side)]
+    for tried, number in enumerate(np.argsort(draws)[: 10 * _TRIES].tolist()):
+        if found and tried >= _TRIES:
+            break
+        street = list(_straight_on(mesh, ways, int(faces[number // 2]), number % 2))
         along, sides = np.array(street).T
-        ends = [end for end in mesh.beyond[along, sides].tolist() if end >= 0 and ways[end]]
+        ahead = mesh.beyond[along, sides]
+        ends = [end for end in ahead.tolist() if end >= 0 and ways[end]]
         paved = np.append(ways > 0, False)
         paved[along] = True
         flanks = mesh.beyond[along[:, None], (sides[:, None] + (1, 3)) % 4]
+        joins = set(zip(along.tolist(), ahead.tolist(), strict=True))
+        crowded = any((flanks[row, n], along[row]) not in joins for row, n in np.argwhere(paved[flanks]))
         crosses = [end for end in ends if forks[end]]
-        if paved[flanks].any() or barred[ends].any() or (crosses and not has.crossroads) or ways.any() > bool(ends):
+        if crowded or barred[ends].any() or (crosses and not has.crossroads) or ways.any() > bool(ends):
             continue
         parts = _parts(mesh, faces[~paved[faces]])
         least = min(map(len, parts), default=0) if len(parts) > 1 else _SMALLEST
@@ -88,13 +92,15 @@ def _best_cut(net: Net, mesh: QuadGrid, faces: Ints, seed: int, has: Junctions) 
     return found
 
 
-def _straight_on(mesh: QuadGrid, ways: Ints, face: int, side: int) -> Iterator[tuple[int, int]]:
-    """As far as a road, the edge, or its own start."""
-    seen = set()
-    while face >= 0 and not ways[face] and face not in seen:
-        yield face, side
-        seen.add(face)
-        face, side = int(mesh.beyond[face, side]), (int(mesh.backs[face, side]) + 2) % 4
+def _straight_on(mesh: QuadGrid, ways: Ints, start: int, axis: int) -> Iterator[tuple[int, int]]:
+    """Both ways, as far as a road, the edge, or itself."""
+    seen = set[int]()
+    for face, side in ((start, axis), (start, axis + 2)):
+        seen.discard(start)
+        while face >= 0 and not ways[face] and face not in seen:
+            yield face, side
+            seen.add(face)
+            face, side = int(mesh.beyond[face, side]), (int(mesh.backs[face, side]) + 2) % 4
 
 
 def _parts(mesh: QuadGrid, faces: Ints) -> list[Ints]:

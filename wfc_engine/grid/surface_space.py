@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Cell, Floats, Ints
-from ..grid.cell_space import CellSpace
-from ..grid.quad_grid import QuadGrid
+from .cell_space import CellSpace
+from .quad_grid import QuadGrid
+from .quad_mesh import SIDE_STARTS
 
 _SEAM = 1e-4
 """Of a cell: so near to a side, a point is on it."""
@@ -48,6 +50,11 @@ class SurfaceSpace(CellSpace):
         at = np.reshape(cells, (-1, 3)).clip(0, np.subtract(self.shape, 1))
         return (self.grid.positions(at, self.size) + self.grid.positions(np.add(at, (0, 0, 1)), self.size)) / 2
 
+    def within(self, cells: Ints, points: Floats) -> Floats:
+        at = np.reshape(cells, (-1, 3)).astype(np.intp).clip(0, np.subtract(self.shape, 1))
+        bent = self.bend(np.repeat(at, len(points), axis=0), np.tile(points, (len(at), 1)))
+        return bent.points.reshape(len(at), len(points), 3).astype(np.float64)
+
     def bounds(self) -> tuple[Floats, Floats]:
         tops = self.grid.points + self.grid.normals * self.size[2] * self.shape[2]
         return np.minimum(self.grid.points, tops).min(axis=0), np.maximum(self.grid.points, tops).max(axis=0)
@@ -55,15 +62,28 @@ class SurfaceSpace(CellSpace):
     def cell_at(self, point: Floats) -> Cell:
         """The column that is nearest at the point's height, and the layer there, which may be outside the grid."""
         grid = self.grid
-        ups = _unit(grid.normals[grid.quads].mean(axis=1))
-        heights = ((point - grid.centres) * ups).sum(axis=1)
-        within = heights.clip(0, self.size[2] * self.shape[2])[:, None, None]
-        corners = grid.points[grid.quads] + grid.normals[grid.quads] * within
-        near = np.argsort(np.linalg.norm(corners.mean(axis=1) - point, axis=1))[:6]
-        sides = np.roll(corners[near], -1, axis=1) - corners[near]
-        depths = (np.cross(_unit(sides), point - corners[near]) * ups[near, None]).sum(axis=2).min(axis=1)
-        face = int(near[depths.argmax()])
-        return face, 0, int(heights[face] // self.size[2])
+        heights = _dot(offsets := point - grid.centres, self._ups)
+        offsets -= self._ups * heights.clip(0, self.size[2] * self.shape[2])
+        near = np.argpartition(_dot(offsets, offsets)[:, 0], min(6, len(heights)) - 1)[:6]
+        face = int(near[self._depths(near, point).min(axis=1).argmax()])
+        return face, 0, int(heights[face, 0] // self.size[2])
+
+    def way_out(self, face: int, point: Floats) -> int:
+        """The open side of the face beyond which the point lies, or -1."""
+        depths = np.where(self.grid.beyond[face] < 0, self._depths(np.array([face]), point)[0], 0)
+        return int(depths.argmin()) if depths.min() < 0 else -1
+
+    @cached_property
+    def _ups(self) -> Floats:
+        return _unit(self.grid.normals[self.grid.quads].mean(axis=1))
+
+    def _depths(self, faces: Ints, point: Floats) -> Floats:
+        """`[n, side]`: how far inside each side of those columns the point is, at its own height."""
+        grid, ups = self.grid, self._ups[faces]
+        heights = _dot(point - grid.centres[faces], ups).clip(0, self.size[2] * self.shape[2])[:, None]
+        corners = grid.points[grid.quads[faces]] + grid.normals[grid.quads[faces]] * heights
+        sides = np.roll(corners, -1, axis=1) - corners
+        return _dot(np.cross(_unit(sides), point - corners), ups[:, None])[:, SIDE_STARTS, 0]
 
     def bend(self, cells: Ints, points: Floats) -> Bent:
         """`points[n, 3]`, each about the pivot of one of `cells[n, 3]`. One past a side goes on in the next column.
