@@ -8,6 +8,7 @@ from ...base.arrays import Bools, Floats, Ints
 from ...base.work import finish
 from ...constraints.paths.components import flood
 from ...grid.quad_grid import QuadGrid
+from ...grid.quad_mesh import SIDE_STARTS
 from .layouts import Fits, Layout
 
 
@@ -19,7 +20,23 @@ def draped(mesh: QuadGrid, layout: Layout, top: int, fits: Fits, margin: int = 0
     size = np.maximum(np.rint(extent * min(1, (0.8 * len(at) / extent.prod()) ** 0.5)).astype(np.intp) - 2 * margin, 1)
     heights = np.pad(layout.heights(int(size[0]), int(size[1]), top, fits), 1)
     spots = np.rint(at - (at.min(axis=0) + at.max(axis=0)) / 2 + (size + 1) / 2).astype(np.intp).clip(0, size + 1)
-    return np.asarray(heights[tuple(spots.T)])
+    return _without_gaps(mesh, heights[tuple(spots.T)]) if layout.kind == "FORTRESS" else heights[tuple(spots.T)]
+
+
+def _without_gaps(mesh: QuadGrid, heights: Ints) -> Ints:
+    """Where two parts of a wall touch only at a corner, a face between them is built up too."""
+    built, count = heights > 0, len(mesh.points)
+    joined = built[:, None] & np.append(built, False)[mesh.beyond]
+    faces, joins = (
+        np.bincount(at, minlength=count) for at in (mesh.quads[built].ravel(), mesh.quads[:, SIDE_STARTS][joined])
+    )
+    for point in np.flatnonzero(faces - joins > 1).tolist():
+        around = np.flatnonzero((mesh.quads == point).any(axis=1))
+        gaps = [
+            face for face in around if not built[face] and built[np.intersect1d(mesh.beyond[face], around)].sum() == 2
+        ]
+        heights[gaps[:1]] = heights[around[built[around]]].min()
+    return np.asarray(heights)
 
 
 def corner_numbers(mesh: QuadGrid) -> Ints:
