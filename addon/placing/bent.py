@@ -15,6 +15,8 @@ from ..host.meshes.slicing import sliced
 from .one_mesh import require_room
 from .stamps import Stamps
 
+_POINTS_AT_ONCE = 1 << 14
+"""So few stay in the processor's cache."""
 _OVERHANG = 0.02
 """Of a cell. A piece that reaches further past a side is cut there."""
 
@@ -30,10 +32,11 @@ def bent_pieces(stamps: Stamps, placed: Placements, space: SurfaceSpace, cuts: i
     require_room(sum(shape.count("CORNER") * len(rows) for shape, rows in zip(shapes, alike, strict=True)))
     parts = []
     for shape, rows in zip(shapes, alike, strict=True):
-        copies = shape.repeated(np.zeros((len(rows), 3)))
-        bent = space.bend(np.repeat(placed.cell[rows], len(shape.points), axis=0), copies.points)
-        normals = bent.normals(copies.normals, copies.corner_points)
-        parts.append(replace(copies, points=bent.points, normals=normals, custom_normals=True))
+        for some in np.array_split(rows, min(len(rows) * len(shape.points) // _POINTS_AT_ONCE + 1, len(rows))):
+            copies = shape.repeated(np.zeros((len(some), 3)))
+            bent = space.bend(np.repeat(placed.cell[some], len(shape.points), axis=0), copies.points)
+            normals = bent.normals(copies.normals, copies.corner_points)
+            parts.append(replace(copies, points=bent.points, normals=normals, custom_normals=True))
     return joined(parts)
 
 
