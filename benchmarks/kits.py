@@ -14,15 +14,19 @@ from tools import sandbox
 from .detect import context, import_kit, ops
 
 
-def measure(folder: Path, size: int, pictures: Path | None) -> None:
+def measure(folder: Path, size: int, pictures: Path | None, surface: str | None) -> None:
     ops.wm.read_homefile(use_empty=True)
     import_kit(folder, "**/*", as_tagged=False)
     settings, detect = context.object.wfc, timeit(ops.wfc.detect, number=1)
     settings.size[:2], times = (size, size), []
+    if surface:
+        ops.wfc.add_grid(kind=surface, size=4 if surface == "BALL" else 6)
     for settings.seed in range(3):
         times.append(timeit(ops.wfc.generate, number=1))
     generate = f"{times[0]:.1f} s for the first seed and {statistics.mean(times[1:]):.1f} s for the next"
-    print(f"{folder.name}, {settings.level.kind} at {settings.size[:]}: Detect {detect:.1f} s, Generate {generate}")
+    print(
+        f"{folder.name}, {settings.level.kind} at {surface or settings.size[:]}: Detect {detect:.1f} s, Generate {generate}"
+    )
     if pictures:
         module = next(name for name in sys.modules if name.endswith("wfc_tiles"))
         picture = str(pictures / f"{folder.name}.png")
@@ -36,9 +40,10 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+", help="of .glb, .gltf, .fbx or .obj files")
     parser.add_argument("--size", type=int, default=30, help="cells along each side of the map")
     parser.add_argument("--pictures", type=Path, help="a folder for a render of each, at 16 x 16")
+    parser.add_argument("--surface", choices=("IRREGULAR", "BALL"), help="in place of a size")
     options = parser.parse_args()
     for folder in options.folders:
-        measure(folder, options.size, options.pictures)
+        measure(folder, options.size, options.pictures, options.surface)
 
 
 if __name__ == "__main__":

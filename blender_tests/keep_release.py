@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 import bpy
@@ -11,6 +12,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import build_addon
 from blender_tests.scenes import add_collection, add_generator, add_object, add_slab, set_border, settings_as_data
+from blender_tests.test_endless import write_store
 from blender_tests.test_releases import RELEASES, placed
 from tools import sandbox
 
@@ -38,6 +40,7 @@ def add_roads():
     bpy.ops.wfc.generate()
     bpy.ops.wfc.export(filepath="result.json")
     bpy.ops.wfc.export_tile_set(filepath="tiles.json")
+    bpy.ops.wfc.save_kit(filepath="kit.json")
 
 
 def add_others():
@@ -56,12 +59,34 @@ def add_others():
     bpy.ops.wfc.generate()
 
 
+def add_surface_and_world():
+    kit = add_collection("Ground")
+    for number, name in enumerate(("low", "middle", "high"), 1):
+        add_slab(name, kit, 0.1 * number, wfc_never="high" * (name == "low"))
+    add_slab("post", kit, 0.5, wfc_role="prop", wfc_density=0.5).scale = (0.1, 0.1, 1)
+    add_generator(tiles=kit, cuts=1).name = "Surface"
+    bpy.ops.wfc.add_grid(size=1)
+    bpy.ops.wfc.sculpt(cell=(2, 0, 0), mode="PAINT", wish="high")
+    bpy.ops.wfc.add_guide(kind="NOISE", generator="Surface")
+    bpy.ops.wfc.generate(generator="Surface")
+    bpy.ops.wfc.export(generator="Surface", filepath="surface.json")
+    world = add_generator(tiles=kit)
+    world.name, endless = "World", world.wfc.endless
+    with tempfile.TemporaryDirectory() as scratch:
+        bpy.ops.wfc.export_tile_set(filepath=f"{scratch}/tiles.json")
+        names = write_store(Path(scratch, "tiles.json"), "world.zarr", (-3, 2), (6, 5))
+    Path("world.json").write_text(json.dumps(names.tolist()) + "\n")
+    endless.enabled, endless.follow, endless.distance, endless.chunk_size = True, add_object("Walker"), 3, 4
+    bpy.ops.wfc.generate(generator="World")
+
+
 sandbox.install()
 (folder := RELEASES / build_addon.version()).mkdir(parents=True)
 os.chdir(folder)
 bpy.ops.wm.read_homefile(use_empty=True)
 add_roads()
 add_others()
+add_surface_and_world()
 generators = [obj for obj in bpy.data.objects if "_wfc_generator" in obj]
 expected = {obj.name: {"settings": settings_as_data(obj.wfc), "placed": placed(obj)} for obj in generators}
 Path("expected.json").write_text(json.dumps(expected) + "\n")

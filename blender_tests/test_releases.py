@@ -4,17 +4,22 @@ import json
 from pathlib import Path
 
 import bpy
+import numpy as np
 import pytest
 
 import build_addon
 from wfc_engine.cli import main
 
-from .scenes import placed_points, point_set, settings_as_data
+from .scenes import placed_points, point_set, settings_as_data, slab_grid
 
 pytestmark = pytest.mark.every_blender
 
 RELEASES = Path(__file__).resolve().parent / "releases"
 each_release = pytest.mark.parametrize("folder", sorted(RELEASES.glob("*")), ids=lambda folder: folder.name)
+
+
+def each_with(name):
+    return pytest.mark.parametrize("path", sorted(RELEASES.glob(f"*/{name}")), ids=lambda path: path.parent.name)
 
 
 def placed(generator):
@@ -52,7 +57,7 @@ def test_a_scene_has_its_settings_and_results_and_can_be_worked_on(folder):
         bpy.ops.wfc.generate(generator=name)
         assert placed(generator)
         bpy.ops.wfc.clear(generator=name)
-        assert not generator.children
+        assert set(generator.children) <= {generator.wfc.surface, *(guide.object for guide in generator.wfc.guides)}
 
 
 @each_release
@@ -74,3 +79,30 @@ def test_a_tile_set_is_read_whole(folder, tmp_path):
     bpy.ops.wfc.export_tile_set(filepath=str(tmp_path / "tiles.json"))
     now, then = (json.loads((each / "tiles.json").read_text()) for each in (tmp_path, folder))
     assert holds(now, then | {"version": now["version"]})
+
+
+@each_with("surface.json")
+def test_a_result_on_a_surface_is_read_and_bent_again(path):
+    then = opened(path.parent)["Surface"]
+    bpy.ops.wfc.bend_again(generator="Surface")
+    assert np.allclose(placed(bpy.data.objects["Surface"]), then["placed"], atol=2e-3)
+    bpy.ops.wfc.clear(generator="Surface")
+    bpy.ops.wfc.import_result(generator="Surface", filepath=str(path))
+    assert np.allclose(placed(bpy.data.objects["Surface"]), then["placed"], atol=2e-3)
+
+
+@each_with("world.zarr")
+def test_a_store_is_read_cell_for_cell(path):
+    opened(path.parent)
+    generator = bpy.data.objects["World"]
+    generator.wfc.level.dressing.props = 0
+    bpy.ops.wfc.import_region(generator="World", directory=str(path))
+    assert slab_grid(generator) == dict(np.ndenumerate(json.loads(path.with_suffix(".json").read_text())))
+
+
+@each_with("kit.json")
+def test_a_saved_kit_gives_its_tags_back(path):
+    opened(path.parent)
+    del bpy.data.objects["lawn"]["wfc_weight"]
+    bpy.ops.wfc.apply_kit(generator="Roads", filepath=str(path))
+    assert bpy.data.objects["lawn"]["wfc_weight"] == 3

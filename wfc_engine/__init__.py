@@ -36,7 +36,7 @@ from .tiles.tileset import TileSet
 from .world.noise import Noise
 from .world.world import World
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "AdjacentModel",
