@@ -40,7 +40,7 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+", help="of .glb, .gltf, .fbx or .obj files")
     parser.add_argument("--size", type=int, default=30, help="cells along each side of the map")
     parser.add_argument("--pictures", type=Path, help="a folder for a render of each, at 16 x 16")
-    parser.add_argument("--surface", choices=("IRREGULAR", "BALL"), help="in place of a size")
+    parser.add_argument("--surface", choices=("IRREGULAR", "BALL"))
     options = parser.parse_args()
     for folder in options.folders:
         measure(folder, options.size, options.pictures, options.surface)
