@@ -24,9 +24,8 @@ def measure(folder: Path, size: int, pictures: Path | None, surface: str | None)
     for settings.seed in range(3):
         times.append(timeit(ops.wfc.generate, number=1))
     generate = f"{times[0]:.1f} s for the first seed and {statistics.mean(times[1:]):.1f} s for the next"
-    print(
-        f"{folder.name}, {settings.level.kind} at {surface or settings.size[:]}: Detect {detect:.1f} s, Generate {generate}"
-    )
+    where = surface or settings.size[:]
+    print(f"{folder.name}, {settings.level.kind} at {where}: Detect {detect:.1f} s, Generate {generate}")
     if pictures:
         module = next(name for name in sys.modules if name.endswith("wfc_tiles"))
         picture = str(pictures / f"{folder.name}.png")
