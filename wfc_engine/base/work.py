@@ -53,11 +53,13 @@ def paused_collector(cell_count: int) -> Iterator[None]:
 class Memo(dict[int, Value]):
     """Remembers a function's values, and forgets them all when it holds `limit`. A hit is one dict look-up."""
 
+    __slots__ = ("_limit", "compute")
+
     def __init__(self, compute: Callable[[int], Value], limit: int) -> None:
-        self._compute, self._limit = compute, limit
+        self.compute, self._limit = compute, limit
 
     def __missing__(self, key: int) -> Value:
         if len(self) >= self._limit:
             self.clear()
-        value = self[key] = self._compute(key)
+        value = self[key] = self.compute(key)
         return value

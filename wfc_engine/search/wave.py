@@ -104,11 +104,18 @@ class _FaceEffects:
 
 def make_wave(layout: Layout, choices: Choices, support: Support) -> Work[Wave]:
     """A wave with no cells yet."""
-    everything, by_face = choices.everything, support.by_face
+    everything, by_face, wide = choices.everything, support.by_face, support.wide
 
     def effects_for(offsets: list[int]) -> Effects:
+        faces = list(zip(offsets, support.shifts, strict=False))
+
         def effects(options: int) -> list[tuple[int, int]]:
-            return [effect for effect in zip(offsets, by_face(options), strict=False) if effect[1] != everything]
+            """Most of a tight solve is spent here, where a comprehension's own call would show."""
+            found, joined = [], wide[options]
+            for offset, shift in faces:
+                if (allowed := joined >> shift & everything) != everything:
+                    found.append((offset, allowed))
+            return found
 
         return Memo(effects, max(choices.memo_limit // min(len(layout.offsets), 2), 1))
 

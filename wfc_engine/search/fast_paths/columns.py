@@ -26,13 +26,19 @@ def columns_of(problem: Problem, ahead: int, sight: int) -> Columns:
 
 def _supports_of(problem: Problem) -> Memo[tuple[int, ...]]:
     """What a set allows across each side. One more bit stands for a cell that is not there, which fits anything."""
-    absent, by_face = 1 << len(problem.choices), problem.support.by_face
+    absent, everything, wide = 1 << len(problem.choices), problem.choices.everything, problem.support.wide
+    _, east, south, west = problem.support.shifts
 
     def supports(options: int) -> tuple[int, ...]:
         if options == absent:
             return (2 * absent - 1,) * 4
-        north, east, south, west = by_face(options)
-        return north | absent, east | absent, south | absent, west | absent
+        joined = wide[options]
+        return (
+            joined & everything | absent,
+            joined >> east & everything | absent,
+            joined >> south & everything | absent,
+            joined >> west | absent,
+        )
 
     return Memo(supports, problem.choices.memo_limit)
 

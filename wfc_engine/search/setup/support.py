@@ -21,17 +21,17 @@ _MOST_FOR_BYTE_TABLES = 1024
 
 
 class Support:
-    """`wide(options)` holds the allowed set for every face, side by side in one int; `shifts` says where."""
+    """`wide[options]` holds the allowed set for every face, side by side in one int; `shifts` says where."""
 
     def __init__(self, choices: Choices, face_count: int) -> None:
         self.everything = choices.everything
         self._count = len(choices)
         self._bytes = (self._count + 7) // 8
         self.shifts = [8 * self._bytes * face for face in range(face_count)]
-        self.wide: Callable[[int], int] = lambda _: 0
+        self.wide: Memo[int] = Memo(lambda _: 0, choices.memo_limit)
         self.cost = 1
-        """The most bytes that one call of `wide` has to join."""
-        self.memos: list[Memo[Any]] = [Memo(self._by_face, choices.memo_limit), choices.picks]
+        """The most bytes that a new entry of `wide` has to join."""
+        self.memos: list[Memo[Any]] = [Memo(self._by_face, choices.memo_limit), choices.picks, self.wide]
         """All that is remembered about sets."""
         self.by_face: Callable[[int], list[int]] = self.memos[0].__getitem__
 
@@ -48,7 +48,7 @@ class Support:
                 rows[start : start + 512, number] = np.packbits(block, axis=1, bitorder="little")
                 yield
         if self._count <= _MOST_FOR_BYTE_TABLES:
-            self.wide = _by_bytes([int.from_bytes(row, "little") for row in map(bytes, rows)])
+            self.wide.compute = _by_bytes([int.from_bytes(row, "little") for row in map(bytes, rows)])
             self.cost += rows.size // 8
             return
         faces = []
@@ -58,9 +58,9 @@ class Support:
             self.cost += len(firsts) * self._bytes
             yield
         if all(_are_disjoint(distinct) for _, distinct in faces):
-            self.wide, self.cost = _by_classes(faces, self._count), 8 * self._count * len(faces) + 1
+            self.wide.compute, self.cost = _by_classes(faces, self._count), 8 * self._count * len(faces) + 1
         else:
-            self.wide = _by_distinct_rows(rows, faces)
+            self.wide.compute = _by_distinct_rows(rows, faces)
 
     def forget(self) -> None:
         """Dropping the memos is far cheaper than having Python's collector walk them."""
@@ -68,7 +68,7 @@ class Support:
             memo.clear()
 
     def _by_face(self, options: int) -> list[int]:
-        wide, everything = self.wide(options), self.everything
+        wide, everything = self.wide[options], self.everything
         return [wide >> shift & everything for shift in self.shifts]
 
 
