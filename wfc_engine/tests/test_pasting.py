@@ -150,3 +150,10 @@ def test_a_small_model_builds_on_its_ground(seed):
     model = AdjacentModel(Sample(np.pad(cells, ((0, 60), (0, 0), (0, 0)), "edge"), NAMES), TileRotation(4))
     result = model.solve(grid, seed, [*model.ground(grid), *borders(model.tiles, grid, {"+z": Border(tiles="air")})])
     assert (result.cells[:, :, 2] != AIR).sum() >= 8 and not result.unmet
+
+
+def test_a_model_that_hovers_in_its_file_is_stood_on_the_floor():
+    hovering = np.pad(towers()[:, :, 1:], ((0, 0), (0, 0), (5, 0)))
+    model = OverlappingModel(Sample(hovering, NAMES), 3, TileRotation(4, mirror=True))
+    cells = model.solve(GRID, 0, model.ground(GRID)).cells
+    assert (cells != AIR).mean() > 0.05 and not floats(cells)

@@ -96,7 +96,9 @@ class PastingSolver(Solver):
         ground = habits.ground_for(grid.shape[2])
         start, tiled = habits.start(grid)
         # It has a ground of its own making, which may be thinner than the sample's.
-        given = [each for each in requirements if each.name != THE_GROUND or _holds(each, start)]
+        # A model that hovers in its file is stood on the floor, or all that was built would float.
+        hovers = (habits.first[:, :, 0] == habits.air).all()
+        given = [each for each in requirements if each.name != THE_GROUND or (_holds(each, start) and not hovers)]
         costs = costs_of(given, grid, habits.library.hole + 1, habits.air, len(ground))
         start = _best_shifted(habits, grid, self._rng, costs) if tiled else start
         held = np.zeros(grid.shape, dtype=np.bool_)
