@@ -35,7 +35,7 @@ class Annealing:
     def run(self, effort: float) -> Work[bool]:
         """`effort` is a share of the usual. False if a demand or a window is still broken."""
         canvas, energy = self._canvas, self._energy
-        budget = int(effort * _USUAL_WORK * max(self._volume / _USUAL_VOLUME, 0.05) ** 0.8)
+        budget = int(effort * _USUAL_WORK * max(self._volume / _USUAL_VOLUME, 0.05) ** 0.9)
         # Only a large grid has room for large parts of a sample that are not cut off.
         crops, number, faults = self._volume // _CELLS_PER_CROP * (self._volume > 2 * _USUAL_VOLUME), 0, energy.faults()
         demanded = max(energy.totals.broken, 1)
@@ -51,6 +51,8 @@ class Annealing:
             if 2 * _EARLY < done < _TOO_LATE_TO_CROP and number % 16 == 0 and energy.is_bare():
                 # A part that is cut off is let in, and is then worn down.
                 energy.shuns_bare_ground, energy.strictness, crops = True, 0.05, 4
+            elif self._scale < 0.5 and done < 0.5 and number % 400 == 0 and energy.is_bare(0.7):
+                energy.strictness, crops = 0.02, 8  # small moves are too slow to fill a large grid
             energy.strictness = min(energy.strictness * 1.02, 1)
             # A result that is nowhere cut off is kept so: healing stops as soon as it comes to an edge.
             canvas.fence = (

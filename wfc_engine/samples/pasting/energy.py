@@ -125,8 +125,8 @@ class Energy:
         )
         return round(float(energy), 9)  # so that the last bits of a platform's sums decide nothing
 
-    def is_bare(self) -> bool:
-        return self._share_aloft(self.totals.layers) < _LEAST_BUILT
+    def is_bare(self, least: float = _LEAST_BUILT) -> bool:
+        return self._share_aloft(self.totals.layers) < least
 
     def _share_aloft(self, layers: Ints) -> float:
         """Of what should stand well above the ground, where waves and shrubs do not reach."""
