@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -114,6 +114,13 @@ class Blocks:
         return None
 
 
+@lru_cache(maxsize=32)
+def _rim_of(grid: Grid, flags: bytes) -> Bools:
+    """The held cells beside the free ones. Nearly all blocks have the same."""
+    free = np.frombuffer(flags, np.bool_).reshape(grid.shape)
+    return np.asarray(np.any([grid.across(free, side, False) for side in range(grid.cell_shape.sides)], 0) & ~free)
+
+
 def _holding(problem: Problem, old: Ints, free: Bools) -> Problem | None:
     """With the cells outside `free` decided as in `old`."""
     layout, choices, start = problem.layout, problem.choices, problem.start.cells
@@ -122,8 +129,7 @@ def _holding(problem: Problem, old: Ints, free: Bools) -> Problem | None:
     places = layout.view(np.arange(layout.size))
     slots, (variants, which) = places[~free], np.unique(old[~free], return_inverse=True)
     singles = [choices.singles[choice] for choice in choices.choice_of(variants).tolist()]
-    beside_free = np.any([layout.grid.across(free, side, False) for side in range(layout.grid.cell_shape.sides)], 0)
-    rim = places[beside_free & ~free]
+    rim = places[_rim_of(layout.grid, free.tobytes())]
     cells: Cells
     if isinstance(start, PackedCells) and problem.looseness.scatters:
         # A table of its own, since one that has filled up makes the search take another way.
