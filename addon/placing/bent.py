@@ -36,7 +36,7 @@ def bent_pieces(stamps: Stamps, placed: Placements, space: SurfaceSpace, cuts: i
             copies = shape.repeated(np.zeros((len(some), 3)))
             bent = space.bend(np.repeat(placed.cell[some], len(shape.points), axis=0), copies.points)
             normals = bent.normals(copies.normals, copies.corner_points)
-            parts.append(replace(copies, points=bent.points, normals=normals, custom_normals=True))
+            parts.append(replace(copies, points=bent.points.copy(), normals=normals.copy(), custom_normals=True))
     return joined(parts)
 
 

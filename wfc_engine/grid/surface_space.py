@@ -26,14 +26,13 @@ class Bent(NamedTuple):
     x: Floats
     y: Floats
     z: Floats
-    """What a step along each of the tile's own axes has become there."""
+    """`[3, n]`: what a step along each of the tile's own axes has become there. With the axis first, numpy is much
+    quicker."""
 
     def normals(self, flat: Floats, points: Ints) -> Floats:
-        """Those that were `flat` at some of the points, by the inverse transpose."""
-        bent = np.zeros_like(flat)
-        for axis, (first, second) in enumerate(((self.y, self.z), (self.z, self.x), (self.x, self.y))):
-            bent += np.cross(first, second).take(points, axis=0) * flat[:, axis, None]
-        return _unit(bent)
+        """Those that were `flat[n, 3]` at some of the points, by the inverse transpose."""
+        pairs = zip((self.y, self.z, self.x), (self.z, self.x, self.y), flat.T.copy(), strict=True)
+        return _scaled(np.add.reduce([_cross(a, b).take(points, axis=1) * part for a, b, part in pairs])).T
 
 
 @dataclass(frozen=True)
@@ -91,36 +90,42 @@ class SurfaceSpace(CellSpace):
         The map is trilinear. Its axes are laid square to the smooth normal, and on a side they depend on that side
         alone, so that two tiles which were shaded alike there still are.
         """
-        grid, (width, depth, height) = self.grid, self.size
+        width, depth, height = self.size
         faces, at, turns = self._walked(cells[:, 0], points[:, 0] / width + 1j * (points[:, 1] / depth))
         # On a side exactly, both cells do the same sum, and so leave no crack.
         u, v = (np.where(abs(abs(each) - 0.5) < _SEAM, each > 0, each + 0.5) for each in (at.real, at.imag))
-        u, v = (each.astype(np.float32)[:, None] for each in (u, v))
-        rise = (points[:, 2] - self.floor + cells[:, 2] * height).astype(np.float32)[:, None]
-        feet, normals = grid.points.astype(np.float32), grid.normals.astype(np.float32)
-        corners = [grid.quads[:, corner].take(faces) for corner in range(4)]
-        ups = [normals.take(each, axis=0) for each in corners]
-        a, b, c, d = (feet.take(each, axis=0) + up * rise for each, up in zip(corners, ups, strict=True))
-        front, back = a * (1 - u) + b * u, d * (1 - u) + c * u
-        z = _unit((ups[0] * (1 - u) + ups[1] * u) * (1 - v) + (ups[3] * (1 - u) + ups[2] * u) * v)
+        u, v = (each.astype(np.float32) for each in (u, v))
+        left, near = 1 - u, 1 - v
+        rise = (points[:, 2] - self.floor + cells[:, 2] * height).astype(np.float32)
+        feet, ups = self._corners.take(faces, axis=3)
+        a, b, c, d = feet + ups * rise
+        front, back = a * left + b * u, d * left + c * u
+        z = _scaled((ups[0] * left + ups[1] * u) * near + (ups[3] * left + ups[2] * u) * v)
         x, y = (
-            each - z * _dot(each, z) for each in (((b - a) * (1 - v) + (c - d) * v) / width, (back - front) / depth)
+            each - z * (each * z).sum(axis=0)
+            for each in (((b - a) * near + (c - d) * v) / width, (back - front) / depth)
         )
         across_x, across_y = (np.flatnonzero((each == 0) | (each == 1)) for each in (u, v))
-        y[across_x] = _unit(y[across_x])
+        y[:, across_x] = _scaled(y[:, across_x])
         across_x = np.setdiff1d(across_x, across_y, assume_unique=True)
-        x[across_x], x[across_y] = np.cross(y[across_x], z[across_x]), _unit(x[across_y])
-        y[across_y] = np.cross(z[across_y], x[across_y])
+        x[:, across_x], x[:, across_y] = _cross(y[:, across_x], z[:, across_x]), _scaled(x[:, across_y])
+        y[:, across_y] = _cross(z[:, across_y], x[:, across_y])
         if turns.any():
-            cosine, sine = (part[turns, None].astype(np.float32) for part in (_CLOCKWISE.real, _CLOCKWISE.imag))
+            cosine, sine = (part[turns].astype(np.float32) for part in (_CLOCKWISE.real, _CLOCKWISE.imag))
             x, y = x * cosine + y * sine, y * cosine - x * sine
-        return Bent(front * (1 - v) + back * v, x, y, z)
+        return Bent((front * near + back * v).T, x, y, z)
+
+    @cached_property
+    def _corners(self) -> Floats:
+        """`[point or normal, corner, axis, face]`"""
+        both = np.array([self.grid.points, self.grid.normals], np.float32)[:, self.grid.quads]
+        return np.ascontiguousarray(np.moveaxis(both, 1, 3))
 
     def stand(self, cells: Ints, matrices: Floats) -> Floats:
         """`[n, 4, 4]`, each about a cell's pivot, as rigid places that are upright on the surface."""
         bent, frames = self.bend(cells, matrices[:, :3, 3]), np.tile(np.eye(4), (len(cells), 1, 1))
-        x = _unit(bent.x)
-        frames[:, :3, :3] = np.stack([x, np.cross(bent.z, x), bent.z], axis=2) @ matrices[:, :3, :3]
+        x = _scaled(bent.x)
+        frames[:, :3, :3] = np.array([x, _cross(bent.z, x), bent.z]).T @ matrices[:, :3, :3]
         frames[:, :3, 3] = bent.points
         return frames
 
@@ -144,5 +149,14 @@ def _dot(first: Floats, second: Floats) -> Floats:
     return np.asarray(np.einsum("...i,...i->...", first, second)[..., None])
 
 
+def _cross(a: Floats, b: Floats) -> Floats:
+    return np.array([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]])
+
+
+def _scaled(vectors: Floats) -> Floats:
+    """`[3, ...]`, to a length of 1."""
+    return np.asarray(vectors / np.maximum(np.sqrt((vectors * vectors).sum(axis=0)), 1e-30))
+
+
 def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.maximum(np.sqrt(_dot(vectors, vectors)), 1e-30))
+    return _scaled(vectors.T).T
