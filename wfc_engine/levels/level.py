@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from ..base.arrays import Ints
 from ..base.errors import Finding
@@ -40,8 +40,8 @@ class Level:
 
     Options: ClassVar[type] = NoOptions
     """A frozen dataclass of `option` fields."""
-    needs_rows: ClassVar[bool] = False
-    """Whether it cannot plan on a mesh whose faces do not lie in rows and columns."""
+    plans_on: ClassVar[Literal["mesh", "atlas", "rows"]] = "mesh"
+    """What `plan` is given for a mesh that does not lie flat without a cut. With `rows`, such a mesh is refused."""
 
     def __init__(self, pieces: PieceSet, options: Any = None, dressing: DressingOptions | None = None) -> None:
         self.pieces, self.space = pieces, pieces.space

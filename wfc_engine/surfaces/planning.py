@@ -21,7 +21,7 @@ _BY_CELL = {"where": False, "cells": -1, "was": -1, "labels": -1, "solid": False
 
 
 def require_plan_for(level: Level, mesh: QuadGrid) -> None:
-    if level.needs_rows and not atlas_of(mesh).is_whole:
+    if level.plans_on == "rows" and not atlas_of(mesh).is_whole:
         raise InputError(
             f"The Level {type(level).__name__} is built of rectangles, so it needs faces in rows and columns, as a "
             "hillside or an open strip has. Use such a Surface, or choose another Level."
@@ -30,8 +30,9 @@ def require_plan_for(level: Level, mesh: QuadGrid) -> None:
 
 def plan_on(mesh: QuadGrid, level: Level, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
     """One that lies flat with no cut is planned as a plain grid is, and so lacks nothing."""
-    if type(level) is Level or not (atlas := atlas_of(mesh)).is_whole:
+    if type(level) is Level or (level.plans_on == "mesh" and not atlas_of(mesh).is_whole):
         return level.plan(mesh, seed, given, mass)
+    atlas = atlas_of(mesh)
 
     def flat_cell(cell: Cell) -> Cell:
         x, y = atlas.homes[cell[0]].tolist()

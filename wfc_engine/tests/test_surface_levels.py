@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 
-from wfc_engine import Grid, InputError, QuadGrid
+from wfc_engine import Grid, QuadGrid
 from wfc_engine.grid.atlas import Atlas
 from wfc_engine.surfaces.starters import ball, irregular_grid
 from wfc_engine.task import Task
+from wfc_engine.tiles.piece_tags.roles import ROLES
 
-from . import street_kits, test_blocks, test_land
+from . import street_kits, test_blocks, test_houses, test_land
 from .test_surfaces import CORNERS_OF_SIDES, steps_from
 
 MESHES = {"ball": ball(3, 1), "irregular": irregular_grid(5, 1)}
@@ -49,9 +50,30 @@ def test_a_sheet_gets_the_level_of_a_plain_grid(kind):
     assert 0.8 < len(on_the_sheet) / len(pieces) < 1.25
 
 
-def test_a_level_of_rectangles_is_refused_on_a_ball():
-    with pytest.raises(InputError, match=r"Track.*rows and columns"):
-        made(street_kits.level_of("TRACK"), QuadGrid(*MESHES["ball"]))
+@every_mesh
+@pytest.mark.parametrize("seed", range(2))
+def test_a_track_is_one_closed_circuit_with_one_start(name, seed):
+    level, mesh = street_kits.level_of("TRACK"), QuadGrid(*MESHES[name])
+    result, placed = made(level, mesh, seed)
+    track = np.array([pose.tile.startswith("road") for pose in level.tiles.poses])[result.cells.ravel()]
+    links = {(a, b) for a in np.flatnonzero(track).tolist() for b in mesh.beyond[a].tolist() if b >= 0 and track[b]}
+    assert len(steps_from(int(track.argmax()), links)) == track.sum() > 20
+    assert np.bincount([a for a, _ in links])[track[: max(links)[0] + 1]].min() >= 2
+    assert not result.unmet["the circuit"].any()
+    assert ["Start" in placed.names[piece] for piece in placed.piece].count(True) == 1
+
+
+@every_mesh
+def test_houses_stand_apart_and_beside_lanes(name):
+    level, mesh = test_houses.village().level, QuadGrid(*MESHES[name], layers=3)
+    result, placed = made(level, mesh)
+    tiles = np.array([pose.tile for pose in level.tiles.poses])[result.cells[:, 0, 0]]
+    doors = np.flatnonzero(tiles == "door")
+    assert len(doors) > 3 and (np.append(tiles, "")[mesh.beyond[doors]] == "road").any(axis=1).all()
+    built = np.isin(tiles, ("house", "door"))
+    links = {(a, b) for a in np.flatnonzero(built).tolist() for b in mesh.beyond[a].tolist() if b >= 0 and built[b]}
+    assert sum(len(steps_from(door, links)) for door in doors.tolist()) == built.sum()
+    assert built[placed.cell[placed.role == ROLES.index("wall"), 0]].all()
 
 
 @every_mesh

@@ -100,7 +100,8 @@ def joined(meshes: Sequence[MeshArrays]) -> MeshArrays:
     def together(name: str, numbered_by: str = "") -> Array:
         starts = np.cumsum([0, *(mesh.count(numbered_by) for mesh in meshes)]).tolist()
         parts = [getattr(mesh, name) for mesh in meshes]
-        whole, ends = np.concatenate(parts), np.cumsum(list(map(len, parts))).tolist()
+        whole: Array = np.concatenate(parts)
+        ends = np.cumsum(list(map(len, parts))).tolist()
         for first, end, start in zip(ends, ends[1:], starts[1:], strict=False) if numbered_by else ():
             whole[first:end] += start
         return whole

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...base.arrays import Ints
 from ...base.errors import InputError
+from ...grid.atlas import Atlas
 from ...grid.grid import Grid
 from ...guides.mass import Mass
 from ...pieces.options import option
@@ -22,6 +23,7 @@ from .grounds import build_grounds
 from .house import House, houses_in
 from .interiors import build_floors
 from .kit import HouseKit
+from .on_mesh import lay_lanes, part_houses
 from .roofs import build_roofs
 from .site import Column, Site, beside
 from .village import GARDEN, GRASS, HOUSE, MILL_STOREYS, ROAD, SQUARE, Village
@@ -47,7 +49,7 @@ class HousesOptions:
 
 class Houses(Level):
     Options = HousesOptions
-    needs_rows = True
+    plans_on = "atlas"
 
     def compile(self) -> TileSet:
         if self.space.cell != "square" or self.space.size[0] != self.space.size[1]:
@@ -65,8 +67,9 @@ class Houses(Level):
 
     def plan(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
         stated = self._stated(grid, given)
+        atlas = grid if isinstance(grid, Atlas) and not grid.is_whole else None
         village = Village(
-            grid.inside[:, :, 0] & (stated[:, :, 0] < 0),
+            grid.inside[:, :, 0] & (stated[:, :, 0] < 0) & (atlas.own if atlas else True),
             self._uses[stated[:, :, 0]].clip(0),
             self._heights(stated),
             seed,
@@ -74,11 +77,16 @@ class Houses(Level):
         village.doors = self._doors(stated)
         if mass is not None and mass.stated is None:
             self._raise(village, mass)
-        village.lay_roads()
+        if atlas:
+            lay_lanes(village, atlas, seed)
+        else:
+            village.lay_roads()
         if mass is None or mass.stated is not None:
             if "sails" in self._kit.fixtures and self.options.houses and grid.shape[2] >= MILL_STOREYS:
                 village.raise_mill()
             village.raise_houses(self.options.houses, grid.shape[2], self.options.house_size)
+            if atlas:
+                part_houses(village, atlas)
         if mass is not None:
             self._raise(village, mass)
         village.open_doors()
@@ -97,6 +105,9 @@ class Houses(Level):
         return []
 
     def build(self, grid: Grid, cells: Ints, seed: int) -> Placements:
+        if isinstance(grid, Atlas):  # a house ends with its chart
+            is_ghost = ~grid.own[..., None] & (self._uses[cells] == HOUSE)
+            cells = np.where(is_ghost, self.tiles.variants.index("grass"), cells)
         site, kit, uses, doors = Site(self.space, seed), self._kit, self._uses[cells[:, :, 0]], self._doors(cells)
         build_grounds(site, kit, uses, {beside(*door) for door in doors.items()})
         for house in houses_in(self._heights(cells)):

@@ -49,7 +49,7 @@ _FEWEST_SORTS = 3
 
 class Rooms(Level):
     Options = RoomsOptions
-    needs_rows = True
+    plans_on = "rows"
 
     def compile(self) -> TileSet:
         width, depth, _ = self.space.size

@@ -9,7 +9,9 @@ import numpy as np
 
 from ...base.arrays import Bools, Ints
 from ...base.errors import InputError
+from ...grid.atlas import Atlas
 from ...grid.grid import Grid
+from ...grid.quad_grid import QuadGrid
 from ...guides.mass import Mass
 from ...guides.noise import regions
 from ...pieces.placements import Placed, Placements
@@ -22,6 +24,7 @@ from .drawn import closed_line, open_lines, worked_in
 from .kit import TrackKit
 from .layout import lay_circuit
 from .moves import STEPS, Laid
+from .on_mesh import circuit_on, tiles_along
 from .options import TrackOptions
 from .site import Scenery
 from .trackside import trackside
@@ -34,7 +37,6 @@ _TREES_OFF = 0.45
 
 class Track(Level):
     Options = TrackOptions
-    needs_rows = True
 
     def compile(self) -> TileSet:
         self._kit = kit = TrackKit(self.pieces)
@@ -46,6 +48,8 @@ class Track(Level):
     def plan(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
         """The circuit is a demand, since half of one is no use. It has taken the user's wishes into account."""
         require_one_layer(grid, "race track")
+        if isinstance(grid, QuadGrid):
+            return self._plan_on(grid, seed, given, mass)
         demands = [each for each in given if not isinstance(each, Guide)]
         laid = self._circuit(grid, seed, given, mass)
         if not laid and (mass or len(demands) < len(given)):  # wishes never stand in the way
@@ -66,7 +70,8 @@ class Track(Level):
         return self._kit.pieces_of(variant)
 
     def build(self, grid: Grid, cells: Ints, seed: int) -> Placements:
-        beside = trackside(self._kit, self._scenery, grid, cells, seed, self.options.trackside)
+        crooked = isinstance(grid, Atlas) and not grid.is_whole  # and so has many short straights and bends to line
+        beside = trackside(self._kit, self._scenery, grid, cells, seed, self.options.trackside / (1 + 2 * crooked))
         return Placements.joined([super().build(grid, cells, seed), beside])
 
     def place(self, grid: Grid, cells: Ints, seed: int) -> Placements:
@@ -77,6 +82,20 @@ class Track(Level):
         around = placed.matrix[:, None, :2, 3] / self.space.size[0] + _TREES_OFF * np.array(STEPS)
         x, y = np.rint(around + 2).astype(int).clip(0, np.array(track.shape) - 1).T
         return placed.only(~(woods[placed.piece] & track[x, y].any(axis=0)))
+
+    def _plan_on(self, mesh: QuadGrid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Plan:
+        """Track that the user has drawn or kept is only joined up by its sockets."""
+        free, wanted = self._room(mesh, given, mass)
+        if wanted.any():
+            return Plan([self._fields(mesh, np.where(wanted, 0, -1)[..., None], seed)])
+        ways = circuit_on(mesh, free[:, 0], seed, self.options.bends)
+        demands = [each for each in given if not isinstance(each, Guide)]
+        if not ways.any() and (mass or len(demands) < len(given)):
+            return self._plan_on(mesh, seed, demands, None)
+        if not ways.any():
+            raise InputError("No circuit fits on this Surface. Use more faces, or take away anchors in its way.")
+        fields = self._fields(mesh, np.where(ways > 0, 0, -1)[:, None, None], seed)
+        return Plan([*tiles_along(mesh, ways, self._kit), fields])
 
     def _circuit(self, grid: Grid, seed: int, given: Sequence[Requirement], mass: Mass | None) -> Laid | None:
         kit, pits, (free, wanted) = self._kit, self.options.pit_lane, self._room(grid, given, mass)
