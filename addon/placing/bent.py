@@ -30,14 +30,16 @@ def bent_pieces(stamps: Stamps, placed: Placements, space: SurfaceSpace, cuts: i
         for name, rows in zip(names, alike, strict=True)
     ]
     require_room(sum(shape.count("CORNER") * len(rows) for shape, rows in zip(shapes, alike, strict=True)))
-    parts = []
+    whole, point, corner = joined(shapes, list(map(len, alike))), 0, 0
     for shape, rows in zip(shapes, alike, strict=True):
         for some in np.array_split(rows, min(len(rows) * len(shape.points) // _POINTS_AT_ONCE + 1, len(rows))):
-            copies = shape.repeated(np.zeros((len(some), 3)))
-            bent = space.bend(np.repeat(placed.cell[some], len(shape.points), axis=0), copies.points)
-            normals = bent.normals(copies.normals, copies.corner_points)
-            parts.append(replace(copies, points=bent.points.copy(), normals=normals.copy(), custom_normals=True))
-    return joined(parts)
+            points = slice(point, point + len(some) * len(shape.points))
+            corners = slice(corner, corner + len(some) * len(shape.normals))
+            bent = space.bend(np.repeat(placed.cell[some], len(shape.points), axis=0), whole.points[points])
+            whole.points[points] = bent.points
+            whole.normals[corners] = bent.normals(whole.normals[corners], whole.corner_points[corners] - point)
+            point, corner = points.stop, corners.stop
+    return replace(whole, custom_normals=True)
 
 
 def _cut(shape: MeshArrays, space: SurfaceSpace, cuts: int) -> MeshArrays:

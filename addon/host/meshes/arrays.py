@@ -91,20 +91,17 @@ class MeshArrays:
         )
 
 
-def joined(meshes: Sequence[MeshArrays]) -> MeshArrays:
-    if len(meshes) == 1:
+def joined(meshes: Sequence[MeshArrays], copies: Sequence[int] = ()) -> MeshArrays:
+    """With so many `copies` of each, one after another and all in one place."""
+    if len(meshes) == 1 and not copies:
         return meshes[0]
+    copies = copies or [1] * len(meshes)
     materials = list(dict.fromkeys(material for mesh in meshes for material in mesh.materials))
     numbers = {material: number for number, material in enumerate(materials)}
 
     def together(name: str, numbered_by: str = "") -> Array:
-        starts = np.cumsum([0, *(mesh.count(numbered_by) for mesh in meshes)]).tolist()
-        parts = [getattr(mesh, name) for mesh in meshes]
-        whole: Array = np.concatenate(parts)
-        ends = np.cumsum(list(map(len, parts))).tolist()
-        for first, end, start in zip(ends, ends[1:], starts[1:], strict=False) if numbered_by else ():
-            whole[first:end] += start
-        return whole
+        steps = [mesh.count(numbered_by) for mesh in meshes] if numbered_by else None
+        return _end_to_end([getattr(mesh, name) for mesh in meshes], copies, steps)
 
     return MeshArrays(
         points=together("points"),
@@ -115,17 +112,32 @@ def joined(meshes: Sequence[MeshArrays]) -> MeshArrays:
         smooth=together("smooth"),
         sharp=together("sharp"),
         seams=together("seams"),
-        material_numbers=np.concatenate(
-            [np.array([numbers[each] for each in mesh.materials], np.int32)[mesh.material_numbers] for mesh in meshes]
+        material_numbers=_end_to_end(
+            [np.array([numbers[each] for each in mesh.materials], np.int32)[mesh.material_numbers] for mesh in meshes],
+            copies,
         ),
         materials=materials,
         normals=together("normals"),
         custom_normals=any(mesh.custom_normals for mesh in meshes),
-        layers=_joined_layers(meshes),
+        layers=_joined_layers(meshes, copies),
     )
 
 
-def _joined_layers(meshes: Sequence[MeshArrays]) -> dict[Layer, Array]:
+def _end_to_end(parts: list[Array], copies: Sequence[int], steps: list[int] | None = None) -> Array:
+    """With `steps`, each copy's numbers go on from those of the last."""
+    lengths = [len(part) * count for part, count in zip(parts, copies, strict=True)]
+    whole = np.empty((sum(lengths), *parts[0].shape[1:]), np.result_type(*{part.dtype for part in parts}))
+    first = 0
+    for number, rows in enumerate(np.split(whole, np.cumsum(lengths)[:-1])):
+        each = rows.reshape(copies[number], parts[number].size)
+        each[:] = parts[number].ravel()
+        if steps:
+            each += (first + steps[number] * np.arange(len(each), dtype=whole.dtype))[:, None]
+            first += steps[number] * len(each)
+    return whole
+
+
+def _joined_layers(meshes: Sequence[MeshArrays], copies: Sequence[int]) -> dict[Layer, Array]:
     owned = [mesh.layers for mesh in meshes]
     if len({layer[1:] for layers in owned for layer in layers if layer.type in COLOUR_TYPES}) > 1:
         owned = [_with_corner_colours(mesh) for mesh in meshes]
@@ -139,7 +151,7 @@ def _joined_layers(meshes: Sequence[MeshArrays]) -> dict[Layer, Array]:
             # A mesh that calls its UV map or colours something else must still render with them.
             source = _first_like(layer, layers) if renders and layer not in layers else layer
             parts.append(layers[source] if source in layers else np.tile(blank, (mesh.count(layer.domain), 1)))
-        together[layer] = np.concatenate(parts)
+        together[layer] = _end_to_end(parts, copies)
     return together
 
 
