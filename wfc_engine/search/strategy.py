@@ -95,19 +95,19 @@ class Search:
     def _fill(self, attempt: Attempt, fast: bool = True) -> Work[None]:
         if self.order in LEVELS:
             return attempt.by_rank(LEVELS[self.order](attempt.problem.choices))
+        fast = fast and not attempt.problem.symmetry_links  # fast paths know of no neighbours but the grid's
         if isinstance(layout := attempt.problem.layout, QuadLayout):
             schedule = attempt.schedule = Spreading(layout, int(self._rng.random() * layout.grid.shape[0]))
-            return _follow(attempt, schedule.stages())
-        fast = fast and not attempt.problem.symmetry_links  # fast paths know of no neighbours but the grid's
+            return _follow(attempt, schedule.stages(), fast)
         loose = self._reach is not None and self._reach <= SHORT_REACH
         if self._scatters:
             return _scatter(attempt, loose and fast, min(self._reach or 0, SHORT_REACH))
         return (_sweep if self.order == "sweep" else _grow)(attempt, loose, fast)
 
 
-def _follow(attempt: Attempt, stages: Iterator[Stage]) -> Work[None]:
+def _follow(attempt: Attempt, stages: Iterator[Stage], in_bands: bool = False) -> Work[None]:
     yield from attempt.use_list()
-    yield from attempt.follow(stages)
+    yield from Bands(attempt).fill(stages) if in_bands else attempt.follow(stages)
 
 
 def _sweep(attempt: Attempt, loose: bool, fast: bool) -> Work[None]:

@@ -40,7 +40,7 @@ def example() -> Example:
     return Example(
         "Voxel Town",
         pieces=[Piece("Street Corner", {}, model)],
-        settings={"source": "MESH", "size": (60, 60, 12), "cell_size": (_VOXEL,) * 3, "ground": True, "seed": 1},
+        settings={"source": "MESH", "size": (60, 60, 12), "cell_size": (_VOXEL,) * 3, "ground": True, "seed": 3},
         borders={"+z": Border(tiles="air"), **dict.fromkeys(("-x", "+x", "-y", "+y"), _VERGE)},
         sample={"resolution": len(voxels), "periodic": (True, True, False)},
     )
