@@ -18,6 +18,7 @@ from wfc_engine import (
     Rules,
     Separation,
     Solver,
+    Supported,
     Symmetry,
     TileSet,
     Unsatisfiable,
@@ -126,6 +127,22 @@ def test_trees_loops_and_long_routes_are_kept(seed):
     ring = links(Loops(paved, sockets="road", cells=ends))
     assert all(40 in steps_from(0, [link for link in ring if link != cut]) for cut in ring) and ring
     assert steps_from(0, links(RouteLength(paved, sockets="road", cells=ends, least=20)))[40] >= 20
+
+
+def test_nothing_floats():
+    kit, grid = TileSet({"air": {"wfc_weight": 4}, "rock": {}}), QuadGrid(*MESHES["ball"], layers=3)
+    rock = kit.select("rock")[solve(kit.rules, grid, constraints=[Supported("rock")]).cells[:, 0]]
+    held = rock & (np.arange(3) == 0)
+    for _ in range(rock.sum()):
+        upright = np.pad(held, ((0, 0), (1, 1)))
+        held = rock & (held | held[grid.beyond].any(axis=1) | upright[:, 2:] | upright[:, :-2])
+    assert rock[:, 2].any() and (held == rock).all()
+
+
+def test_an_overlay_may_have_no_cells():
+    grid = QuadGrid(*MESHES["ball"])
+    space = SurfaceSpace(grid.shape, "square", (1, 1, 1), "BOTTOM", grid)
+    assert space.within(np.zeros((0, 3), int), np.zeros((4, 3))).shape == (0, 4, 3)
 
 
 def test_the_missing_tile_is_named():
