@@ -74,14 +74,14 @@ def seeds_shown(generator: Object) -> list[int]:
 
 def next_seeds(generator: Object, job: Job, count: int) -> list[int]:
     """Those after the generator's own, or after the ones that are shown."""
+    if isinstance(job.space, SurfaceSpace):
+        raise InputError("Variations are instances, and bent tiles cannot be. On a Surface, use New Seed.")
     last = max(seeds_shown(generator), default=job.seed)
     return [(last + number) % 2**31 for number in range(1, count + 1)]
 
 
 def show(scene: Scene, generator: Object, job: Job, grids: Grids) -> Floats:
     """In rows on the grid's +Y side, in place of the last ones. Returns their corners, in the generator's space."""
-    if isinstance(job.space, SurfaceSpace):
-        raise InputError("Variations are instances, and bent tiles cannot be. On a Surface, use New Seed.")
     stamps = Stamps.of(scene, job, generator)
     placed = {
         seed: stamps.solid(stamps.with_parts(job.task.place(cells, job.space, seed))) for seed, cells in grids.items()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -34,7 +35,7 @@ _STEEPEST_TERRAIN = 0.02
 def points_of(space: CellSpace) -> tuple[Floats, Floats]:
     """The whole grid's lattice: `[x, y, i, j, 2]` from above, and the heights `[z, k]`."""
     x, y, z = space.shape
-    require_at_most(x * y * z, MAX_MASS_CELLS, "cells for a blockout", "Make the grid smaller.")
+    _require_few_cells(space)
     feet = np.insert(lattice_columns(space).reshape(-1, 2), 2, space.floor, axis=1)
     columns = space.within(np.argwhere(np.ones((x, y, 1))), feet)[..., :2].reshape(x, y, LATTICE, LATTICE, 2)
     return columns, np.arange(z)[:, None] * space.size[2] + lattice_heights(space)
@@ -48,16 +49,23 @@ def solid_under(tops: Floats, space: CellSpace) -> Bools:
 
 def solid_inside(triangles: Floats, space: CellSpace) -> Bools:
     """As `Mass.solid`, for one mesh in the grid's space: what is inside it, or under it if it is a terrain."""
+    if isinstance(space, SurfaceSpace):
+        points = _bent_lattice(space)
+        inside = inside_at(triangles, points) if _is_closed(triangles) else None
+        if inside is not None:
+            return inside
+        return np.asarray(points[..., 2] < seen_from_above(_terrain(triangles, space), points[..., :2])[0])
     (x, y, z), (columns, heights) = space.shape, points_of(space)
-    bent = _bent_lattice(space) if isinstance(space, SurfaceSpace) else None
-    if bent is not None and _is_closed(triangles) and (inside := inside_at(triangles, bent)) is not None:
-        return inside
-    if bent is None and _is_closed(triangles):
+    if _is_closed(triangles):
         inside = inside_surface(
             triangles, columns.transpose(0, 2, 1, 3, 4).reshape(x * LATTICE, -1, 2), heights.ravel()
         )
         if inside is not None:
             return inside.reshape(x, LATTICE, y, LATTICE, z, LATTICE).transpose(0, 2, 4, 1, 3, 5)
+    return solid_under(seen_from_above(_terrain(triangles, space), columns)[0], space)
+
+
+def _terrain(triangles: Floats, space: CellSpace) -> Surface:
     surface = Surface(triangles, np.zeros(len(triangles), dtype=np.intp))
     upward = surface.normals[:, 2] * np.sign(surface.normals[:, 2].sum())
     is_flat = np.ptp(surface.box[:, 2]) < 1e-4 * space.size[2]
@@ -65,16 +73,19 @@ def solid_inside(triangles: Floats, space: CellSpace) -> Bools:
         raise InputError(
             "It is not closed, so it has no inside, nor is it a terrain. Fill its holes (Mesh > Clean Up)."
         )
-    if bent is not None:
-        return np.asarray(bent[..., 2] < seen_from_above(surface, bent[..., :2])[0])
-    return solid_under(seen_from_above(surface, columns)[0], space)
+    return surface
 
 
 def _bent_lattice(space: SurfaceSpace) -> Floats:
     """`[face, 0, z, i, j, k, 3]`"""
+    _require_few_cells(space)
     feet = np.repeat(lattice_columns(space).reshape(-1, 2), LATTICE, axis=0)
     points = np.column_stack([feet, np.tile(lattice_heights(space), LATTICE**2)])
     return space.within(np.argwhere(np.ones(space.shape)), points).reshape(*space.shape, *[LATTICE] * 3, 3)
+
+
+def _require_few_cells(space: CellSpace) -> None:
+    require_at_most(math.prod(space.shape), MAX_MASS_CELLS, "cells for a blockout", "Make the grid smaller.")
 
 
 def match_mass(mass: Mass, volumes: Bools, grid: Grid, given: Sequence[Requirement]) -> list[Guide]:

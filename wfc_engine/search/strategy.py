@@ -129,8 +129,7 @@ def _grow(attempt: Attempt, loose: bool, fast: bool) -> Work[None]:
     fronts = attempt.schedule.fronts()
     if fast and loose and _is_wide(layout.grid) and (yield from fill_by_fronts(attempt, fronts)):
         return
-    yield from attempt.use_list()
-    yield from Bands(attempt).fill(joined(fronts, 2)) if fast else attempt.follow(fronts)
+    yield from _follow(attempt, joined(fronts, 2) if fast else fronts, fast)
 
 
 def _by_slabs(attempt: Attempt, slabs: Slabs, fast: bool) -> Work[None]:

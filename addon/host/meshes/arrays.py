@@ -50,21 +50,15 @@ class MeshArrays:
         return moved._rewound() if np.linalg.det(axes) < 0 else moved
 
     def repeated(self, offsets: Floats) -> MeshArrays:
-        count = len(offsets)
-
-        def again(values: Array) -> Array:
-            return np.tile(values, (count,) + (1,) * (values.ndim - 1))
-
-        def renumbered(numbers: Ints, step: int) -> Ints:
-            shifts = (np.arange(count, dtype=np.int32) * step).reshape(-1, *[1] * numbers.ndim)
-            return np.reshape(numbers + shifts, (-1, *numbers.shape[1:]))
+        def again(values: Array, step: int = 0) -> Array:
+            return _end_to_end([values], [len(offsets)], [step] if step else None)
 
         return replace(
             self,
             points=(self.points + offsets.astype(np.float32)[:, None]).reshape(-1, 3),
-            edges=renumbered(self.edges, len(self.points)),
-            corner_points=renumbered(self.corner_points, len(self.points)),
-            corner_edges=renumbered(self.corner_edges, len(self.edges)),
+            edges=again(self.edges, len(self.points)),
+            corner_points=again(self.corner_points, len(self.points)),
+            corner_edges=again(self.corner_edges, len(self.edges)),
             face_sizes=again(self.face_sizes),
             smooth=again(self.smooth),
             sharp=again(self.sharp),

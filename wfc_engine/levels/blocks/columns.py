@@ -74,9 +74,8 @@ class Columns:
     @cached_property
     def areas(self) -> Ints:
         """`[x, y]`: the number of columns in each one's terrace."""
-        return np.bincount(self.terraces[self.atlas.own if self.atlas else ...].ravel(), minlength=self.terraces.size)[
-            self.terraces
-        ]
+        counted = self.terraces[self.atlas.own] if self.atlas else self.terraces.ravel()
+        return np.bincount(counted, minlength=self.terraces.size)[self.terraces]
 
     @cached_property
     def styles(self) -> Ints:

@@ -56,8 +56,7 @@ def at_points(mesh: QuadGrid, cells: Bools) -> Bools:
 def open_points(mesh: QuadGrid) -> Bools:
     """`[point]`: those on the mesh's edge."""
     flags = np.zeros(len(mesh.points), np.bool_)
-    for side, ends in enumerate(((2, 3), (1, 2), (0, 1), (3, 0))):
-        flags[mesh.quads[mesh.beyond[:, side] < 0][:, ends]] = True
+    flags[mesh.quads[:, SIDE_STARTS][mesh.beyond < 0]] = True
     return flags
 
 
