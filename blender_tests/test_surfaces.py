@@ -161,6 +161,7 @@ def test_it_is_exported_read_back_saved_and_baked(tmp_path):
     name, points = generator.name, point_set(placed_points(generator))
     for suffix in ("json", "glb"):
         wfc.export(filepath=str(tmp_path / f"town.{suffix}"))
+    assert "use New Seed" in refusal(wfc.variations)
     assert "only a plain grid" in refusal(wfc.export, filepath=str(tmp_path / "town.vox"))
     document = json.loads((tmp_path / "town.json").read_text())
     assert len(document["surface"]["quads"]) == len(document["cells"]) == len(generator.wfc.surface.data.polygons)

@@ -368,3 +368,9 @@ def test_no_piece_that_is_switched_off_or_weighed_stops_it():
         Landscape(level_of("numbered", changed), number, grid=grid).assert_sound(steps=True)
     with pytest.raises(InputError, match="plain ground"):
         level_of("numbered", {name: each for name, each in tags.items() if name != lawn})
+
+
+def test_wrapping_upwards_does_not_move_the_sea():
+    level = level_of("seasons")
+    plain, wrapped = (level.plan(Grid((SIZE, SIZE, 1), (False, False, z)), 0, (), None) for z in (False, True))
+    assert np.array_equal(plain.requirements[0].labels, wrapped.requirements[0].labels)

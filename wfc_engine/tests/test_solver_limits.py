@@ -45,10 +45,10 @@ def test_the_time_limit_is_heeded_at_the_next_look_at_the_clock(order, limit, cl
 @every_order
 def test_a_partial_grid_has_no_broken_seam_wherever_the_solver_stops(order):
     running = ENDLESS.solver(order)
-    for _ in range(2000):
+    for step in range(2000):
         running.advance(0)
         assert ENDLESS.seams_fit(running.decided())
-        if running.backtracks > 20:
+        if step >= 250 and running.backtracks:
             break
     assert running.backtracks
 

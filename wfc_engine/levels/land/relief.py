@@ -34,7 +34,7 @@ def add_sea(sketch: Sketch, chances: Chances, options: LandOptions, asks: Asks) 
     elif options.island:
         depth = np.where(sketch.edge, 1, 0.25 + 0.6 * share - chances.noise("sea", size, 0.75))
     else:
-        slope = 0 if any(sketch.grid.periodic) else chances.inland
+        slope = 0 if any(sketch.grid.periodic[:2]) else chances.inland
         depth = share - ranks(slope + 0.3 * chances.noise("sea", size), sketch.inside)
     fed = [rim for rim in sketch.kit.shores if sketch.kit.is_fed(rim)]
     _flood(sketch, chances, fed or sketch.kit.shores, np.where(asks.water, _ASKED, depth), asks)
